@@ -1,0 +1,26 @@
+"""Which encoder made a vector."""
+
+import hashlib
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EncoderId:
+    name: str
+    revision: str
+    """Empty until the model has been run, as for vectors that came from a file."""
+    dimensions: int
+    long_texts: str = "mean of windows"
+
+    def stamp(self, text: str) -> str:
+        """A company's `embedding_of`, which changes with its text or the encoder."""
+        return hashlib.sha256("\0".join([self.name, self.revision, self.long_texts, text]).encode()).hexdigest()[:32]
+
+
+DEFAULT_ENCODER = EncoderId("sentence-transformers/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 384)
+
+
+def full_name(model: str) -> str:
+    """The default model, by any of its names; any other as given."""
+    short = DEFAULT_ENCODER.name.partition("/")[2]
+    return DEFAULT_ENCODER.name if model in (short, f"Xenova/{short}") else model

@@ -1,0 +1,29 @@
+"""The errors a caller can meet. Each message says what to do about it."""
+
+
+class SupplyGraphError(Exception):
+    """The root of every expected failure."""
+
+    exit_code = 1
+
+
+class InputError(SupplyGraphError):
+    """A file, option or query that cannot be used."""
+
+
+class UnknownCompanyError(InputError):
+    """An id or name that matches no company, or several."""
+
+
+class DatabaseError(SupplyGraphError):
+    """Neo4j cannot be reached, or refused the work."""
+
+
+class SetupError(SupplyGraphError):
+    """The local server, Java or an encoder cannot be fetched or run."""
+
+
+class LeaseError(SupplyGraphError):
+    """Another job is writing to the graph."""
+
+    exit_code = 75

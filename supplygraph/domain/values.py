@@ -1,0 +1,160 @@
+"""Companies, known edges and inferences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, claim
+
+Properties = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    id: str
+    name: str
+    description: str = ""
+    properties: Properties = field(default_factory=dict)
+    sources: tuple[str, ...] | None = None
+    """None for a company made in Cypher."""
+    embedding_of: str | None = None
+
+    def get(self, key: str) -> Any:
+        """A property by its name in the graph, in any letter case."""
+        return _property(self, key, ("id", "name", "description", "sources"))
+
+
+@dataclass(frozen=True, slots=True)
+class KnownEdge:
+    """A statement that a relation holds, or does not, between two companies."""
+
+    source: str
+    target: str
+    type: str
+    sources: tuple[str, ...] = ()
+    properties: Properties = field(default_factory=dict)
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.source, self.target, self.type
+
+    @property
+    def positive(self) -> bool:
+        return self.type in POSITIVE_TYPES
+
+    def claims(self) -> list[Claim]:
+        """The claims that this edge affirms or denies."""
+        relations = Relation if self.type == UNRELATED else [Relation.of_type(self.type)]
+        return [claim(relation, self.source, self.target) for relation in relations]
+
+    def get(self, key: str) -> Any:
+        return _property(self, key, ("type", "sources"))
+
+
+def _property(item: Company | KnownEdge, key: str, fields: tuple[str, ...]) -> Any:
+    if key in item.properties:
+        return item.properties[key]
+    if key.lower() in fields:
+        return getattr(item, key.lower())
+    return next((value for name, value in item.properties.items() if name.lower() == key.lower()), None)
+
+
+def standing(edges: Iterable[KnownEdge]) -> list[KnownEdge]:
+    """The edges that no verdict overrules. Of an overruled UNRELATED, its other denials stand."""
+    edges = list(edges)
+    verdicts = {key: edge.positive for edge in edges if REVIEW in edge.sources for key in edge.claims()}
+    judged = {company for _, company, _ in verdicts}
+    kept = []
+    for edge in edges:
+        if edge.source not in judged and edge.target not in judged:
+            kept.append(edge)
+            continue
+        agrees = [verdicts.get(key, edge.positive) == edge.positive for key in edge.claims()]
+        if all(agrees):
+            kept.append(edge)
+        elif edge.type == UNRELATED:
+            kept += [
+                KnownEdge(edge.source, edge.target, relation.negative, edge.sources, edge.properties)
+                for relation, stands in zip(Relation, agrees, strict=True)
+                if stands
+            ]
+    return kept
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Somebody's word on whether `target` is among `source`'s `relation`."""
+
+    source: str
+    target: str
+    relation: Relation
+    holds: bool | None
+    by: str = ""
+    at: datetime | None = None
+
+    @property
+    def claim(self) -> Claim:
+        return claim(self.relation, self.source, self.target)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """`company ~ similar -[known edge]-> related ~ target`, by id."""
+
+    similar: str
+    related: str
+    strength: float
+    company_similarity: float
+    """Cosine of the company and `similar`."""
+    target_similarity: float
+    """Cosine of `related` and the target."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inference:
+    """One target on a company's list. `id` and `name` are the target's."""
+
+    company: str | None
+    """The id of the company asked about; None for a text."""
+    id: str
+    name: str
+    relation: Relation
+    rank: int
+    score: float
+    confidence: float
+    calibration: str
+    scorer: str
+    reason: str
+    route_count: int
+    routes: tuple[Route, ...]
+    signals: tuple[str, ...]
+    contributions: tuple[float, ...]
+    base_rate: float | None = None
+    """The share of true pairs among those that the confidence was calibrated on."""
+    properties: Properties | None = None
+    """The target's properties that were asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class InferredEdge:
+    """An inference as the graph stores it."""
+
+    source: str
+    target: str
+    relation: Relation
+    properties: Properties
+
+    @property
+    def confidence(self) -> float:
+        return float(self.properties["confidence"])
+
+
+def strongest(edges: Iterable[InferredEdge]) -> list[InferredEdge]:
+    """Each claim once, in the spelling with the higher confidence; most confident first."""
+    best: dict[Claim, InferredEdge] = {}
+    for edge in sorted(edges, key=lambda e: (-e.confidence, e.source, e.relation, e.properties["rank"])):
+        best.setdefault(claim(edge.relation, edge.source, edge.target), edge)
+    return list(best.values())
