@@ -1,0 +1,125 @@
+"""The TSR paper's own protocol: one label list as stated, and a pool of candidates for each question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from supplygraph.domain.progress import progress
+from supplygraph.evaluation import metrics
+from supplygraph.scoring.arrays import Array, follow
+from supplygraph.scoring.base import Scorer, Scores, Task
+from supplygraph.scoring.labels import degrees
+
+_POOLS = 10
+_UNSCORED_RANK = metrics.SAMPLED_NEGATIVES + 1
+
+ScoreWithin = Callable[[Array], tuple[Scores, Array]]
+
+
+def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
+    """The implicit and explicit results; None if the relation has no known edges."""
+    inverses = task.labels.needs_inverses(task.relation)
+    true, false = (
+        task.labels.positives(task.relation, inverses),
+        task.labels.negatives(task.relation, inverses),
+    )
+    rows = np.flatnonzero(degrees(true))
+    if not len(rows):
+        return None
+    task = replace(task, inverses=inverses if task.inverses is None and scorer.reads_allowed else task.inverses)
+    ranks, judged = [], []
+    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as bar:
+        for row in rows.tolist():
+            score_within = _asker(scorer, task, row)
+            positives, negatives = (follow(matrix, np.array([row])).to for matrix in (true, false))
+            ranks.append(_implicit(score_within, task, row, positives))
+            if len(negatives):
+                judged.append(_explicit(score_within, positives, negatives))
+            bar.update(1)
+    return _implicit_summary(ranks, task.seed) | _explicit_summary(judged)
+
+
+def _asker(scorer: Scorer, task: Task, row: int) -> ScoreWithin:
+    """A function that scores a pool of targets for one company, which is taken out of the graph."""
+    task = task.seeing(task.labels.without(np.array([row])))
+    query = task.catalogue.queries(np.array([row]))
+    parameters = scorer.fit(task, warm=False)
+    whole = scorer.ranker(task, parameters).score(query)
+    whole_line = whole.table()[0]
+
+    def score_within(pool: Array) -> tuple[Scores, Array]:
+        scores, line = whole, whole_line
+        if scorer.reads_allowed:
+            allowed = np.zeros(len(task.catalogue), dtype=bool)
+            allowed[pool] = True
+            scores = scorer.ranker(replace(task, allowed=allowed), parameters).score(query)
+            line = scores.table()[0]
+        return scores, np.where(pool == row, -np.inf, line[pool])
+
+    return score_within
+
+
+def _implicit(score_within: ScoreWithin, task: Task, row: int, positives: Array) -> Array:
+    """Each positive's rank, from 0, in each of its pools of random companies."""
+    generator = np.random.default_rng([task.seed, row])
+    others = np.setdiff1d(np.arange(len(task.catalogue)), [row, *positives])
+    if task.allowed is not None:
+        others = others[task.allowed[others]]
+    ranks = []
+    for positive in np.repeat(positives, _POOLS):
+        drawn = generator.choice(others, min(metrics.SAMPLED_NEGATIVES, len(others)), replace=False)
+        _, line = score_within(np.append(positive, drawn))
+        tied = generator.integers((line == line[0]).sum())
+        ranks.append((line > line[0]).sum() + tied if np.isfinite(line[0]) else _UNSCORED_RANK)
+    return np.array(ranks)
+
+
+def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> metrics.Judged:
+    """The scores, as shown, of a company's true and false labels."""
+    pool = np.union1d(positives, negatives)
+    scores, line = score_within(pool)
+    scored = np.isfinite(line)
+    shown = np.full(len(pool), -np.inf)
+    shown[scored] = scores.contributions(np.zeros(scored.sum(), dtype=np.int64), pool[scored]).sum(axis=1)
+    return metrics.Judged(shown, np.isin(pool, positives), np.isin(pool, negatives))
+
+
+def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
+    every, counts = np.concatenate(ranks), np.array([len(own) for own in ranks])
+    hits = np.array([(own < 10).sum() for own in ranks])
+    reciprocal = [np.where(own < _UNSCORED_RANK, 1 / (own + 1), 0) for own in ranks]
+    return {
+        "queries": len(ranks),
+        "positives": len(every) // _POOLS,
+        "sampled_hr_at_10": float((every < 10).mean()),
+        "sampled_hr_at_10_interval": metrics.interval(hits, counts, seed),
+        "sampled_hr_at_5": float((every < 5).mean()),
+        "sampled_hr_at_1": float((every < 1).mean()),
+        "hits_at_10": float((every < 10).mean()),
+        "mrr": float(np.concatenate(reciprocal).mean()),
+        "mrr_interval": metrics.interval(np.array([own.sum() for own in reciprocal]), counts, seed),
+        "median_rank": float(np.median(every)),
+        "mean_rank": float(every.mean()),
+    }
+
+
+def _explicit_summary(judged: list[metrics.Judged]) -> dict[str, Any]:
+    if not judged:
+        return dict.fromkeys(("f1_at_r", "median_absolute_error", "mean_squared_log_error", "rmse"))
+    scores, is_true, is_false = map(np.concatenate, zip(*judged, strict=True))
+    true, false = scores[is_true], scores[is_false]
+    predicted = np.concatenate([true, false]).clip(0, 1)  # no route scores 0
+    truth = np.arange(len(predicted)) < len(true)
+    return {
+        "explicit_queries": len(judged),
+        "explicit_positives": len(true),
+        "explicit_negatives": len(false),
+        "f1_at_r": metrics.f1_at_r(judged),
+        "median_absolute_error": float(np.median(np.abs(predicted - truth))),
+        "mean_squared_log_error": float(np.mean((np.log1p(predicted) - np.log(1.0 + truth)) ** 2)),
+        "rmse": float(np.sqrt(np.mean((predicted - truth) ** 2))),
+    }

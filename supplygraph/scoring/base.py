@@ -1,0 +1,129 @@
+"""What every scorer is given and gives back.
+
+A `Scorer` is fitted once to a `Task`, giving plain arrays. With those it makes a `Ranker`, which turns a block
+of queries into `Scores`.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation
+from supplygraph.scoring.arrays import Array, block_size
+from supplygraph.scoring.catalogue import Catalogue, Queries
+from supplygraph.scoring.labels import Labels
+
+Parameters = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Task:
+    catalogue: Catalogue
+    labels: Labels
+    relation: Relation
+    l1: int | None = None
+    l2: int | None = None
+    inverses: bool | None = None
+    allowed: Array | None = None
+    """Which companies may be targets; None for all."""
+    seed: int = 0
+
+    def seeing(self, labels: Labels) -> Task:
+        return replace(self, labels=labels)
+
+
+class Routes(NamedTuple):
+    """The routes of some pairs, as parallel arrays."""
+
+    pair: Array
+    similar: Array
+    related: Array
+    company_similarity: Array
+    target_similarity: Array
+
+    @classmethod
+    def none(cls) -> Routes:
+        return cls(*(np.empty(0, dtype=np.int64) for _ in cls._fields))
+
+    @property
+    def distance(self) -> Array:
+        """TSR's `(D1 + D2) / 2`. A route's strength is one minus this."""
+        hops = [np.maximum(1 - s.astype(np.float64), 0) for s in (self.company_similarity, self.target_similarity)]
+        return np.asarray((hops[0] + hops[1]) / 2)
+
+    def where(self, keep: Array) -> Routes:
+        return Routes(*(column[keep] for column in self))
+
+    def ordered(self) -> Routes:
+        """By pair, then strongest first, then by id."""
+        span = int(self.related.max(initial=0)) + 1
+        return self.where(np.lexsort((self.similar * span + self.related, self.distance, self.pair)))
+
+
+class Scores(ABC):
+    """One block's scores. A pair is a place in the block (`at`) and a target's row (`to`)."""
+
+    signals: tuple[str, ...]
+
+    @abstractmethod
+    def table(self) -> Array:
+        """A new array of raw scores, queries by companies. Minus infinity means "cannot score"."""
+
+    @abstractmethod
+    def raw(self, at: Array, to: Array) -> Array:
+        """The same for pairs that can be scored, free of any rounding that depends on the block."""
+
+    def contributions(self, at: Array, to: Array) -> Array:
+        """Pairs by `signals`; each row sums to the score that is shown."""
+        return self.raw(at, to)[:, None]
+
+    def routes(self, at: Array, to: Array) -> Routes:
+        """Every route that counted for these pairs, `ordered`."""
+        return Routes.none()
+
+    def withhold(self, table: Array) -> None:  # noqa: B027
+        """Blank the scores that rest on too little to be offered to anyone."""
+
+
+class TableScores(Scores):
+    """Scores that are worked out query by query and held whole."""
+
+    def __init__(self, signal: str, table: Array) -> None:
+        self.signals = (signal,)
+        self._table = table
+
+    def table(self) -> Array:
+        return self._table.copy()
+
+    def raw(self, at: Array, to: Array) -> Array:
+        return np.asarray(self._table[at, to], dtype=np.float64)
+
+
+class Ranker(ABC):
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.block_size = block_size(len(task.catalogue))
+
+    @abstractmethod
+    def score(self, queries: Queries) -> Scores: ...
+
+
+class Scorer(ABC):
+    name: str
+    reads_allowed = False
+    """Whether a target's score depends on which other targets are allowed."""
+
+    def fit(self, task: Task, *, warm: bool = True) -> Parameters:
+        """Learn from the task's labels. Without `warm`, only for companies that have no known edges."""
+        return {}
+
+    @abstractmethod
+    def ranker(self, task: Task, parameters: Parameters) -> Ranker: ...
+
+    def log_odds(self, raw: Array) -> Array:
+        """Raw scores on a scale that suits a logistic curve, in the same order."""
+        return raw

@@ -1,0 +1,120 @@
+"""From scores to confidence: a logistic curve fitted on companies whose labels were hidden."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from supplygraph.scoring.arrays import Array, Sparse, blocks, follow
+from supplygraph.scoring.base import Parameters, Ranker, Scorer, Task
+from supplygraph.scoring.folds import folds
+from supplygraph.scoring.labels import degrees, without_self_links
+from supplygraph.scoring.shortlist import shortlist
+
+ENOUGH_LABELS, ENOUGH_COMPANIES = 30, 10
+LIST_LENGTH = 10
+_FOLDS, _MOST_COMPANIES = 8, 1500
+
+Curve = tuple[float, float, float]
+"""Slope, intercept, and the share of true pairs that it was fitted on."""
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """Companies with known partners get a curve of their own, as there is less left to find for them."""
+
+    kind: str = "none"
+    cold: Curve = (1.0, 0.0, 0.0)
+    warm: Curve = (1.0, 0.0, 0.0)
+
+    def confidence(self, log_odds: Array, warm: Array) -> Array:
+        slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
+        return np.asarray(expit(slope * log_odds + intercept))
+
+    def base_rate(self, warm: bool) -> float | None:
+        return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
+
+
+def enough(*matrices: Sparse) -> bool:
+    companies = np.count_nonzero(sum(degrees(matrix) for matrix in matrices))
+    return bool(companies >= ENOUGH_COMPANIES) and all(matrix.nnz >= ENOUGH_LABELS for matrix in matrices)
+
+
+def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool = True) -> Calibrator:
+    task = replace(task, allowed=None)
+    labels, relation = task.labels, task.relation
+    true = without_self_links(labels.listed(relation))
+    false = without_self_links(labels.negatives(relation, labels.needs_inverses(relation)))
+    judged = enough(true, false)
+    if not judged and not enough(true):
+        return Calibrator()
+    rows = np.flatnonzero(degrees(true + false if judged else true))
+    claims = labels.claims(relation)
+    samples = []
+    for partly in (False, True) if warm else (False,):
+        for fold in folds(labels, rows, _FOLDS, warm=partly, seed=task.seed + 100, most=_MOST_COMPANIES):
+            ranker = scorer.ranker(task.seeing(fold.visible), parameters)
+            settled = fold.visible.settled(relation)
+            has_partners = degrees(fold.visible.claims(relation)) > 0
+            # A partly hidden company with nothing left in view would drag the cold curve down.
+            asked = fold.rows[has_partners[fold.rows]] if partly else fold.rows
+            for block in blocks(asked, ranker.block_size):
+                raw, outcome = (
+                    judged_pairs(ranker, block, true, false, settled)
+                    if judged
+                    else listed_pairs(ranker, block, claims, settled)
+                )[1:]
+                scored = np.isfinite(raw)
+                samples.append(np.stack([scorer.log_odds(raw), outcome, np.full(len(raw), partly)])[:, scored])
+    x, y, partly_hidden = np.concatenate(samples, axis=1)
+    if len(x) < ENOUGH_LABELS:
+        return Calibrator()
+    # A curve needs enough pairs of its own; otherwise it borrows the other's.
+    cold_curve, warm_curve = (
+        _platt(x[own], y[own]) if own.sum() >= 10 * ENOUGH_LABELS else _platt(x, y)
+        for own in (partly_hidden == 0, partly_hidden == 1)
+    )
+    return Calibrator("judged" if judged else "known", cold_curve, warm_curve)
+
+
+def judged_pairs(
+    ranker: Ranker, rows: Array, true: Sparse, false: Sparse, settled: Sparse
+) -> tuple[Array, Array, Array]:
+    """The company, raw score and truth of each pair that people judged and the ranker cannot see."""
+    table = ranker.score(ranker.task.catalogue.queries(rows)).table()
+    yes, no = follow(true, rows), follow(false, rows)
+    at, to = np.concatenate([yes.at, no.at]), np.concatenate([yes.to, no.to])
+    hidden = ~_has(settled, rows[at], to)
+    return rows[at][hidden], table[at, to][hidden], (np.arange(len(at)) < len(yes.at))[hidden]
+
+
+def listed_pairs(ranker: Ranker, rows: Array, claims: Sparse, settled: Sparse) -> tuple[Array, Array, Array]:
+    """The company and raw score of each pair in the top tens, and whether it is a known edge."""
+    queries = ranker.task.catalogue.queries(rows)
+    top = shortlist(ranker.score(queries), queries, settled, None, LIST_LENGTH)
+    return rows[top.at], top.value, _has(claims, rows[top.at], top.to)
+
+
+def _has(matrix: Sparse, at: Array, to: Array) -> Array:
+    return np.asarray(matrix[at, to] > 0) if len(at) else np.zeros(0, dtype=bool)
+
+
+def _platt(x: Array, y: Array) -> Curve:
+    """Platt scaling, with his softened targets. The slope stays positive so that order is kept."""
+    true, false = y.sum(), len(y) - y.sum()
+    target = np.where(y > 0, (true + 1) / (true + 2), 1 / (false + 2))
+    centre, spread = x.mean(), max(x.std(), 1e-9)
+    z = (x - centre) / spread
+
+    def loss(curve: Array) -> tuple[float, Array]:
+        odds = curve[0] * z + curve[1]
+        error = expit(odds) - target
+        value = (np.logaddexp(0, odds) - target * odds).sum() + curve[0] ** 2 / 2
+        return float(value), np.array([error @ z + curve[0], error.sum()])
+
+    start = [0.5, logit(target.mean())]
+    slope, intercept = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)]).x
+    return float(slope / spread), float(intercept - slope * centre / spread), float(y.mean())

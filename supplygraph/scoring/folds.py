@@ -1,0 +1,41 @@
+"""Hiding known edges, to see whether they can be predicted from the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from supplygraph.scoring.arrays import Array
+from supplygraph.scoring.labels import Labels
+
+HIDDEN_SHARE = 0.3
+"""How many of a warm company's partners are hidden."""
+
+
+class Fold(NamedTuple):
+    rows: Array
+    visible: Labels
+
+
+def folds(labels: Labels, rows: Array, count: int, *, warm: bool, seed: int, most: int = 0) -> Iterator[Fold]:
+    """Split `rows` (or `most` of them) into folds, each with its own edges hidden: all, or a share if `warm`."""
+    chosen = rows[np.argsort(_draw(rows, seed), kind="stable")][: most or None]
+    for part in np.array_split(chosen, max(1, min(count, len(chosen)))) if len(chosen) else []:
+        hidden = labels.touching(part)
+        if warm:
+            # Drawn by pair, so that both spellings and any contradiction are hidden together.
+            low, high = np.minimum(labels.source, labels.target), np.maximum(labels.source, labels.target)
+            hidden &= _draw(low * labels.size + high, seed + 1) < HIDDEN_SHARE
+        yield Fold(np.sort(part), labels.keep(~hidden))
+
+
+def _draw(keys: Array, seed: int) -> Array:
+    """A number in [0, 1) for each key that no other key affects: one more label reshuffles nothing."""
+    odd = np.random.default_rng(seed).integers(2**63, size=3, dtype=np.uint64) * 2 + 1
+    mixed = keys.astype(np.uint64) + 1
+    for factor in odd:
+        mixed *= factor
+        mixed ^= mixed >> 32
+    return np.asarray((mixed >> 11) / 2**53)

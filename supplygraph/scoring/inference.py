@@ -1,0 +1,105 @@
+"""The block function: a fitted scorer and some queries in, explained inferences out."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from supplygraph.domain.values import Inference, Route
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
+from supplygraph.scoring.base import Scorer, Scores, Task
+from supplygraph.scoring.catalogue import NO_ROW, Queries
+from supplygraph.scoring.labels import degrees
+from supplygraph.scoring.model import Model
+from supplygraph.scoring.reasons import Reasons
+from supplygraph.scoring.shortlist import shortlist
+
+ROUTES_KEPT = 3
+
+
+class Inferrer:
+    def __init__(self, scorer: Scorer, task: Task, model: Model, settled: Sparse | None = None) -> None:
+        """`settled` holds the pairs never to offer, where those are more than the task's labels show."""
+        self.scorer, self.task, self.calibrator = scorer, task, model.calibrator
+        self.ranker = scorer.ranker(task, model.parameters)
+        self.settled = task.labels.settled(task.relation) if settled is None else settled
+        claims = task.labels.claims(task.relation)
+        self.warm = degrees(claims) > 0
+        self.reasons = Reasons(task.catalogue, task.relation, claims.sum(axis=0))
+
+    def lists(self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False) -> list[Inference]:
+        """Each query's list in turn, best first."""
+        scores = self.ranker.score(queries)
+        pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
+        found = self._explained(scores, queries, pairs, positions(pairs.at) + 1, ROUTES_KEPT)
+        return [inference for inference in found if inference.confidence >= min_confidence]
+
+    def pair(self, query: Queries, target: int) -> Inference | None:
+        """One query and any target, with every route. Its rank is 0 if it would not be offered at all."""
+        scores = self.ranker.score(query)
+        if not np.isfinite(scores.table()[0, target]):
+            return None
+        at, to = np.array([0]), np.array([target])
+        offered = shortlist(scores, query, self.settled, self.task.allowed, 0).to.tolist()
+        rank = np.array([offered.index(target) + 1 if target in offered else 0])
+        return self._explained(scores, query, Pairs(at, to, scores.raw(at, to)), rank, None)[0]
+
+    def _explained(
+        self, scores: Scores, queries: Queries, pairs: Pairs, ranks: Array, most_routes: int | None
+    ) -> list[Inference]:
+        catalogue = self.task.catalogue
+        ids, rows = catalogue.ids, queries.rows[pairs.at]
+        warm = (rows != NO_ROW) & self.warm[rows]
+        confidence = self.calibrator.confidence(self.scorer.log_odds(pairs.value), warm)
+        contributions = scores.contributions(pairs.at, pairs.to)
+        likeness = dots(queries.vectors, pairs.at, catalogue.vectors, pairs.to)
+
+        found = scores.routes(pairs.at, pairs.to)
+        counts = np.bincount(found.pair, minlength=len(rows))
+        if most_routes:
+            found = found.where(positions(found.pair) < most_routes)
+        routes: list[list[Route]] = [[] for _ in rows]
+        numbers = np.stack([1 - found.distance, found.company_similarity, found.target_similarity], axis=1)
+        for pair, similar, related, values in zip(
+            *(column.tolist() for column in (found.pair, found.similar, found.related, numbers.round(4))),
+            strict=True,
+        ):
+            routes[pair].append(Route(ids[similar], ids[related], *values))
+
+        leads = self.reasons.leads(scores.signals, contributions)
+        base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
+        columns = (
+            rows,
+            pairs.to,
+            ranks,
+            contributions.sum(axis=1),
+            confidence,
+            contributions,
+            counts,
+            likeness,
+            warm,
+        )
+        inferences = []
+        for own_routes, lead, (row, to, rank, score, chance, parts, count, alike, is_warm) in zip(
+            routes, leads, zip(*(column.tolist() for column in columns), strict=True), strict=True
+        ):
+            company = None if row == NO_ROW else ids[row]
+            inferences.append(
+                Inference(
+                    company=company,
+                    id=ids[to],
+                    name=catalogue.names[to],
+                    relation=self.task.relation,
+                    rank=rank,
+                    score=score,
+                    confidence=float(f"{chance:.3g}"),
+                    calibration=self.calibrator.kind,
+                    scorer=self.scorer.name,
+                    reason=self.reasons.sentence(lead, company, to, own_routes[0] if own_routes else None, alike),
+                    route_count=count,
+                    routes=tuple(own_routes),
+                    signals=scores.signals,
+                    contributions=tuple(parts),
+                    base_rate=base_rates[is_warm],
+                )
+            )
+        return inferences

@@ -1,0 +1,118 @@
+"""Known edges as arrays, and the matrices that each relation reads from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from supplygraph.domain.relations import KNOWN_TYPES, POSITIVE_TYPES, UNRELATED, Relation, mostly_inverse
+from supplygraph.domain.values import KnownEdge
+from supplygraph.scoring.arrays import Array, Pairs, Sparse
+
+_CODE = {name: code for code, name in enumerate(KNOWN_TYPES)}
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Each matrix has a 1 at `[company, target]`."""
+
+    size: int
+    source: Array
+    target: Array
+    kind: Array
+    origin: Array
+    """A number for each edge's first source."""
+
+    @classmethod
+    def of(cls, edges: Iterable[KnownEdge], row_of: Mapping[str, int]) -> Labels:
+        origins: dict[tuple[str, ...], int] = {}
+        table = np.array(
+            [
+                (
+                    row_of[e.source],
+                    row_of[e.target],
+                    _CODE[e.type],
+                    origins.setdefault(e.sources[:1], len(origins)),
+                )
+                for e in edges
+            ],
+            dtype=np.int64,
+        ).reshape(-1, 4)
+        return cls(len(row_of), *table.T.copy())
+
+    def keep(self, mask: Array) -> Labels:
+        return Labels(self.size, self.source[mask], self.target[mask], self.kind[mask], self.origin[mask])
+
+    def touching(self, rows: Array) -> Array:
+        chosen = np.zeros(self.size, dtype=bool)
+        chosen[rows] = True
+        return np.asarray(chosen[self.source] | chosen[self.target])
+
+    def without(self, rows: Array) -> Labels:
+        """Hide every edge that touches these companies."""
+        return self.keep(~self.touching(rows))
+
+    def of_type(self, *types: str) -> Array:
+        return np.isin(self.kind, [_CODE[name] for name in types], kind="table")
+
+    def matrix(self, forward: Array, backward: Array | None = None) -> Sparse:
+        """The edges in `forward` as stated, and those in `backward` turned round."""
+        at, to = self.source[forward], self.target[forward]
+        if backward is not None:
+            at, to = np.concatenate([at, self.target[backward]]), np.concatenate([to, self.source[backward]])
+        matrix = Pairs(at, to, np.ones(len(at))).matrix((self.size, self.size))
+        matrix.data[:] = 1
+        return matrix
+
+    def claims(self, relation: Relation) -> Sparse:
+        """Known partners, in both spellings."""
+        return self.matrix(self.of_type(relation.known), self.of_type(relation.inverse.known))
+
+    def rejections(self, relation: Relation) -> Sparse:
+        """Pairs judged false, in both spellings."""
+        return self.matrix(
+            self.of_type(relation.negative, UNRELATED), self.of_type(relation.inverse.negative, UNRELATED)
+        )
+
+    def settled(self, relation: Relation) -> Sparse:
+        """Pairs that are never inferred, since they are known either way."""
+        return self.claims(relation) + self.rejections(relation)
+
+    def needs_inverses(self, relation: Relation) -> bool:
+        return mostly_inverse(*(int(self.of_type(r.known).sum()) for r in (relation, relation.inverse)))
+
+    def positives(self, relation: Relation, inverses: bool) -> Sparse:
+        return self.claims(relation) if inverses else self.matrix(self.of_type(relation.known))
+
+    def negatives(self, relation: Relation, inverses: bool) -> Sparse:
+        if inverses:
+            return self.rejections(relation)
+        return self.matrix(self.of_type(relation.negative, UNRELATED))
+
+    def listed(self, relation: Relation, inverses: bool | None = None) -> Sparse:
+        """The claims that somebody made *about* each company.
+
+        A source that uses both spellings lists partners for chosen companies, and its inverses say more about
+        who was chosen than about the other end. A source with one spelling is a table of pairs, true both ways.
+        """
+        own, inverse = self.of_type(relation.known), self.of_type(relation.inverse.known)
+        if inverses is not None:
+            return self.matrix(own, inverse if inverses else None)
+        origins = int(self.origin.max(initial=0)) + 1
+        counts = zip(*(np.bincount(self.origin[mask], minlength=origins) for mask in (own, inverse)), strict=True)
+        table_of_pairs = np.array([mostly_inverse(*pair) for pair in counts])
+        return self.matrix(own, inverse & table_of_pairs[self.origin])
+
+    def any_positive(self) -> Array:
+        return self.of_type(*POSITIVE_TYPES)
+
+
+def without_self_links(matrix: Sparse) -> Sparse:
+    cells = matrix.tocoo()
+    return Pairs(cells.row, cells.col, cells.data).where(cells.row != cells.col).matrix(matrix.shape)
+
+
+def degrees(matrix: Sparse) -> Array:
+    return np.asarray(np.diff(matrix.indptr))

@@ -1,0 +1,138 @@
+"""Transitive Semantic Relationships (Ralph, Li, Wills and Green 2020): one route finder for every formula."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation, mostly_inverse
+from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, follow, positions, spans
+from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, Task
+from supplygraph.scoring.catalogue import Queries
+from supplygraph.scoring.labels import degrees
+from supplygraph.scoring.search import Neighbours, Pool
+from supplygraph.scoring.tsr_formulas import TERMS
+
+
+def limits(l1: int | None, l2: int | None) -> tuple[int, int]:
+    return 5 if l1 is None else l1, 10 if l2 is None else l2
+
+
+def follows_inverses(relation: Relation, asked: bool | None, stated: int, inverse: int) -> bool:
+    """Inverses crowd L1 with companies that have one incidental edge, so by default they are a last resort."""
+    if asked is not None:
+        return asked
+    return relation is Relation.COMPETITORS or mostly_inverse(stated, inverse)
+
+
+class Tsr(Scorer):
+    reads_allowed = True
+
+    def __init__(self, formula: str) -> None:
+        self.formula = formula
+        self.name = f"tsr-{formula}"
+
+    def ranker(self, task: Task, parameters: Parameters) -> Ranker:
+        return RouteFinder(task, self.formula)
+
+    def log_odds(self, raw: Array) -> Array:
+        return np.asarray(np.log(np.maximum(raw, 1e-9)))
+
+
+class RouteFinder(Ranker):
+    def __init__(self, task: Task, formula: str) -> None:
+        super().__init__(task)
+        catalogue, labels, relation = task.catalogue, task.labels, task.relation
+        self.formula = formula
+        self.l1, self.l2 = limits(task.l1, task.l2)
+        counts = (int(labels.of_type(r.known).sum()) for r in (relation, relation.inverse))
+        self.edges = labels.positives(relation, follows_inverses(relation, task.inverses, *counts))
+        self.labelled = degrees(self.edges) > 0
+        self.voters = Pool(catalogue.vectors, self.labelled & catalogue.described)
+        self.allowed = np.ones(len(catalogue), dtype=bool) if task.allowed is None else task.allowed
+
+        def neighbours() -> Neighbours:
+            # One spare, as the query may be among them.
+            return Neighbours(catalogue.vectors, self.allowed & catalogue.described, self.l2 and self.l2 + 1)
+
+        self.neighbours = catalogue.derived(("tsr", self.l2), neighbours) if task.allowed is None else neighbours()
+        share_voting = min(1.0, self.l1 / max(len(self.voters.rows), 1)) if self.l1 else 1.0
+        routes_per_query = self.edges.nnz * share_voting * (self.l2 or len(catalogue))
+        self.block_size = max(1, min(self.block_size, int(BLOCK_CELLS / 10 / max(routes_per_query, 1))))
+
+    def score(self, queries: Queries) -> Scores:
+        similar = self._similar(queries)
+        edges = follow(self.edges, similar.to)
+        edges = edges.where(edges.to != queries.rows[similar.at[edges.at]])
+        query = similar.at[edges.at]
+
+        near = self.neighbours.of(edges.to)
+        near = near.where(near.to != queries.rows[query[near.at]])
+        if self.l2:
+            near = near.where(positions(near.at) < self.l2)
+        direct = np.flatnonzero(self.allowed[edges.to])
+        edge = np.concatenate([direct, near.at])
+        target = np.concatenate([edges.to[direct], near.to])
+        voter = edges.at[edge]
+        routes = Routes(
+            pair=query[edge] * len(self.allowed) + target,
+            similar=similar.to[voter],
+            related=edges.to[edge],
+            company_similarity=similar.value[voter],
+            target_similarity=np.concatenate([np.ones(len(direct), np.float32), near.value]),
+        )
+        return TsrScores(routes.ordered(), self.formula, (len(queries), len(self.allowed)))
+
+    def _similar(self, queries: Queries) -> Pairs:
+        """The L1 labelled companies most like each query. One with no description is like itself alone."""
+        found = self.voters.nearest(queries.vectors, self.l1)
+        blank = queries.members[~self.task.catalogue.described[queries.rows[queries.members]]]
+        at, to = np.concatenate([found.at, blank]), np.concatenate([found.to, queries.rows[blank]])
+        value = np.concatenate([found.value, np.ones(len(blank), np.float32)])
+        return Pairs(at, to, np.where(to == queries.rows[at], np.float32(1), value))
+
+
+class TsrScores(Scores):
+    signals = ("routes",)
+
+    def __init__(self, routes: Routes, formula: str, shape: tuple[int, int]) -> None:
+        self._routes, self._shape, self._scaled = routes, shape, formula != "a"
+        self._starts = np.flatnonzero(np.diff(routes.pair, prepend=-1))
+        self._cells = routes.pair[self._starts]
+        self._counts = np.diff(self._starts, append=len(routes.pair))
+        cell = np.repeat(np.arange(len(self._cells)), self._counts)
+        place = np.arange(1.0, len(cell) + 1) - self._starts[cell]
+        terms = TERMS[formula](routes.distance, place, self._counts[cell])
+        self._raw = np.bincount(cell, terms, minlength=len(self._cells))
+
+    def table(self) -> Array:
+        table = np.full(self._shape, -np.inf, dtype=np.float32)
+        table.flat[self._cells] = self._raw
+        return table
+
+    def raw(self, at: Array, to: Array) -> Array:
+        return self._raw[self._find(at, to)]
+
+    def contributions(self, at: Array, to: Array) -> Array:
+        raw = self.raw(at, to)
+        if not self._scaled:
+            return raw[:, None]
+        low, high = (bound[at] for bound in self._bounds)
+        return np.asarray(np.divide(raw - low, high - low, out=np.ones_like(raw), where=high > low)[:, None])
+
+    def routes(self, at: Array, to: Array) -> Routes:
+        found = self._find(at, to)
+        pair, index = spans(self._starts[found], self._counts[found])
+        return self._routes.where(index)._replace(pair=pair)
+
+    def _find(self, at: Array, to: Array) -> Array:
+        return np.asarray(np.searchsorted(self._cells, at * self._shape[1] + to))
+
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        low, high = np.full(self._shape[0], np.inf), np.full(self._shape[0], -np.inf)
+        query = self._cells // self._shape[1]
+        np.minimum.at(low, query, self._raw)
+        np.maximum.at(high, query, self._raw)
+        return low, high
