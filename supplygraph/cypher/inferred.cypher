@@ -1,0 +1,77 @@
+// name: lists
+UNWIND $ids AS id
+MATCH (a:Company {id: id})
+RETURN id, [(a)-[r:<TYPE>]->(b) | [
+  r.rank, toStringOrNull(b.id), r.confidence, r.score, r.scorer, r.calibration, r.reason,
+  r.route_similar, r.route_related, r.first_seen.epochMillis
+]]
+
+// name: replace_lists
+// `lease.judged` holds the pairs that got a verdict after this run read the graph.
+WITH lease.judged AS judged
+UNWIND $rows AS row
+MATCH (a:Company {id: row.id})
+CALL (a) { MATCH (a)-[old:<TYPE>]->() DELETE old }
+UNWIND row.edges AS edge
+MATCH (b:Company {id: edge[0]})
+WHERE judged = [] OR NOT '<TYPE>\n' + row.id + '\n' + edge[0] IN judged
+CREATE (a)-[r:<TYPE>]->(b)
+SET r = edge[2], r.first_seen = datetime({epochMillis: edge[1]})
+RETURN count(*) AS done
+
+// name: retire_strays
+// Edges from a node that no longer takes part.
+MATCH (a)-[r:<TYPE>]->() WHERE NOT (a:Company AND a.id IS :: STRING NOT NULL)
+WITH r LIMIT 5000
+DELETE r
+RETURN count(*) AS done
+
+// name: remove_pairs
+UNWIND $rows AS row
+MATCH (:Company {id: row[0]})-[r:<TYPE>]->(:Company {id: row[1]})
+DELETE r
+RETURN count(*) AS done
+
+// name: put_back
+MATCH (a:Company {id: $source}), (b:Company {id: $target})
+MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r = $properties
+
+// name: all
+MATCH (a:Company)-[r:<TYPE>]->(b:Company) WHERE r.confidence >= $min_confidence AND r.rank <= $max_rank
+RETURN a.id, b.id, type(r), r {.confidence, .calibration, .rank, .reason}
+
+// name: touching
+UNWIND $ids AS id
+MATCH (:Company {id: id})-[r:<INFERRED>]-(:Company) WHERE r.confidence >= $min_confidence
+WITH DISTINCT r
+RETURN startNode(r).id, endNode(r).id, type(r), r {.confidence, .calibration, .rank, .reason}
+
+// name: claimed_for
+// One relation's inferred partners of some companies, in both spellings.
+UNWIND $ids AS id
+MATCH (a:Company {id: id})-[r:<INFERRED>]-(:Company)
+WHERE type(r) = CASE startNode(r) WHEN a THEN $own ELSE $inverse END AND r.confidence >= $min_confidence
+WITH DISTINCT r
+RETURN startNode(r).id, endNode(r).id, type(r), r {.confidence, .calibration, .rank}
+
+// name: between
+MATCH (:Company {id: $a})-[r:<INFERRED>]-(:Company {id: $b})
+RETURN startNode(r).id, endNode(r).id, type(r), properties(r)
+
+// name: hops
+MATCH (a:Company)-[r:<TYPE>]->(b:Company)
+UNWIND range(0, size(r.route_similar) - 1) AS i
+UNWIND [[a.id, r.route_similar[i]], [r.route_related[i], b.id]] AS hop
+RETURN DISTINCT hop[0], hop[1]
+
+// name: calibration
+MATCH ()-[r:<TYPE>]->() RETURN r.calibration LIMIT 1
+
+// name: showcase
+// The company with no known edges whose weakest relation is the most confident.
+MATCH (a:Company)-[best:<INFERRED> {rank: 1}]->()
+WITH a, count(best) AS relations, min(best.confidence) AS weakest
+ORDER BY relations DESC, EXISTS { (a)-[:<KNOWN>]-() }, weakest DESC, a.id LIMIT 1
+MATCH (a)-[r:<INFERRED>]->(b) WHERE r.rank <= 3
+WITH a, r, b ORDER BY type(r) DESC, r.rank
+RETURN r {company: a.name, type: type(r), name: b.name, .confidence, .calibration, .reason}

@@ -1,0 +1,41 @@
+// name: all
+MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
+RETURN a.id, [(a)-[r:<KNOWN>]->(b:Company) WHERE b.id IS :: STRING NOT NULL | [b.id, type(r), properties(r)]]
+
+// name: touching
+UNWIND $ids AS id
+MATCH (:Company {id: id})-[r:<KNOWN>]-(other:Company) WHERE other.id IS :: STRING NOT NULL
+WITH DISTINCT r
+RETURN startNode(r).id, [[endNode(r).id, type(r), properties(r)]]
+
+// name: write
+// Sources change here rather than in the client, so that a verdict given meanwhile is kept.
+UNWIND $rows AS row
+MATCH (a:Company {id: row.source}), (b:Company {id: row.target})
+MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r.sources = []
+WITH r, row, [source IN coalesce(r.sources, ['manual']) WHERE NOT source IN row.drop] AS kept
+SET r += row.properties, r.sources = kept + [source IN row.add WHERE NOT source IN kept]
+FOREACH (_ IN CASE r.sources WHEN [] THEN [1] ELSE [] END | DELETE r)
+RETURN count(*) AS done
+
+// name: judge
+// A verdict takes the lease's lock but not the lease, and leaves word for a run that is under way.
+// It replaces any earlier verdict on the claim; with no `$given`, that is all it does.
+MERGE (lease:SupplyGraphLease {name: 'writer'})
+SET lease._lock = true REMOVE lease._lock
+SET lease.judged = lease.judged + $keys
+WITH lease
+UNWIND $rows AS row
+MATCH (a:Company {id: row.source}), (b:Company {id: row.target})
+CALL (a, b) {
+  MATCH (a)-[r]-(b)
+  WHERE (startNode(r) = a AND type(r) IN $own) OR (startNode(r) = b AND type(r) IN $inverse)
+  WITH DISTINCT r WHERE type(r) STARTS WITH 'INFERRED_' OR 'review' IN r.sources
+  SET r.sources = [source IN coalesce(r.sources, []) WHERE source <> 'review']
+  REMOVE r.reviewed_by, r.reviewed_at
+  WITH r WHERE r.sources = []
+  DELETE r
+}
+WITH a, b, row WHERE $given
+MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r.sources = []
+SET r.sources = coalesce(r.sources, ['manual']) + 'review', r.reviewed_by = row.by, r.reviewed_at = row.at

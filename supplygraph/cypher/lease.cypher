@@ -1,0 +1,31 @@
+// The dummy write to `_lock` takes the node's lock before anything is read from it.
+
+// name: acquire
+MERGE (lease:SupplyGraphLease {name: 'writer'})
+SET lease._lock = true REMOVE lease._lock
+WITH lease, datetime.realtime() AS now
+WHERE lease.expires IS NULL OR lease.expires < now
+SET lease.token = coalesce(lease.token, 0) + 1, lease.holder = $holder, lease.judged = [],
+    lease.expires = now + duration({milliseconds: $lifetime})
+RETURN lease.token
+
+// name: holder
+MATCH (lease:SupplyGraphLease {name: 'writer'}) WHERE lease.expires > datetime.realtime()
+RETURN lease.holder
+
+// name: fence
+MATCH (lease:SupplyGraphLease {name: 'writer'})
+SET lease._lock = true REMOVE lease._lock
+WITH lease WHERE lease.token = $token
+CALL (lease) {
+<BODY>
+}
+RETURN done
+
+// name: renew
+SET lease.expires = datetime.realtime() + duration({milliseconds: $lifetime})
+RETURN 1 AS done
+
+// name: release
+REMOVE lease.expires, lease.holder, lease.judged
+RETURN 1 AS done

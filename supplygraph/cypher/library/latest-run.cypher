@@ -1,0 +1,15 @@
+// The inferences that the latest run added, leaving aside runs that had nothing to do.
+// $limit = 100: the most rows to return
+MATCH (run:SupplyGraphRun {outcome: 'done'})
+WITH run ORDER BY run.number DESC LIMIT 1
+MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->(b:Company)
+WHERE r.run = run.id AND r.first_seen.epochMillis >= run.started.epochMillis
+WITH run, a, r, b, CASE WHEN type(r) = 'INFERRED_CONSUMES' OR (type(r) = 'INFERRED_COMPETES' AND b.id < a.id)
+                   THEN [b, a] ELSE [a, b] END AS pair
+ORDER BY r.confidence DESC, a.id
+// Both spellings of a claim make one row.
+WITH run, pair, type(r) = 'INFERRED_COMPETES' AS rivals, head(collect(r)) AS r
+RETURN startNode(r).name AS company, type(r) AS type, endNode(r).name AS target, r.confidence AS confidence,
+       r.reason AS reason, run.id AS run
+ORDER BY confidence DESC, company, target
+LIMIT toInteger($limit)

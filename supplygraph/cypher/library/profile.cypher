@@ -1,0 +1,30 @@
+// A company's description, properties, and how many partners are known and inferred.
+// $company: a company's id or name
+MATCH (c:Company) WHERE c.id = $company OR c.name = $company
+CALL (c) {
+  MATCH (c)-[r:SUPPLIES|CONSUMES|COMPETES|INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]-(other:Company)
+  WHERE other <> c
+  WITH other, type(r) STARTS WITH 'INFERRED_' AS inferred,
+       CASE WHEN type(r) ENDS WITH 'COMPETES' THEN 'competitors'
+            WHEN (type(r) ENDS WITH 'SUPPLIES') = (startNode(r) = c) THEN 'customers'
+            ELSE 'suppliers' END AS relation
+  // A verdict outranks files.
+  WHERE NOT EXISTS {
+    (c)-[no:NOT_SUPPLIES|NOT_CONSUMES|NOT_COMPETES]-(other)
+    WHERE 'review' IN no.sources
+      AND relation = CASE WHEN type(no) = 'NOT_COMPETES' THEN 'competitors'
+                          WHEN (type(no) = 'NOT_SUPPLIES') = (startNode(no) = c) THEN 'customers'
+                          ELSE 'suppliers' END
+  }
+  WITH DISTINCT other, CASE WHEN inferred THEN 'inferred ' ELSE 'known ' END + relation AS kind
+  RETURN collect(kind) AS kinds
+}
+RETURN c.id AS id, c.name AS name, c.description AS description, c.sources AS sources,
+       [key IN keys(c) WHERE NOT key IN ['id', 'name', 'description', 'sources', 'embedding', 'embedding_of']
+        | key + ': ' + coalesce(toStringOrNull(c[key]), '(a list)')] AS properties,
+       size([kind IN kinds WHERE kind = 'known customers']) AS known_customers,
+       size([kind IN kinds WHERE kind = 'known suppliers']) AS known_suppliers,
+       size([kind IN kinds WHERE kind = 'known competitors']) AS known_competitors,
+       size([kind IN kinds WHERE kind = 'inferred customers']) AS inferred_customers,
+       size([kind IN kinds WHERE kind = 'inferred suppliers']) AS inferred_suppliers,
+       size([kind IN kinds WHERE kind = 'inferred competitors']) AS inferred_competitors

@@ -1,0 +1,17 @@
+// The inferences whose stored routes use a known edge between two companies.
+// $company: a company's id or name
+// $other: the other company's id or name
+MATCH (c:Company) WHERE c.id = $company OR c.name = $company
+MATCH (other:Company) WHERE other.id = $other OR other.name = $other
+UNWIND [[c, other], [other, c]] AS ends
+WITH ends[0] AS similar, ends[1] AS related
+// A route starts at the company itself, or at one described like it.
+MATCH (similar)-[:DESCRIBED_LIKE]-{0,1}(a:Company)
+WITH DISTINCT similar, related, a
+MATCH (a)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->(b:Company)
+WHERE any(i IN range(0, size(r.route_similar) - 1)
+          WHERE r.route_similar[i] = similar.id AND r.route_related[i] = related.id)
+WITH DISTINCT a, r, b
+RETURN a.name AS company, type(r) AS type, b.name AS target, r.confidence AS confidence,
+       r.route_count AS route_count
+ORDER BY confidence DESC, company, target

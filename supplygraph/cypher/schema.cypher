@@ -1,0 +1,61 @@
+// name: ping
+RETURN 1
+
+// name: server
+CALL dbms.components() YIELD name, versions, edition
+WHERE name = 'Neo4j Kernel'
+RETURN versions[0] AS version, edition
+
+// name: format
+MATCH (f:SupplyGraphFormat) RETURN max(f.version)
+
+// name: unique_companies
+CREATE CONSTRAINT company_id IF NOT EXISTS FOR (c:Company) REQUIRE c.id IS UNIQUE
+
+// name: unique_lease
+CREATE CONSTRAINT supplygraph_lease IF NOT EXISTS FOR (l:SupplyGraphLease) REQUIRE l.name IS UNIQUE
+
+// name: unique_format
+CREATE CONSTRAINT supplygraph_format IF NOT EXISTS FOR (f:SupplyGraphFormat) REQUIRE f.version IS UNIQUE
+
+// name: name_index
+CREATE INDEX company_name IF NOT EXISTS FOR (c:Company) ON (c.name)
+
+// name: set_format
+MERGE (:SupplyGraphFormat {version: $version})
+MERGE (:SupplyGraphLease {name: 'writer'})
+
+// name: vector_index
+CREATE VECTOR INDEX company_embedding IF NOT EXISTS FOR (c:Company) ON c.embedding OPTIONS $options
+
+// name: drop_vector_index
+DROP INDEX company_embedding IF EXISTS
+
+// name: indexes
+SHOW INDEXES YIELD name, type, state, labelsOrTypes, properties, owningConstraint
+
+// name: property_keys
+CALL db.propertyKeys()
+
+// name: clashes
+RETURN
+  COLLECT {
+    MATCH (c:Company) WHERE c.id IS NOT NULL
+    WITH c.id AS id, count(*) AS copies WHERE copies > 1
+    RETURN id LIMIT 5
+  } AS repeated_ids,
+  COUNT { MATCH (c:Company) WHERE c.embedding IS NOT NULL OR c.embedding_of IS NOT NULL } AS embeddings,
+  COUNT { MATCH (c:Company) WHERE NOT c.sources IS :: LIST<STRING NOT NULL> } +
+  COUNT { MATCH (:Company)-[r:<KNOWN>]->(:Company) WHERE NOT r.sources IS :: LIST<STRING NOT NULL> } AS sources,
+  COUNT { ()-[:<INFERRED>|DESCRIBED_LIKE]->() } AS inferred
+
+// name: count_edges
+MATCH ()-[r:<TYPE>]->() RETURN count(r)
+
+// name: count_known
+MATCH (:Company)-[r:<KNOWN>]->(:Company) RETURN count(r)
+
+// name: count_nodes
+MATCH (n) WHERE none(label IN labels(n) WHERE label STARTS WITH 'SupplyGraph')
+RETURN count(n) AS nodes,
+       count(CASE WHEN n:Company AND any(source IN n.sources WHERE source IN $sources) THEN 1 END) AS stated

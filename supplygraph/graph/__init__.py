@@ -1,0 +1,1 @@
+"""Neo4j: connection, schema, reads, writes and the lease. The only importer of the driver."""

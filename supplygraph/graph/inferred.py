@@ -1,0 +1,123 @@
+"""Reading and replacing inferred edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from supplygraph.cypher.statements import statement
+from supplygraph.domain import limits
+from supplygraph.domain.relations import Claim, Relation
+from supplygraph.domain.values import Inference, InferredEdge
+from supplygraph.graph import schema
+from supplygraph.graph.database import Database
+from supplygraph.graph.lease import Writer
+
+_EDGES_PER_WRITE = 5000
+
+
+class Stored(NamedTuple):
+    """As much of an inferred edge as it takes to tell whether it has changed."""
+
+    rank: int
+    id: str
+    confidence: float
+    score: float
+    scorer: str
+    calibration: str
+    reason: str
+    route_similar: list[str]
+    route_related: list[str]
+    first_seen: int | None
+
+
+def count(database: Database, relations: Iterable[Relation] = Relation) -> int:
+    return schema.count_edges(database, *(relation.inferred for relation in relations))
+
+
+def read_lists(database: Database, relation: Relation, ids: Sequence[str]) -> dict[str, list[Stored]]:
+    rows = database.rows("inferred.lists", relation.inferred, ids=ids)
+    return {id_: sorted(map(Stored._make, edges), key=lambda edge: edge.rank or 0) for id_, edges in rows}
+
+
+def replace_lists(
+    writer: Writer,
+    relation: Relation,
+    lists: Mapping[str, Sequence[Inference]],
+    before: Mapping[str, Sequence[Stored]],
+    run: str,
+    now: int,
+) -> None:
+    """Each company's list is replaced within one transaction. `now` is in milliseconds since 1970."""
+    rows = []
+    for company, inferences in lists.items():
+        seen = {edge.id: edge.first_seen for edge in before.get(company, ())}
+        rows.append({"id": company, "edges": [[i.id, seen.get(i.id) or now, properties(i, run)] for i in inferences]})
+    size = max(1, _EDGES_PER_WRITE // max([10, *map(len, lists.values())]))
+    writer.run_rows("inferred.replace_lists", rows, relation.inferred, size=size)
+
+
+def properties(inference: Inference, run: str) -> dict[str, Any]:
+    routes = inference.routes
+    return {
+        "confidence": inference.confidence,
+        "calibration": inference.calibration,
+        "rank": inference.rank,
+        "score": inference.score,
+        "scorer": inference.scorer,
+        "reason": inference.reason,
+        "route_similar": [route.similar for route in routes],
+        "route_related": [route.related for route in routes],
+        "route_strength": [route.strength for route in routes],
+        "route_count": inference.route_count,
+        "signals": list(inference.signals),
+        "contributions": list(inference.contributions),
+        "run": run,
+    }
+
+
+def retire_strays(writer: Writer, relation: Relation) -> int:
+    removed = 0
+    while batch := writer.run("inferred.retire_strays", relation.inferred):
+        removed += batch
+    return removed
+
+
+def remove(writer: Writer, claims: Iterable[Claim]) -> None:
+    """Remove the inferences of these claims, in both spellings."""
+    pairs: dict[Relation, list[list[str]]] = {relation: [] for relation in Relation}
+    for relation, source, target in claims:
+        pairs[relation].append([source, target])
+        pairs[relation.inverse].append([target, source])
+    for relation, rows in pairs.items():
+        if count(writer.database, [relation]):
+            writer.run_rows("inferred.remove_pairs", rows, relation.inferred)
+
+
+def put_back(database: Database, edge: InferredEdge) -> None:
+    parameters = {"source": edge.source, "target": edge.target, "properties": edge.properties}
+    database.write(statement("inferred.put_back", edge.relation.inferred), parameters)
+
+
+def read_all(
+    database: Database, relation: Relation, min_confidence: float = 0, max_rank: int = limits.TOP
+) -> list[InferredEdge]:
+    return _edges(database.rows("inferred.all", relation.inferred, min_confidence=min_confidence, max_rank=max_rank))
+
+
+def touching(database: Database, ids: Iterable[str], min_confidence: float = 0) -> list[InferredEdge]:
+    return _edges(database.rows("inferred.touching", ids=list(ids), min_confidence=min_confidence))
+
+
+def claimed_for(database: Database, relation: Relation, ids: Iterable[str], least: float) -> list[InferredEdge]:
+    types = {"own": relation.inferred, "inverse": relation.inverse.inferred}
+    return _edges(database.rows("inferred.claimed_for", ids=list(ids), min_confidence=least, **types))
+
+
+def between(database: Database, a: str, b: str) -> list[InferredEdge]:
+    """With all their properties."""
+    return _edges(database.rows("inferred.between", a=a, b=b))
+
+
+def _edges(rows: Iterable[tuple[Any, ...]]) -> list[InferredEdge]:
+    return [InferredEdge(source, target, Relation.of_type(kind), stored) for source, target, kind, stored in rows]

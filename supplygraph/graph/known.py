@@ -1,0 +1,50 @@
+"""Reading known edges, and recording verdicts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from supplygraph.cypher.statements import statement
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.values import KnownEdge, Verdict
+from supplygraph.graph.companies import source_names
+from supplygraph.graph.database import Database, native
+
+
+def read_all(database: Database) -> list[KnownEdge]:
+    return _edges(database.rows("known.all"))
+
+
+def touching(database: Database, ids: Iterable[str]) -> list[KnownEdge]:
+    return _edges(database.rows("known.touching", ids=list(ids)))
+
+
+def judge(database: Database, verdicts: Iterable[Verdict]) -> None:
+    """Record verdicts, and remove the inferences they settle. A verdict that `holds` None withdraws one."""
+    groups: dict[tuple[Relation, bool | None], list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        groups[verdict.relation, verdict.holds].append(verdict)
+    for (relation, holds), group in groups.items():
+        own, inverse = ([r.known, r.negative, r.inferred] for r in (relation, relation.inverse))
+        text = statement("known.judge", relation.known if holds else relation.negative)
+        for start in range(0, len(group), 500):
+            part = group[start : start + 500]
+            keys = [f"{relation.inferred}\n{v.source}\n{v.target}" for v in part]
+            keys += [f"{relation.inverse.inferred}\n{v.target}\n{v.source}" for v in part]
+            rows = [{"source": v.source, "target": v.target, "by": v.by, "at": v.at} for v in part]
+            database.write(
+                text, {"rows": rows, "keys": keys, "own": own, "inverse": inverse, "given": holds is not None}
+            )
+
+
+def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:
+    edges = []
+    shared: dict[tuple[str, ...], tuple[str, ...]] = {}  # one tuple for all the edges of a source
+    for source, found in rows:
+        for target, edge_type, properties in found:
+            sources = source_names(properties.pop("sources", []))
+            own = {key: native(value) for key, value in properties.items()}
+            edges.append(KnownEdge(source, target, edge_type, shared.setdefault(sources, sources), own))
+    return sorted(edges, key=lambda edge: edge.key)

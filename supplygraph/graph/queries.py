@@ -1,0 +1,58 @@
+"""Running users' Cypher, read-only."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+from neo4j.graph import Node, Path, Relationship
+
+from supplygraph.cypher import library
+from supplygraph.domain.errors import InputError
+from supplygraph.graph.database import Database
+
+Query = library.Query
+library_queries, library_query = library.queries, library.named
+
+
+def run_read_only(database: Database, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The plan is checked first and the transaction never committed: the driver's READ mode promises nothing."""
+    with database.session(default_access_mode=neo4j.READ_ACCESS) as session:
+        transaction = session.begin_transaction()
+        try:
+            if transaction.run(f"EXPLAIN {text}", dict(parameters)).consume().query_type != "r":
+                raise InputError("That query would change the database, and `query` only reads. Use Neo4j Browser.")
+            result = transaction.run(text, dict(parameters))
+            return [dict(zip(result.keys(), map(_plain, record), strict=True)) for record in result]
+        except exceptions.ClientError as error:
+            cause = str(error.message).partition("\n")[0]
+            hint = " Give each with --param NAME=VALUE." if "ParameterMissing" in str(error.code) else ""
+            raise InputError(f"Neo4j refused the query: {cause}{hint}") from error
+        finally:
+            transaction.close()
+
+
+def _plain(value: Any) -> Any:
+    """A result as JSON can hold it, without vectors."""
+    match value:
+        case Node():
+            return {key: _plain(item) for key, item in value.items() if key not in ("embedding", "embedding_of")}
+        case Relationship():
+            return {"type": value.type} | _plain(dict(value))
+        case Path():
+            steps = zip(value.relationships, value.nodes[1:], strict=True)
+            return [_plain(value.start_node), *(_plain(item) for step in steps for item in step)]
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case list():
+            return [_plain(item) for item in value]
+        case bytes() | bytearray():
+            return f"{len(value):,} bytes"
+        case float() if not math.isfinite(value):
+            return str(value)
+        case str() | int() | float() | None:
+            return value
+    return str(value)

@@ -1,0 +1,89 @@
+"""The format version, constraints and indexes, and taking over a graph made by somebody else."""
+
+from __future__ import annotations
+
+import re
+
+from supplygraph.cypher.statements import statement
+from supplygraph.domain.errors import DatabaseError
+from supplygraph.domain.names import some
+from supplygraph.graph.database import Database
+
+FORMAT = 1
+VECTOR_INDEX = "company_embedding"
+_OLDEST_SERVER = (5, 26)
+
+
+def server_version(database: Database) -> str:
+    version = str(database.value("schema.server"))
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
+        raise DatabaseError(f"Neo4j at {database.address.uri} is version {version}; 5.26 or later is needed.")
+    return version
+
+
+def format_version(database: Database) -> int | None:
+    version: int | None = database.value("schema.format")
+    return version
+
+
+def check(database: Database, *, adopt: bool = False) -> bool:
+    """Whether the graph has been set up. Refuses one that is not ours to read."""
+    if (version := format_version(database)) is not None:
+        if version > FORMAT:
+            raise DatabaseError(f"This graph has format {version}, from a later supplygraph. Upgrade to open it.")
+        return True
+    if (companies := database.value("companies.count")) and not adopt:
+        raise DatabaseError(
+            f"{database.address.uri} has {companies:,} Company nodes that supplygraph did not make. "
+            "To let it add vectors and inferred edges to them, use `load --adopt` or `expand --adopt`."
+        )
+    if clashes := _clashes(database):
+        raise DatabaseError(f"Cannot use this database, so nothing was changed: {'; '.join(clashes)}.")
+    return False
+
+
+def set_up(database: Database) -> None:
+    for name in ("unique_companies", "unique_lease", "unique_format", "name_index", "set_format"):
+        database.write(statement(f"schema.{name}"), {"version": FORMAT})
+
+
+def ensure_vector_index(database: Database, dimensions: int) -> None:
+    if vector_index_state(database):
+        return
+    config = {"vector.dimensions": dimensions, "vector.similarity_function": "cosine"}
+    if server_version(database).startswith("5."):
+        # Later releases name this otherwise. It only helps recall, as every cosine is recomputed.
+        config["vector.quantization.enabled"] = False
+    database.write(statement("schema.vector_index"), {"options": {"indexConfig": config}})
+
+
+def drop_vector_index(database: Database) -> None:
+    database.write(statement("schema.drop_vector_index"), {})
+
+
+def vector_index_state(database: Database) -> str | None:
+    return next((state for name, _, state, *_ in database.rows("schema.indexes") if name == VECTOR_INDEX), None)
+
+
+def count_edges(database: Database, *types: str) -> int:
+    return sum(database.value("schema.count_edges", edge_type) for edge_type in types)
+
+
+def _clashes(database: Database) -> list[str]:
+    ((repeated, embeddings, sources, inferred),) = database.rows("schema.clashes")
+    found = []
+    if repeated:
+        found.append(f"several companies share an id ({some(repeated)}): merge or renumber them")
+    if embeddings:
+        found.append(f"{embeddings:,} companies have an `embedding` or `embedding_of` already: rename that property")
+    if sources:
+        found.append(f"{sources:,} companies or edges have `sources` that is not a list of names: rename it")
+    if inferred:
+        found.append(f"{inferred:,} INFERRED_ or DESCRIBED_LIKE edges would be replaced: give them other types")
+    ours = {"company_id": ["id"], "company_name": ["name"], VECTOR_INDEX: None}
+    for name, kind, _, labels, properties, constraint in database.rows("schema.indexes"):
+        on = properties if labels == ["Company"] else []
+        blocks_ours = (on == ["id"] and kind == "RANGE" and not constraint) or on == ["embedding"]
+        if blocks_ours or ours.get(name, on) != on:
+            found.append(f"the index {name} is in the way of supplygraph's own: drop it")
+    return found

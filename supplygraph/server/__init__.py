@@ -1,0 +1,1 @@
+"""The local Neo4j: download, configure, start, stop, back up."""

@@ -1,0 +1,46 @@
+"""The server's ports, memory and settings file."""
+
+from __future__ import annotations
+
+import socket
+from importlib import resources
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+import psutil
+
+
+class Ports(NamedTuple):
+    bolt: int = 7687
+    http: int = 7474
+
+    def or_free(self) -> Ports:
+        """These ports where they are free, and others where they are not."""
+        with socket.socket() as bolt, socket.socket() as http:
+            return Ports(_bind(bolt, self.bolt), _bind(http, self.http))
+
+
+def _bind(probe: socket.socket, port: int) -> int:
+    probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # as Java does, so a port just closed is free
+    try:
+        probe.bind(("127.0.0.1", port))
+    except OSError:
+        probe.bind(("127.0.0.1", 0))
+    return int(probe.getsockname()[1])
+
+
+def heap_megabytes() -> int:
+    """Neo4j refuses to start if heap and page cache exceed the machine's memory."""
+    return min(3072, psutil.virtual_memory().total // 2**20 // 4)
+
+
+def write_settings(folder: Path, ports: Ports) -> None:
+    template = Template(resources.files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8"))
+    lines = template.substitute(ports._asdict(), page_cache=heap_megabytes() * 2 // 3).splitlines()
+    custom = folder / "custom.conf"
+    own = custom.read_text(encoding="utf-8-sig").splitlines() if custom.exists() else []
+    overridden = {line.partition("=")[0].strip() for line in own}  # a repeated setting stops the start
+    kept = [line for line in lines if line.partition("=")[0] not in overridden]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "neo4j.conf").write_text("\n".join([*kept, *own, ""]), encoding="utf-8")
