@@ -1,0 +1,1 @@
+"""Files in, companies and known edges out."""

@@ -1,0 +1,39 @@
+"""The words that people use for a type of relationship, and for yes and no."""
+
+from __future__ import annotations
+
+import re
+
+from supplygraph.domain.names import words
+from supplygraph.domain.relations import UNRELATED
+
+_PLAIN = {
+    "SUPPLIES": "supplies|supply|supplies to|sells|sells to|supplier (of|to)|vendor (of|to)|has (customer|client)",
+    "CONSUMES": "consumes|buys|buys from|purchases from|sources from|supplied by|(customer|client) of|has supplier",
+    "COMPETES": "competes?( with)?|(competitor|rival)s?( of)?|competition",
+}
+_EITHER_WAY = {"SUPPLIES": "(customer|client|buyer|consumer)s?", "CONSUMES": "(supplier|vendor|seller)s?"}
+_VERDICTS = {
+    True: ("yes", "y", "true", "1", "accept", "accepted", "correct"),
+    False: ("no", "n", "false", "0", "reject", "rejected", "wrong"),
+}
+EXAMPLES = "supplies, buys from, competes with, customer, supplier, competitor, any of those after 'not', or unrelated"
+
+
+def edge_type(word: str) -> tuple[str, bool] | None:
+    """The edge type that a word means, and whether the word could have pointed the other way."""
+    spelled = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word)))
+    if spelled in ("unrelated", "not related"):
+        return UNRELATED, False
+    match = re.fullmatch(r"(?:is |does )?(not |inferred )?(?:an? )?(.*)", spelled)
+    assert match
+    prefix = f"{match[1].strip().upper()}_" if match[1] else ""
+    for either_way, table in ((False, _PLAIN), (True, _EITHER_WAY)):
+        for name, pattern in table.items():
+            if re.fullmatch(pattern, match[2]):
+                return prefix + name, either_way
+    return None
+
+
+def verdict(word: str) -> bool | None:
+    return next((holds for holds, spellings in _VERDICTS.items() if word.lower() in spellings), None)
