@@ -1,0 +1,3 @@
+from supplygraph.cli import main
+
+main(prog_name="supplygraph")

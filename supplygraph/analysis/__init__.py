@@ -1,0 +1,1 @@
+"""Questions about the network as a whole, on a networkx graph."""

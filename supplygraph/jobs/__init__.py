@@ -1,0 +1,1 @@
+"""Load, expand, recommend, review and the rest: the only code that joins the parts."""

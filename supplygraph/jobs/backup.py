@@ -1,0 +1,38 @@
+"""`backup` and `restore`, for the local server."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from supplygraph.domain.errors import InputError
+from supplygraph.graph import schema
+from supplygraph.graph.lease import writing
+from supplygraph.jobs.workspace import Workspace
+from supplygraph.server import backups
+
+
+def backup(workspace: Workspace, path: Path) -> None:
+    server = workspace.local("backup")
+    _wait_for_jobs(workspace)  # also recovers a server that was killed, which cannot be dumped as it is
+    workspace.close()
+    backups.backup(server, path)
+
+
+def restore(workspace: Workspace, path: Path, confirm: Callable[[str], bool]) -> None:
+    server = workspace.local("restore")
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    if server.exists and not confirm(f"This replaces the whole database in {server.home}."):
+        raise InputError("Nothing was changed, as a database is already there. Give --yes, or another --home.")
+    if server.process():
+        _wait_for_jobs(workspace)
+    workspace.close()
+    backups.restore(server, path)
+
+
+def _wait_for_jobs(workspace: Workspace) -> None:
+    database = workspace.connect()
+    if schema.format_version(database):
+        with writing(database, "backup or restore"):
+            pass

@@ -1,0 +1,132 @@
+"""`status` and `doctor`. Neither starts a server or changes anything."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from supplygraph.domain.errors import SetupError, SupplyGraphError
+from supplygraph.domain.names import count
+from supplygraph.graph import bookkeeping, companies, inferred, schema
+from supplygraph.jobs import embed, runs
+from supplygraph.jobs.workspace import Workspace
+from supplygraph.server import jars
+from supplygraph.server.java import find_java
+
+
+@dataclass(frozen=True)
+class Status:
+    """The counts are None while the server is stopped."""
+
+    running: bool
+    database: str
+    browser: str | None = None
+    companies: int | None = None
+    known_edges: int | None = None
+    inferred_edges: int | None = None
+    encoder: str | None = None
+    sources: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    check: str
+    ok: bool
+    detail: str
+
+
+def status(workspace: Workspace) -> Status:
+    if not workspace.remote and not workspace.server.process():
+        return Status(False, workspace.where)
+    database = workspace.connect()
+    encoder = bookkeeping.encoder(database)
+    return Status(
+        running=True,
+        database=workspace.where,
+        browser=None if workspace.remote else workspace.server.browser,
+        companies=companies.count_all(database),
+        known_edges=database.value("schema.count_known"),
+        inferred_edges=inferred.count(database),
+        encoder=encoder.name if encoder else None,
+        sources=sorted(bookkeeping.source_properties(database)),
+    )
+
+
+def doctor(workspace: Workspace) -> list[Check]:
+    local = {"java": _java, "downloads": _downloads, "disk": _disk, "server": _server}
+    checks = [] if workspace.remote else [_run(name, check, workspace) for name, check in local.items()]
+    if workspace.remote or workspace.server.process():
+        checks.append(_run("connection", _connection, workspace))
+        if checks[-1].ok:
+            checks += [_run("graph", _graph, workspace), _run("last run", _last_run, workspace)]
+    return checks
+
+
+def _run(name: str, check: Callable[[Workspace], str], workspace: Workspace) -> Check:
+    try:
+        return Check(name, True, check(workspace))
+    except SupplyGraphError as error:
+        return Check(name, False, str(error))
+
+
+def _java(_: Workspace) -> str:
+    return str(find_java())
+
+
+def _downloads(_: Workspace) -> str:
+    missing = len(jars.missing())
+    return (
+        f"{count(missing, 'file')} will be fetched at the next start"
+        if missing
+        else f"Neo4j {jars.NEO4J_VERSION}, whole"
+    )
+
+
+def _disk(workspace: Workspace) -> str:
+    home = workspace.server.home
+    free = shutil.disk_usage(next(folder for folder in (home, *home.parents) if folder.exists())).free / 1024**3
+    if free < 1:
+        raise SetupError(f"Only {free:.1f} GB is free under {home}. Make room, or use another --home.")
+    return f"{free:.0f} GB free"
+
+
+def _server(workspace: Workspace) -> str:
+    server = workspace.server
+    if not server.exists:
+        return f"none yet in {server.home}; `up`, `load` or `demo` makes one"
+    if server.password_file.stat().st_mode & 0o077:
+        raise SetupError(f"Others can read the password. Run: chmod 600 {server.password_file}")
+    if process := server.process():
+        return f"running as process {process.pid}, on ports {server.ports.bolt} and {server.ports.http}"
+    if server.pid_file.exists():
+        raise SetupError(f"It ended without `down`; see {server.console}. `up` starts it and recovers the data.")
+    return "stopped; any command that needs it starts it"
+
+
+def _connection(workspace: Workspace) -> str:
+    database = workspace.connect()
+    return f"Neo4j {schema.server_version(database)} at {database.address.uri}"
+
+
+def _graph(workspace: Workspace) -> str:
+    database = workspace.connect()
+    if not schema.check(database):
+        return "empty"
+    if warning := companies.left_out(database):
+        raise SetupError(f"{warning} Give each one with SET c.id = '…'.")
+    encoder, every = bookkeeping.encoder(database), companies.read_all(database)
+    if encoder and (stale := embed.stale(every, encoder)):
+        raise SetupError(f"The vectors of {count(len(stale), 'company')} are missing or stale. Run `expand`.")
+    if encoder and (state := schema.vector_index_state(database)) not in ("ONLINE", "POPULATING"):
+        drop = f"DROP INDEX {schema.VECTOR_INDEX}, then " if state else ""
+        raise SetupError(f"The vector index is {state or 'missing'}. Run {drop}`expand`.")
+    return f"format {schema.FORMAT}, {count(len(every), 'company')}"
+
+
+def _last_run(workspace: Workspace) -> str:
+    for run in runs.history(workspace.connect(), 1):
+        if run["outcome"] in ("failed", "interrupted"):
+            raise SetupError(f"Run {run['run']}: {run['error']} Run `expand` again.")
+        return f"{run['run']}: {run['outcome']}"
+    return "none yet"

@@ -1,0 +1,61 @@
+"""The `DESCRIBED_LIKE` edges that let the Browser draw stored routes as paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.values import Inference
+from supplygraph.graph.lease import Writer
+from supplygraph.scoring.arrays import dots
+from supplygraph.scoring.catalogue import Catalogue
+
+
+class LikenessEdges:
+    """One edge for each pair of companies that some route hops between. A pair is held as one number."""
+
+    def __init__(self, writer: Writer, catalogue: Catalogue) -> None:
+        self._writer, self._catalogue = writer, catalogue
+        row_of, size = catalogue.row_of, len(catalogue)
+        self._unused: dict[int, float | None] = {
+            row_of[start] * size + row_of[end]: similarity
+            for start, ends in writer.database.rows("likeness.all")
+            for end, similarity in ends
+            if start in row_of and end in row_of
+        }
+        self._used: set[int] = set()
+
+    def need_for(self, inferences: Iterable[Inference]) -> None:
+        self._need(
+            hop
+            for inference in inferences
+            for route in inference.routes
+            for hop in ((inference.company, route.similar), (route.related, inference.id))
+        )
+
+    def need_stored(self, relation: Relation) -> None:
+        """Keep the hops of a relation that this run leaves alone."""
+        self._need(self._writer.database.rows("inferred.hops", relation.inferred))
+
+    def _need(self, hops: Iterable[tuple[str | None, ...]]) -> None:
+        catalogue = self._catalogue
+        row_of, size = catalogue.row_of, len(catalogue)
+        rows = ((row_of[a], row_of[b]) for a, b in hops if a != b and a in row_of and b in row_of)
+        new = sorted({min(pair) * size + max(pair) for pair in rows} - self._used)
+        self._used.update(new)
+        starts, ends = np.divmod(np.array(new, dtype=np.int64), size)
+        cosines = dots(catalogue.vectors, starts, catalogue.vectors, ends).astype(float).round(3).tolist()
+        changed = [
+            [*self._ids(pair), cosine]
+            for pair, cosine in zip(new, cosines, strict=True)
+            if self._unused.pop(pair, None) != cosine
+        ]
+        self._writer.run_rows("likeness.write", changed)
+
+    def sweep(self) -> None:
+        self._writer.run_rows("likeness.delete", [self._ids(pair) for pair in self._unused])
+
+    def _ids(self, pair: int) -> list[str]:
+        return [self._catalogue.ids[row] for row in divmod(pair, len(self._catalogue))]

@@ -1,0 +1,71 @@
+"""`query`: the library's queries, and anyone's read-only Cypher."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.relations import Relation
+from supplygraph.graph import companies
+from supplygraph.graph.queries import library_queries, library_query, run_read_only
+from supplygraph.jobs.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_COMPANY_PARAMETERS = ("company", "other", "supplier")
+
+
+def listing() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": query.name,
+            "parameters": " ".join(
+                name if default is None else f"{name}={default}" for name, default in query.parameters.items()
+            ),
+            "summary": query.summary,
+        }
+        for query in library_queries()
+    ]
+
+
+def run_named(workspace: Workspace, name: str, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+    query = library_query(name)
+    if unknown := given.keys() - query.parameters.keys():
+        raise InputError(
+            f"{name} has no parameter {min(unknown)!r}. It takes: {', '.join(query.parameters) or 'none'}."
+        )
+    database = workspace.graph()
+    parameters = query.parameters | dict(given)
+    for key, value in parameters.items():
+        default = query.parameters[key]
+        if value is None:
+            raise InputError(f"{name} needs --param {key}=…")
+        if key in _COMPANY_PARAMETERS:
+            parameters[key] = companies.find(database, str(value)).id
+        elif key == "relation":
+            parameters[key] = Relation.parse(str(value)).value
+        else:
+            try:
+                parameters[key] = type(default)(value)
+            except ValueError as error:
+                raise InputError(f"--param {key} needs a number such as {default}, not {value!r}.") from error
+    if parameters.get("min_confidence"):
+        warn_if_uncalibrated(workspace)
+    return run_read_only(database, query.text, parameters)
+
+
+def run_cypher(workspace: Workspace, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return run_read_only(workspace.connect(), text, parameters)
+
+
+def warn_if_uncalibrated(workspace: Workspace) -> None:
+    """For any command that has been given a threshold on stored confidence."""
+    database = workspace.graph()
+    blind = [r for r in Relation if database.value("inferred.calibration", r.inferred) == "none"]
+    if blind:
+        log.warning(
+            "With so few labels, confidence for %s is only an order, so a threshold cuts blindly.",
+            ", ".join(blind),
+        )

@@ -1,0 +1,45 @@
+"""Running a job again and again."""
+
+from __future__ import annotations
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from supplygraph.domain.errors import DatabaseError, InputError, SupplyGraphError
+from supplygraph.jobs.workspace import Workspace
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_RETRY_SECONDS = 30
+
+
+def parse_interval(text: str) -> float:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", text.strip().lower())
+    if not match or not float(match[1]):
+        raise InputError(f"Cannot read the interval {text!r}. Write it like 90s, 15m, 1h or 1d.")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+def repeat(workspace: Workspace, job: Callable[[], T], seconds: float) -> Iterator[T]:
+    """Each run's result, for ever. Only bad input on the first run ends it: all else may have passed next time."""
+    first = True
+    while True:
+        started, wait = time.monotonic(), seconds
+        try:
+            yield job()
+        except SupplyGraphError as error:
+            if first and isinstance(error, InputError):
+                raise
+            wait = min(seconds, _RETRY_SECONDS) if isinstance(error, DatabaseError) else seconds
+            log.warning("%s Trying again in %.0f s.", error, wait)
+            started = time.monotonic()
+        except Exception:
+            log.exception("The run failed unexpectedly. Trying again in %.0f s.", wait)
+        first = False
+        workspace.close()  # hold neither a connection nor a snapshot while idle
+        time.sleep(max(0, started + wait - time.monotonic()))

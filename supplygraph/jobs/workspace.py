@@ -1,0 +1,94 @@
+"""The database that jobs work on: the local server, or one given by its address."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.places import Address, default_home
+from supplygraph.graph import schema
+from supplygraph.graph.database import Database
+from supplygraph.server.local import LocalServer
+
+T = TypeVar("T")
+_FIRST_STEP = "Start with `supplygraph load FILE` or `supplygraph demo`."
+
+
+class Workspace:
+    def __init__(self, home: Path | None, address: Address | None) -> None:
+        self.server = LocalServer(home or default_home())
+        self.remote = address
+        self._database: Database | None = None
+        self._kept: dict[Hashable, Any] = {}
+        self._kept_at: frozenset[str] | None = None
+
+    @classmethod
+    def choose(
+        cls,
+        home: Path | None,
+        uri: str | None,
+        username: str | None,
+        password: str | None,
+        database: str | None,
+    ) -> Workspace:
+        """What is given outranks the environment, so `--home` is obeyed even where NEO4J_URI is set."""
+        uri = uri or (None if home else os.environ.get("NEO4J_URI"))
+        if not uri:
+            return cls(home, None)
+        username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
+        password = password or os.environ.get("NEO4J_PASSWORD", "")
+        return cls(home, Address(uri, username, password, database or os.environ.get("NEO4J_DATABASE") or None))
+
+    @property
+    def where(self) -> str:
+        return self.remote.uri if self.remote else str(self.server.home)
+
+    @property
+    def exists(self) -> bool:
+        return self.remote is not None or self.server.exists
+
+    def local(self, command: str) -> LocalServer:
+        if self.remote:
+            raise InputError(
+                f"`{command}` is for the local server, not {self.where}. Drop --uri or NEO4J_URI, or give --home."
+            )
+        return self.server
+
+    def connect(self, *, create: bool = False) -> Database:
+        """The connection, whatever the database holds. The local server is started if need be."""
+        if not self.exists and not create:
+            raise InputError(f"There is no graph in {self.where} yet. {_FIRST_STEP}")
+        if self._database and not self.remote and not self.server.process():
+            self.close()
+        if self._database is None:
+            if not self.remote:
+                self.server.start()
+            self._database = Database(self.remote or self.server.address)
+            schema.server_version(self._database)
+        return self._database
+
+    def graph(self) -> Database:
+        """The connection to a graph that has been set up."""
+        database = self.connect()
+        if not schema.check(database):
+            raise InputError(f"The graph in {self.where} is empty. {_FIRST_STEP}")
+        return database
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gave, for as long as nobody has changed the database."""
+        state = self.connect().state()
+        if state != self._kept_at:
+            self._kept, self._kept_at = {}, state
+        kept = self._kept
+        if key not in kept:
+            kept[key] = make()
+        value: T = kept[key]
+        return value
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database, self._kept, self._kept_at = None, {}, None

@@ -1,0 +1,1 @@
+"""Tables, exports and plots of the values that jobs return."""

@@ -1,0 +1,85 @@
+"""Writing exported rows in the format that a file's extension names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.places import replacing
+from supplygraph.jobs.export import Sheet
+from supplygraph.views.text import cell, to_json, write_csv
+
+_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def writer_for(path: Path) -> Callable[[Sheet], None]:
+    writers = {
+        ".csv": _csv,
+        ".xlsx": _xlsx,
+        ".jsonl": _json_lines,
+        ".ndjson": _json_lines,
+        ".graphml": _graphml,
+    }
+    if path.suffix.lower() not in writers:
+        raise InputError(f"Cannot tell the format of {path}. End its name with .csv, .xlsx, .jsonl or .graphml.")
+
+    def write(sheet: Sheet) -> None:
+        with replacing(path) as draft:
+            writers[path.suffix.lower()](draft, sheet)
+
+    return write
+
+
+def _csv(path: Path, sheet: Sheet) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel that it is UTF-8
+        write_csv(file, sheet.columns, sheet.rows)
+
+
+def _json_lines(path: Path, sheet: Sheet) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(to_json({column: row.get(column) for column in sheet.columns}) + "\n" for row in sheet.rows)
+
+
+def _xlsx(path: Path, sheet: Sheet) -> None:
+    import xlsxwriter
+
+    if len(sheet.rows) >= _XLSX_ROWS:
+        raise InputError(f"{len(sheet.rows):,} rows are more than Excel holds. Filter them, or export to .csv.")
+    with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+        page, bold = book.add_worksheet("supplygraph"), book.add_format({"bold": True})
+        page.freeze_panes(1, 0)
+        page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+        for place, column in enumerate(sheet.columns):
+            page.set_column(place, place, 60 if column in ("reason", "description") else 28 if "name" in column else 18)
+            page.write_string(0, place, column, bold)
+            if column == "verdict":
+                page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": ["yes", "no"]})
+        for number, row in enumerate(sheet.rows, 1):
+            for place, column in enumerate(sheet.columns):
+                content = cell(row.get(column))
+                if not isinstance(content, str):
+                    page.write_number(number, place, content)
+                elif len(content) > _XLSX_CELL:
+                    raise InputError(f"The {column} in row {number + 1} is longer than Excel holds. Export to .csv.")
+                elif content:
+                    page.write_string(number, place, content)  # never a formula, a link or a number
+
+
+def _graphml(path: Path, sheet: Sheet) -> None:
+    import networkx as nx
+
+    graph = nx.MultiDiGraph()
+    for number, row in enumerate(sheet.rows):
+        cells = {key: cell(value) for key, value in row.items() if value is not None}
+        data = {key: _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value for key, value in cells.items()}
+        if "source_name" not in sheet.columns:
+            graph.add_nodes_from([(data.pop("id"), data)])
+            continue
+        ends = data.pop("source"), data.pop("target")
+        graph.add_node(ends[0], name=data.pop("source_name"))
+        graph.add_node(ends[1], name=data.pop("target_name"))
+        graph.add_edges_from([(*ends, f"e{number}", data)])
+    nx.write_graphml(graph, path, infer_numeric_types=True)

@@ -1,0 +1,120 @@
+"""Lists of inferences, and the tree that explains one."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from rich.padding import Padding
+from rich.text import Text
+from rich.tree import Tree
+
+from supplygraph.domain.names import count
+from supplygraph.domain.values import Inference, KnownEdge
+from supplygraph.views.terminal import console, print_table, say
+from supplygraph.views.text import printable
+
+if TYPE_CHECKING:
+    from supplygraph.jobs.questions import Question
+    from supplygraph.jobs.recommend import Explanation
+
+
+def inference_row(inference: Inference) -> dict[str, Any]:
+    """The properties asked for stand beside the other fields, unless they would hide one."""
+    row = asdict(inference)
+    return row | {name: value for name, value in (inference.properties or {}).items() if name not in row}
+
+
+def meaning(calibration: str, base_rate: float | None) -> str:
+    if calibration == "judged":
+        rate = "" if base_rate is None else f" (of all judged pairs, {base_rate:.2f})"
+        return f"confidence is the share of such pairs that people judged true{rate}"
+    if calibration == "known":
+        return "confidence is the share of such inferences that are known edges, so a lower bound"
+    return "too few labels to calibrate, so confidence is only an order"
+
+
+def print_lists(inferences: Sequence[Inference]) -> None:
+    for relation, group in groupby(inferences, lambda inference: inference.relation):
+        own = list(group)
+        rows = [
+            {
+                "rank": i.rank,
+                "name": i.name,
+                "confidence": i.confidence,
+                **(i.properties or {}),
+                "reason": i.reason,
+            }
+            for i in own
+        ]
+        print_table(rows, title=f"{relation.capitalize()}: {meaning(own[0].calibration, own[0].base_rate)}")
+        say()
+
+
+def print_question(question: Question, number: int, total: int) -> None:
+    company, other = question.company, question.other
+    screen = console()
+    screen.print(_text(f"\n{number} of {total}. Is {other.name} a {question.relation.noun} of {company.name}?", "bold"))
+    for party in (company, other):
+        description = textwrap.shorten(party.description, 500, placeholder=" …") or "(no description)"
+        screen.print(Padding(_text(f"{party.name}: ", "cyan") + _text(description), (0, 0, 0, 2), expand=False))
+    chance = "" if question.calibration == "none" else f" Confidence {question.confidence}."
+    screen.print(Padding(_text(f"Why: {question.reason}.{chance}", "dim"), (0, 0, 0, 2), expand=False))
+
+
+def print_explanation(explanation: Explanation, most_routes: int) -> None:
+    names = explanation.names
+    company = names[explanation.company] if explanation.company else "The text"
+    tree = Tree(_text(f"{company} and {names[explanation.other]}", "bold"))
+    for edge in explanation.known:
+        tree.add(_text(f"Known: {names[edge.source]} {edge.type} {names[edge.target]} ({_said_by(edge)})"))
+    for stored in explanation.stored:
+        edge_text = f"{names[stored.source]} {stored.relation.inferred} {names[stored.target]}"
+        tree.add(_text(f"In the graph: {edge_text}, rank {stored.properties['rank']}, confidence {stored.confidence}"))
+    if not explanation.inferences:
+        tree.add(_text("No route joins them, so the scorer has nothing to say."))
+    for inference in sorted(explanation.inferences, key=lambda i: (not i.rank, i.rank)):
+        _add_inference(tree, inference, company, names, most_routes)
+    console().print(tree)
+    if explanation.link:
+        say(f"\nIts picture in Neo4j Browser:\n{explanation.link}")
+
+
+def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[str, str], most_routes: int) -> None:
+    place = f"rank {inference.rank}" if inference.rank else "not offered"
+    heading = f"{inference.name} as a {inference.relation.noun}: {place}, confidence {inference.confidence}"
+    branch = tree.add(_text(f"{heading} ({inference.calibration})", "bold"))
+    branch.add(_text(inference.reason))
+    signals = branch.add(_text(f"Score {inference.score:.3f} by {inference.scorer}"))
+    for value, signal in sorted(zip(inference.contributions, inference.signals, strict=True), reverse=True):
+        if abs(value) >= 0.0005 and len(inference.signals) > 1:
+            signals.add(_text(f"{value:+.3f}  {signal}"))
+    routes = branch.add(_text(count(inference.route_count, "route")))
+    voters: dict[str, Tree] = {}
+    listed = inference.routes[: most_routes or None]
+    for route in listed:
+        if route.similar not in voters:
+            own = route.similar == inference.company
+            label = (
+                company if own else f"{company} is like {names[route.similar]} ({route.company_similarity:.2f}), which"
+            )
+            voters[route.similar] = routes.add(_text(label))
+        onward = (
+            "" if route.related == inference.id else f", which is like {inference.name} ({route.target_similarity:.2f})"
+        )
+        step = f"{inference.relation.verb} {names[route.related]}{onward}: strength {route.strength:.2f}"
+        voters[route.similar].add(_text(step))
+    if weaker := inference.route_count - len(listed):
+        routes.add(_text(f"and {weaker} weaker; --routes 0 shows all", "dim"))
+
+
+def _said_by(edge: KnownEdge) -> str:
+    who = f", by {edge.get('reviewed_by')}" if edge.get("reviewed_by") else ""
+    return (", ".join(edge.sources) or "made by hand") + who
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)

@@ -1,0 +1,1 @@
+"""Plots, each one HTML file that works offline."""

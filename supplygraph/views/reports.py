@@ -1,0 +1,151 @@
+"""The results of `load`, `evaluate`, `exposure` and `demo`, for a person to read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from supplygraph.domain.names import count
+from supplygraph.domain.relations import Relation
+from supplygraph.views.inferences import meaning
+from supplygraph.views.terminal import Rows, print_table, say
+
+if TYPE_CHECKING:
+    from supplygraph.analysis.exposure import Dependency, Step
+    from supplygraph.jobs.demo import DemoResult
+    from supplygraph.jobs.exposure import Exposure
+    from supplygraph.jobs.load import LoadResult
+
+_MEASURES = {
+    "hits_at_10": "hits@10",
+    "mrr": "MRR",
+    "auc": "AUC",
+    "f1_at_r": "F1@R",
+    "median_rank": "median rank",
+    "median_absolute_error": "median error",
+    "mean_squared_log_error": "MSLE",
+    "rmse": "RMSE",
+    "coverage": "coverage",
+    "hub_share": "hubs",
+}
+
+
+def print_load(result: LoadResult) -> None:
+    say(f"Dry run: nothing was written to {result.database}." if result.dry_run else f"Wrote to {result.database}.")
+    counts = {
+        "Companies": {
+            "stated": result.companies,
+            "new": result.companies_added,
+            "changed": result.companies_changed,
+            "removed": result.companies_removed,
+            "no longer stated, but kept for their edges": result.companies_kept,
+            "embedded": result.embedded,
+        },
+        "Known edges": {
+            "stated": result.known_edges,
+            "new": result.edges_added,
+            "removed": result.edges_removed,
+        },
+        "Verdicts": {"new": result.verdicts},
+    }
+    for what, numbers in counts.items():
+        if any(numbers.values()):
+            say(f"{what}: " + ", ".join(f"{n:,} {word}" for word, n in numbers.items() if n or word == "new") + ".")
+
+
+def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:
+    for relation, group in groupby(rows, lambda row: row["relation"]):
+        own = list(group)
+        first = own[0]
+        table = [
+            {"scorer": row["scorer"], "sampled HR@10 (95%)": _with_interval(row, "sampled_hr_at_10")}
+            | {title: row[key] for key, title in _MEASURES.items() if row.get(key) is not None}
+            for row in own
+        ]
+        sizes = f"{count(first['queries'], 'company')}, {count(first['positives'], 'positive')}"
+        print_table(table, title=f"{relation.capitalize()}, {first['protocol']}, source {first['source']}: {sizes}")
+        say()
+        for row in own[: len(set(asked_for)) or 1]:  # the baselines come last
+            if row.get("reliability"):
+                skill = "" if row["brier_skill"] is None else f", Brier skill {row['brier_skill']:.3f}"
+                say(f"{row['scorer']}: {meaning(row['calibration'], row['base_rate'])}.")
+                say(f"Expected calibration error {row['ece']:.3f}{skill}.")
+                print_table(row["reliability"])
+                say()
+
+
+def _with_interval(row: Any, key: str) -> str:
+    low, high = row[f"{key}_interval"]
+    return f"{row[key]:.3f} ({low:.2f}-{high:.2f})"
+
+
+def exposure_rows(exposure: Exposure) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": kind,
+            "tier": d.tier,
+            "id": d.id,
+            "name": d.name,
+            "confidence": d.confidence,
+            "path": _path(d),
+        }
+        for kind, found in (("known", exposure.known), ("inferred", exposure.inferred))
+        for d in found
+    ]
+
+
+def print_exposure(exposure: Exposure, top: int) -> None:
+    say(f"{exposure.name}, {exposure.direction}\n", "bold")
+    for title, found in (
+        ("By known edges alone", exposure.known),
+        ("With an inference on the way", exposure.inferred),
+    ):
+        if not found:
+            say(f"{title}: none.\n")
+        for tier, group in groupby(found, lambda dependency: dependency.tier):
+            own = list(group)
+            rows = [
+                {
+                    "name": d.name,
+                    **({"confidence": d.confidence} if found is exposure.inferred else {}),
+                    "path": _path(d),
+                }
+                for d in own[:top]
+            ]
+            more = f" (the first {top}; --top shows more)" if len(own) > top else ""
+            print_table(rows, title=f"{title}, tier {tier}: {count(len(own), 'company')}{more}")
+            say()
+    if exposure.choke_points:
+        rows = [
+            {k.replace("_", " "): v for k, v in asdict(p).items() if k != "id"} for p in exposure.choke_points[:top]
+        ]
+        print_table(rows, title="Choke points: how many of those paths run through each")
+
+
+def _path(dependency: Dependency) -> str:
+    def basis(step: Step) -> str:
+        if step.sources:
+            return ", ".join(step.sources)
+        return "inferred" if step.confidence is None else f"inferred, {step.confidence}"
+
+    return " > ".join(f"{step.name} [{basis(step)}]" for step in dependency.path)
+
+
+def print_demo(result: DemoResult) -> None:
+    print_load(result.load)
+    total = result.expand.created + result.expand.updated + result.expand.unchanged
+    say(f"Inferred edges: {total:,}.\n")
+    rows = [
+        {
+            "as a": Relation.of_type(row["type"]).noun,
+            **{key: row[key] for key in ("name", "confidence", "reason")},
+        }
+        for row in result.examples
+    ]
+    print_table(rows, title=f"For example, for {result.company}:")
+    say(f"\n{result.credit}\n")
+    say(f"Neo4j Browser: {result.browser}")
+    say(f"Log in as {result.username}, with the password {result.password}")
+    say("`supplygraph down` stops the server.")
