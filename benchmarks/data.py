@@ -1,0 +1,65 @@
+"""The public data sets as catalogues and labels, and a seeded synthetic network of listed companies."""
+
+from __future__ import annotations
+
+import csv
+import gzip
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from supplygraph.domain.values import Company, KnownEdge
+from supplygraph.scoring.arrays import Array, unit
+
+DATA = Path(os.environ.get("SUPPLYGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@cache
+def _profiles() -> tuple[list[dict[str, str]], Array]:
+    return rows(DATA / "profiles" / "companies.csv.gz"), np.load(DATA / "profiles" / "minilm.npy")
+
+
+def listed_companies(size: int, seed: int = 0) -> tuple[list[Company], Array]:
+    """A random sample of the profiles. Past their number they repeat, with a little noise in the vectors."""
+    table, vectors = _profiles()
+    generator = np.random.default_rng(seed)
+    chosen = np.resize(generator.permutation(len(table)), size)
+    companies = [
+        Company(
+            f"{table[row]['id']}#{place // len(table)}",
+            table[row]["name"],
+            table[row]["description"],
+            {key: table[row][key] for key in ("country", "industry")},
+        )
+        for place, row in enumerate(chosen)
+    ]
+    sample = vectors[chosen].astype(np.float32)
+    sample[len(table) :] += generator.normal(0, 0.025, sample[len(table) :].shape)
+    return companies, unit(sample)
+
+
+def synthetic_edges(companies: list[Company], per_company: float = 6, seed: int = 0) -> list[KnownEdge]:
+    """`SUPPLIES` edges with heavy-tailed degrees. Each industry sells to a few others, mostly at home."""
+    generator = np.random.default_rng(seed)
+    industry, country = (
+        np.unique([company.properties[key] for company in companies], return_inverse=True)[1]
+        for key in ("industry", "country")
+    )
+    weight = np.minimum(generator.pareto(1.5, len(companies)) + 1, 1000)
+    sells_to = generator.dirichlet(np.full(industry.max() + 1, 0.05), industry.max() + 1)
+    sells_to += 0.2 * np.eye(len(sells_to)) + 0.001
+    sellers = generator.choice(len(companies), int(per_company * len(companies)), p=weight**0.5 / (weight**0.5).sum())
+    markets = industry[sellers] * (country.max() + 1) + country[sellers]
+    pairs = set()
+    for market in np.unique(markets):
+        own = sellers[markets == market]
+        appeal = weight * sells_to[industry[own[0]], industry] * np.where(country == country[own[0]], 8, 1)
+        pairs |= set(zip(own, generator.choice(len(companies), len(own), p=appeal / appeal.sum()), strict=True))
+    return [KnownEdge(companies[a].id, companies[b].id, "SUPPLIES", ("synthetic",)) for a, b in sorted(pairs) if a != b]
