@@ -10,10 +10,35 @@ from pathlib import Path
 
 import numpy as np
 
+from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.values import Company, KnownEdge
+from supplygraph.embedding.choose import open_encoder
+from supplygraph.jobs.snapshot import Snapshot
+from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.read import read_files
+from supplygraph.loaders.resolve import resolve
 from supplygraph.scoring.arrays import Array, unit
+from supplygraph.scoring.catalogue import Catalogue
 
 DATA = Path(os.environ.get("SUPPLYGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+FILES = {
+    "iwsc": [DATA / "iwsc" / "IWSC.json"],
+    "bea": [DATA / "bea" / "companies.csv", DATA / "bea" / "relationships.csv"],
+}
+
+
+@cache
+def public(name: str, *, embed: bool = False) -> Snapshot:
+    """IWSC or BEA, with the reference vectors, or with `embed` the product's own."""
+    stated = resolve(read_files(FILES[name], ReadOptions()), {}, "refuse", "")
+    companies = list(stated.companies.values())
+    if embed:
+        vectors = open_encoder(DEFAULT_ENCODER.name).encode([company.description for company in companies])
+    else:
+        vectors = np.load(DATA / name / "minilm.npy")
+    return Snapshot(Catalogue(companies, vectors), sorted(stated.edges.values(), key=lambda edge: edge.key))
 
 
 def rows(path: Path) -> list[dict[str, str]]:

@@ -104,7 +104,7 @@ class TsrScores(Scores):
         cell = np.repeat(np.arange(len(self._cells)), self._counts)
         place = np.arange(1.0, len(cell) + 1) - self._starts[cell]
         terms = TERMS[formula](routes.distance, place, self._counts[cell])
-        self._raw = np.bincount(cell, terms, minlength=len(self._cells))
+        self._raw = np.bincount(cell, terms, minlength=len(self._cells)).astype(np.float64)
 
     def table(self) -> Array:
         table = np.full(self._shape, -np.inf, dtype=np.float32)

@@ -1,0 +1,146 @@
+"""The tables and the chart of docs/accuracy.md. Needs the public data, but no server."""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.data import public
+from benchmarks.report import line_chart, table
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import Settings
+from supplygraph.evaluation.holdout import hold_out
+from supplygraph.evaluation.metrics import rank_measures, spread_of_offers
+from supplygraph.evaluation.paper import paper
+from supplygraph.scoring.arrays import blocks
+from supplygraph.scoring.inference import Inferrer
+from supplygraph.scoring.model import Model
+from supplygraph.scoring.registry import SCORERS
+
+TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
+COMPARED = ("evidence", "tsr-e", "popularity", "cosine", "random")
+SETS = {"SL": "iwsc-sl", "ES": "iwsc-es"}
+
+
+def task(data, relation, source=None, *, embed=False):
+    return public(data, embed=embed).task(relation, Settings(sources=(source,) if source else ()))
+
+
+def run(name, task, *, warm=False, **options):
+    return hold_out(SCORERS[name], task, warm=warm, **options).summary(len(task.catalogue), task.seed)
+
+
+def untouched(task):
+    """The companies that were never asked about while the scorer's settings were chosen."""
+    return np.array([zlib.crc32(id_.encode()) % 2 == 1 for id_ in task.catalogue.ids])
+
+
+def with_interval(row, key):
+    return "{:.3f} ({:.2f}-{:.2f})".format(row[key], *row[f"{key}_interval"])
+
+
+def cold():
+    tasks = {f"{short} {r}": (r, source) for short, source in SETS.items() for r in Relation}
+    variants = [(name, name, False, False) for name in COMPARED]
+    variants += [(f"{name}, untouched half", name, True, False) for name in COMPARED[:2]]
+    variants += [("evidence, long texts in windows", "evidence", False, True)]
+    rows = []
+    for title, name, half, embed in variants:
+        own = [task("iwsc", *key, embed=embed) for key in tasks.values()]
+        results = [run(name, t, only=untouched(t) if half else None) for t in own]
+        key = "sampled_hr_at_10"
+        cells = [with_interval(r, key) if title == "evidence" else r[key] for r in results]
+        rows.append([title, *cells, np.mean([r[key] for r in results])])
+    table("IWSC, cold, sampled HR@10", ["scorer", *tasks, "mean"], rows)
+    rows = []
+    for title, name, half, _ in variants[:-1]:
+        results = [run(name, t, only=untouched(t) if half else None) for t in (task("bea", r) for r in TRADE)]
+        rows.append([title, *(x for r in results for x in (r["sampled_hr_at_10"], with_interval(r, "mrr")))])
+    table("BEA, cold", ["scorer", "customers HR@10", "MRR", "suppliers HR@10", "MRR"], rows)
+
+
+def warm():
+    tasks = {
+        f"{title} {r}": task(data, r, source)
+        for title, data, source in (("SL", "iwsc", "iwsc-sl"), ("BEA", "bea", None))
+        for r in TRADE
+    }
+    rows = [
+        ["evidence, own edges hidden", *(run("evidence", t, warm=True, own_edges=False)["mrr"] for t in tasks.values())]
+    ]
+    rows += [
+        [name, *(run(name, t, warm=True)["mrr"] for t in tasks.values())] for name in (*COMPARED[:3], "lir", "lir-span")
+    ]
+    table("Warm, MRR", ["scorer", *tasks], rows)
+
+
+def confidence():
+    keys = ("calibration", "base_rate", "mean_confidence", "ece", "brier_skill")
+    tasks = [("IWSC", task("iwsc", r)) for r in Relation] + [("BEA", task("bea", r)) for r in TRADE]
+    rows = [[f"{data} {t.relation}", *map(run("evidence", t).get, keys)] for data, t in tasks]
+    table("Confidence of evidence, cold, sources pooled", ["task", *keys], rows)
+
+
+def offers():
+    rows = []
+    for relation in Relation:
+        for name in COMPARED[:2]:
+            own = task("iwsc", relation, embed=True)
+            catalogue, inferrer = own.catalogue, Inferrer(SCORERS[name], own, Model.fit(SCORERS[name], own))
+            found = [
+                i for b in blocks(np.arange(len(catalogue)), 256) for i in inferrer.lists(catalogue.queries(b), 10)
+            ]
+            spread = spread_of_offers(np.array([catalogue.row_of[i.id] for i in found]), len(catalogue))
+            listed = len({i.company for i in found}) / len(catalogue)
+            rows.append([f"{relation}, {name}", listed, np.mean([i.route_count > 0 for i in found]), *spread.values()])
+    table(
+        "What expand offers on IWSC", ["", "companies with a list", "with a route", "coverage", "to the top ten"], rows
+    )
+
+
+def published():
+    tasks = {f"{short} {r}": task("iwsc", r, source) for short, source in SETS.items() for r in TRADE}
+    rows = []
+    for name in ("tsr-a", "tsr-e", "evidence", "popularity"):
+        results = [paper(SCORERS[name], t) for t in tasks.values()]
+        rows.append([name, *(f"{r['sampled_hr_at_10']:.3f} / {r['f1_at_r']:.3f}" for r in results)])
+    table("The paper's protocol, HR@10 / F1@R", ["scorer", *tasks], rows)
+
+
+def few_labels(draws=5):
+    """Keep some of BEA's edges, and look for all the edges of a fifth of the companies, none of which was kept."""
+    sizes, names = (10, 30, 100, 300, 1000, 2000), COMPARED[:4]
+    for relation in TRADE:
+        whole = task("bea", relation)
+        curves = {name: [] for name in names}
+        for size in sizes:
+            found = {name: [] for name in names}
+            for seed in range(draws):
+                generator = np.random.default_rng(seed)
+                asked = generator.permutation(len(whole.catalogue))[: len(whole.catalogue) // 5]
+                rest = whole.labels.without(asked)
+                thin = replace(whole, labels=rest.keep(generator.permutation(len(rest.source)) < size))
+                truth = whole.labels.claims(relation)[asked].toarray() > 0
+                for name in names:
+                    ranker = SCORERS[name].ranker(thin, SCORERS[name].fit(thin, warm=False))
+                    for row, line, true in zip(
+                        asked, ranker.score(whole.catalogue.queries(asked)).table(), truth, strict=True
+                    ):
+                        other = np.arange(len(line)) != row
+                        found[name] += list(rank_measures(line[true & other], line[~true & other])["sampled_hr_at_10"])
+            for name in names:
+                curves[name].append(float(np.mean(found[name])))
+        table(f"BEA {relation}, sampled HR@10 by known edges", ["scorer", *sizes], [[n, *curves[n]] for n in names])
+        line_chart(Path("docs", f"labels-{relation}.png"), f"BEA {relation}", sizes, curves)
+
+
+if __name__ == "__main__":
+    sections = {f.__name__: f for f in (cold, warm, confidence, offers, published, few_labels)}
+    with threadpool_limits(1):
+        for section in sys.argv[1:] or sections:
+            sections[section]()

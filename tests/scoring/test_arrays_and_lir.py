@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from supplygraph.scoring.arrays import best
+from supplygraph.scoring.lir import dependence, span_length
+
+
+@given(seed=st.integers(0, 999), columns=st.integers(1, 3000), count=st.integers(0, 40))
+def test_best_is_a_stable_sort_of_the_finite_cells(seed, columns, count):
+    generator = np.random.default_rng(seed)
+    table = generator.integers(0, 50, (3, columns)).astype(np.float32)
+    table[generator.random(table.shape) < [[0.0], [0.5], [0.999]]] = -np.inf
+    found = best(table, count)
+    for row, line in enumerate(table):
+        expected = [column for column in np.argsort(-line, kind="stable") if np.isfinite(line[column])]
+        assert found.to[found.at == row].tolist() == expected[: count or None]
+
+
+@given(seed=st.integers(0, 999), partners=st.integers(1, 13))
+def test_lir_is_the_mean_absolute_determinant_of_the_blocks(seed, partners):
+    generator = np.random.default_rng(seed)
+    profile, candidates, size = generator.normal(size=(partners, 14)), generator.normal(size=(4, 14)), partners + 1
+    rates = [
+        np.mean([abs(np.linalg.det(np.vstack([profile, c])[:, s : s + size])) for s in range(0, 15 - size, size)])
+        for c in candidates
+    ]
+    assert np.exp(-dependence(profile, candidates)) == pytest.approx(rates)
+
+
+def test_lir_does_not_underflow_on_a_long_profile():
+    vectors = np.random.default_rng(0).normal(size=(390, 384)) / 200
+    assert len(set(dependence(vectors[:383], vectors[383:]))) == 7
+
+
+def test_span_length_is_the_projection():
+    profile = np.array([[1.0, 0, 0], [1, 1, 0], [2, 1, 0]])
+    assert span_length(profile, np.array([[0.6, 0, 0.8], [0, 0, 1], [0, 1, 0]])) == pytest.approx([0.6, 0, 1])

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.data import public
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import Settings
+from supplygraph.domain.values import KnownEdge
+from supplygraph.jobs.snapshot import Snapshot
+from supplygraph.scoring.inference import Inferrer
+from supplygraph.scoring.model import Model
+from supplygraph.scoring.registry import SCORERS
+from tests.support import planted
+
+EVIDENCE = SCORERS["evidence"]
+PLANTED = planted()
+
+
+def with_edges(edges, relation=Relation.CUSTOMERS, base=PLANTED, **chosen):
+    return Snapshot(base.catalogue, edges).task(relation, Settings(**chosen))
+
+
+def everyone(task):
+    return task.catalogue.queries(np.arange(len(task.catalogue)))
+
+
+def lists(task):
+    return Inferrer(EVIDENCE, task, Model.fit(EVIDENCE, task)).lists(everyone(task), 10)
+
+
+@pytest.mark.parametrize("limits", [{}, {"l1": 0, "l2": 0}, {"l1": 3, "l2": 2}])
+@pytest.mark.parametrize(("relation", "kind"), [("customers", "k4"), ("suppliers", "k2"), ("competitors", "k3")])
+def test_a_company_with_no_edges_gets_the_planted_kind(relation, kind, limits):
+    found = [i for i in lists(with_edges(PLANTED.edges, Relation(relation), **limits)) if i.company == "k3-11"]
+    assert {i.id[:2] for i in found[:5]} == {kind}
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(*[st.sampled_from(PLANTED.catalogue.ids)] * 2), min_size=2, max_size=30, unique=True))
+def test_a_rejection_never_raises_any_score_even_after_a_refit(pairs):
+    kinds = ("NOT_SUPPLIES", "UNRELATED", "NOT_CONSUMES")
+    rejections = [KnownEdge(a, b, kinds[place % 3], ("file",)) for place, (a, b) in enumerate(pairs)]
+    tasks = [with_edges(PLANTED.edges + rejections[:count]) for count in (len(pairs) - 1, len(pairs))]
+    before, after = (EVIDENCE.ranker(t, EVIDENCE.fit(t)).score(everyone(t)).table() for t in tasks)
+    assert (after <= before + 1e-5).all()
+
+
+def test_a_rejection_lowers_the_target_for_similar_companies():
+    tasks = with_edges(PLANTED.edges), with_edges([*PLANTED.edges, KnownEdge("k3-00", "k4-11", "NOT_SUPPLIES")])
+    cell = tuple(PLANTED.catalogue.row_of[id_] for id_ in ("k3-11", "k4-11"))
+    before, after = (EVIDENCE.ranker(t, EVIDENCE.fit(t)).score(everyone(t)).table()[cell] for t in tasks)
+    assert after < before - 0.05
+
+
+def test_either_spelling_of_a_table_of_pairs_gives_the_same_lists():
+    stated = [edge for edge in PLANTED.edges if edge.type == "SUPPLIES"]
+    turned = [KnownEdge(edge.target, edge.source, "CONSUMES", edge.sources) for edge in stated]
+    assert lists(with_edges(stated)) == lists(with_edges(turned))
+
+
+def test_a_star_gives_more_of_the_same_and_nothing_to_strangers():
+    star = [KnownEdge(f"k{kind}-{number:02}", "k0-00", "SUPPLIES") for kind in (1, 2) for number in range(8)]
+    found = lists(with_edges(star, Relation.SUPPLIERS))
+    assert {i.id[:2] for i in found if i.company == "k0-00" and i.rank <= 6} <= {"k1", "k2"}
+    assert len([i for i in found if i.company == "k0-00"]) >= 6
+    assert {i.company[:2] for i in found} == {"k0"}
+    assert all(i.route_count and i.calibration == "none" for i in found)
+
+
+def test_with_no_labels_only_competitors_are_offered():
+    assert lists(with_edges([])) == []
+    found = lists(with_edges([], Relation.COMPETITORS))
+    assert len(found) == 10 * len(PLANTED.catalogue)
+    assert all(i.id[:2] == i.company[:2] and "similar description" in i.reason for i in found if i.rank == 1)
+
+
+def test_the_reason_admits_when_a_track_record_is_all_there_is():
+    task = with_edges(PLANTED.edges)
+    inferrer = Inferrer(EVIDENCE, task, Model.fit(EVIDENCE, task))
+    found = inferrer.lists(task.catalogue.queries(np.array([11])), 95)
+    led_by_record = [i for i in found if "track record" in i.reason]
+    assert led_by_record
+    assert all(i.reason.startswith("Mostly" if i.route_count else "Only") for i in led_by_record)
+
+
+@pytest.mark.parametrize("relation", Relation)
+def test_on_iwsc_most_get_a_list_with_routes_and_hubs_are_few(data, relation):
+    found = lists(public("iwsc").task(relation, Settings()))
+    assert len({i.company for i in found}) >= 0.8 * 630
+    assert np.mean([i.route_count > 0 for i in found]) >= 0.9
+    assert np.sort(np.unique([i.id for i in found], return_counts=True)[1])[-10:].sum() < 0.35 * len(found)
