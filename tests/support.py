@@ -22,7 +22,9 @@ class Neo4j:
     def __init__(self, address):
         self.address = address
         auth = address.username, address.password
-        self.driver = neo4j.GraphDatabase.driver(address.uri, auth=auth, notifications_min_severity="OFF")
+        self.driver = neo4j.GraphDatabase.driver(
+            address.uri, auth=auth, liveness_check_timeout=1, notifications_min_severity="OFF"
+        )
         self.environment = {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password}
 
     def __enter__(self):

@@ -94,7 +94,7 @@ def test_every_query_has_its_planted_answer(planted):
 
 def test_a_query_about_one_company_starts_from_an_index(db, planted):
     def operators(plan):
-        return [plan["operatorType"], *(name for child in plan["children"] for name in operators(child))]
+        return [plan["operatorType"], *(name for child in plan.get("children", []) for name in operators(child))]
 
     for query in library.queries():
         if None in query.parameters.values():

@@ -115,7 +115,7 @@ def test_a_load_cut_short_at_any_write_is_completed_by_running_it_again(db, grap
     expected, run = db.dump(), Writer.run
     for statement in ("companies.write", "known.write", "companies.delete", "vectors.write"):
 
-        def die_at(self, name, *arguments, statement=statement, **parameters):
+        def die_at(self, name, /, *arguments, statement=statement, **parameters):
             if name == statement:
                 raise KeyboardInterrupt
             return run(self, name, *arguments, **parameters)
@@ -130,7 +130,7 @@ def test_a_load_cut_short_at_any_write_is_completed_by_running_it_again(db, grap
 
 
 def test_an_existing_graph_is_refused_until_adopted(db, graph, caplog):
-    db("""CREATE (:Company {id: 'a', name: 'A', description: 'Bread', embedding: [1.0]}), (:Company {id: 7, name: 'Seven'}),
+    db("""CREATE (:Company {id: 'a', description: 'Bread', embedding: [1.0]}), (:Company {id: 7, name: 'Seven'}),
           (:Company {id: 'b', description: 'Cakes', mine: 1})-[:OWNS]->(:Shop)""")
     with pytest.raises(DatabaseError, match="--adopt"):
         graph.expand()

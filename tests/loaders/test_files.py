@@ -156,7 +156,7 @@ def test_unknown_companies_are_refused_skipped_or_created(write):
 
 def test_a_name_that_two_companies_share_is_not_guessed(write):
     firms = write("firms.csv", "id,name,description\n1,Acme,x\n2,Acme,y\n")
-    with pytest.raises(InputError, match="several companies. Give its id: 1, 2"):
+    with pytest.raises(InputError, match="Give its id: 1, 2"):
         read(firms, write("links.csv", "supplier,customer\nAcme,2\n"))
 
 

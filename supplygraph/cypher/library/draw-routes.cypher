@@ -12,7 +12,7 @@ WITH collect(CASE WHEN r.confidence IS NULL THEN direct END) AS stated,
      head(collect(CASE WHEN r.confidence IS NOT NULL THEN [direct, r, a, b] END)) AS best
 WITH stated, best[0] AS direct, best[1] AS r, best[2] AS a, best[3] AS b
 UNWIND stated + coalesce(direct, []) + COLLECT {
-  UNWIND range(0, size(r.route_similar) - 1) AS i
+  UNWIND range(0, coalesce(size(r.route_similar), 0) - 1) AS i
   MATCH (similar:Company {id: r.route_similar[i]}), (related:Company {id: r.route_related[i]})
   MATCH route = (a)-[:DESCRIBED_LIKE]-{0,1}(similar)-[edge:SUPPLIES|CONSUMES|COMPETES]-(related)
   WHERE CASE WHEN type(r) = 'INFERRED_COMPETES' THEN type(edge) = 'COMPETES'

@@ -1,0 +1,52 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from supplygraph.domain.errors import SetupError
+from supplygraph.loaders import iwsc
+
+
+def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+    def python(*arguments, **options):
+        return subprocess.run(
+            [sys.executable, *arguments], check=True, capture_output=True, text=True, **options
+        ).stdout
+
+    python("-m", "build", "--wheel", "--outdir", tmp_path, Path(__file__).parents[1])
+    python("-m", "pip", "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
+    own = {"PYTHONPATH": str(tmp_path / "site"), "SUPPLYGRAPH_HOME": str(tmp_path / "home"), "NEO4J_URI": "ignored"}
+    outside = {"cwd": tmp_path, "env": os.environ | own}
+    assert python("-c", "import supplygraph; print(supplygraph.__file__)", **outside).startswith(str(tmp_path))
+    try:
+        result = json.loads(
+            python(tmp_path / "site/bin/supplygraph", "demo", "--sample", "--format", "json", **outside)
+        )
+    finally:
+        python("-m", "supplygraph", "down", **outside)
+    assert len({row["type"] for row in result["examples"]}) == 3
+    assert "language model" in result["credit"]
+
+
+def test_help_imports_nothing_heavy():
+    probe = "import sys, supplygraph.cli; print(*sorted({'numpy', 'neo4j', 'rich'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == ""
+
+
+def test_a_wrong_download_is_refused_and_demo_falls_back(local_sample, local_server, monkeypatch, caplog, tmp_path):
+    download, wrong = iwsc.download, f"http://127.0.0.1:{local_server.ports.http}/"
+
+    def download_wrong():
+        with monkeypatch.context() as patch:
+            patch.setenv("SUPPLYGRAPH_CACHE", str(tmp_path))
+            return download(wrong)
+
+    with pytest.raises(SetupError):
+        download_wrong()
+    local_sample.unload("sample", yes=True)
+    monkeypatch.setattr(iwsc, "download", download_wrong)
+    assert local_sample.demo().load.companies_added == 56
+    assert "bundled sample instead" in caplog.text
