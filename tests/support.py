@@ -73,12 +73,12 @@ def spawn(*arguments, **environment):
     return subprocess.Popen(command, env=os.environ | environment, **pipes)
 
 
-def planted(kinds=8, each=12, seed=0):
+def planted(kinds=8, each=12, seed=0, dimensions=32):
     """Companies in clusters. Two thirds of each kind supply some of the next kind, and compete within their own."""
     generator = np.random.default_rng(seed)
-    centres = generator.normal(size=(kinds, 32))
+    centres = generator.normal(size=(kinds, dimensions))
     ids = [f"k{kind}-{number:02}" for kind in range(kinds) for number in range(each)]
-    vectors = np.repeat(centres, each, axis=0) + 0.6 * generator.normal(size=(len(ids), 32))
+    vectors = np.repeat(centres, each, axis=0) + 0.6 * generator.normal(size=(len(ids), dimensions))
     companies = [
         Company(id_, id_.upper(), f"trade{id_[1]} firm", {"even": row % 2 == 0}) for row, id_ in enumerate(ids)
     ]

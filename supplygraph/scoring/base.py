@@ -52,7 +52,8 @@ class Routes(NamedTuple):
     @property
     def distance(self) -> Array:
         """TSR's `(D1 + D2) / 2`. A route's strength is one minus this."""
-        hops = [np.maximum(1 - s.astype(np.float64), 0) for s in (self.company_similarity, self.target_similarity)]
+        hops = 1 - np.array([self.company_similarity, self.target_similarity], dtype=np.float64)
+        hops[hops < 1e-6] = 0  # in float32, equal descriptions have a cosine a hair to either side of one
         return np.asarray((hops[0] + hops[1]) / 2)
 
     def where(self, keep: Array) -> Routes:

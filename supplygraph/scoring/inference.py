@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from supplygraph.domain.values import Inference, Route
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
+from supplygraph.scoring.arrays import Pairs, Sparse, dots, positions
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.catalogue import NO_ROW, Queries
 from supplygraph.scoring.labels import degrees
@@ -30,7 +32,7 @@ class Inferrer:
         """Each query's list in turn, best first."""
         scores = self.ranker.score(queries)
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
-        found = self._explained(scores, queries, pairs, positions(pairs.at) + 1, ROUTES_KEPT)
+        found = self.explained(scores, queries, pairs)
         return [inference for inference in found if inference.confidence >= min_confidence]
 
     def pair(self, query: Queries, target: int) -> Inference | None:
@@ -40,12 +42,13 @@ class Inferrer:
             return None
         at, to = np.array([0]), np.array([target])
         offered = shortlist(scores, query, self.settled, self.task.allowed, 0).to.tolist()
-        rank = np.array([offered.index(target) + 1 if target in offered else 0])
-        return self._explained(scores, query, Pairs(at, to, scores.raw(at, to)), rank, None)[0]
+        rank = offered.index(target) + 1 if target in offered else 0
+        return replace(self.explained(scores, query, Pairs(at, to, scores.raw(at, to)), None)[0], rank=rank)
 
-    def _explained(
-        self, scores: Scores, queries: Queries, pairs: Pairs, ranks: Array, most_routes: int | None
+    def explained(
+        self, scores: Scores, queries: Queries, pairs: Pairs, most_routes: int | None = ROUTES_KEPT
     ) -> list[Inference]:
+        """Ranked pairs with their confidence, routes and reason."""
         catalogue = self.task.catalogue
         ids, rows = catalogue.ids, queries.rows[pairs.at]
         warm = (rows != NO_ROW) & self.warm[rows]
@@ -70,7 +73,7 @@ class Inferrer:
         columns = (
             rows,
             pairs.to,
-            ranks,
+            positions(pairs.at) + 1,
             contributions.sum(axis=1),
             confidence,
             contributions,

@@ -14,7 +14,7 @@ _THEMES = {
     "routes": ("routes", "word routes", "routes nearby", "inverse routes", "own partners"),
     "shared partners": ("shared partners",),
     "likeness": ("likeness", "shared words", "rivalry"),
-    "track record": ("track record", "connections", "in the network"),
+    "track record": ("named before", "track record", "connections", "in the network"),
     "chance": ("chance",),
 }
 

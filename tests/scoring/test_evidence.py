@@ -61,7 +61,8 @@ def test_either_spelling_of_a_table_of_pairs_gives_the_same_lists():
 
 def test_a_star_gives_more_of_the_same_and_nothing_to_strangers():
     star = [KnownEdge(f"k{kind}-{number:02}", "k0-00", "SUPPLIES") for kind in (1, 2) for number in range(8)]
-    found = lists(with_edges(star, Relation.SUPPLIERS))
+    # In few dimensions, strangers are often alike by chance.
+    found = lists(with_edges(star, Relation.SUPPLIERS, planted(dimensions=384)))
     assert {i.id[:2] for i in found if i.company == "k0-00" and i.rank <= 6} <= {"k1", "k2"}
     assert len([i for i in found if i.company == "k0-00"]) >= 6
     assert {i.company[:2] for i in found} == {"k0"}

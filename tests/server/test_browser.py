@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 
 from tests.support import Neo4j
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 def log_in(page, server, url):
     page.goto(url)
     page.locator("[data-testid=password]").fill(server.address.password)
     page.locator("[data-testid=connect]").click()
-    expect(page.locator(".guide")).to_be_visible()
+    expect(page.locator("[data-testid=carousel]")).to_be_visible()
 
 
 def run_editor(page):
@@ -27,7 +27,7 @@ def run_editor(page):
 def test_the_guide_leads_from_a_company_to_its_routes(local_sample, local_server, page):
     log_in(page, local_server, local_server.browser)
     for slide in range(4):
-        page.locator(".guide pre.runnable").click()
+        page.locator("[data-testid=carousel] pre.runnable").click()
         frame = run_editor(page)
         if slide == 0:
             expect(frame).to_contain_text("min_confidence")

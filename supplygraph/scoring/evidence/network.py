@@ -33,6 +33,8 @@ class Network:
         lengths = degrees(self.listed)
         say = self.listed.nnz / max(np.count_nonzero(lengths), 1) / np.maximum(lengths, 1)
         self.track_record = np.log1p(say @ self.listed).astype(np.float32)
+        # Having any record at all lifts many targets evenly, where its size would make hubs of a few.
+        self.named_before = (self.track_record > 0).astype(np.float32)
         named = sum((labels.listed(other, task.inverses).sum(axis=0) for other in Relation), np.zeros(labels.size))
         self.connections = np.log1p(named).astype(np.float32)
         self.in_network = (named > 0).astype(np.float32)

@@ -27,6 +27,8 @@ class _Examples(NamedTuple):
     """The log of how many targets each sampled one stands for."""
     partners: Array
     """Each company's mean signals over its hidden partners."""
+    count: Array
+    """How many of those it has."""
 
 
 def fit_weights(task: Task, space: Space, *, warm: bool) -> Array:
@@ -76,15 +78,20 @@ def _sample(witness: Witness, rows: Array, hidden: Sparse, guess: Array, generat
     sampled = np.stack([np.take_along_axis(values_table(v, len(rows)), columns, axis=1) for v in signals], axis=2)
     wanted = np.take_along_axis(partner, columns, axis=1) & (log_count == 0)
     means = np.einsum("ct,cts->cs", wanted / wanted.sum(axis=1, keepdims=True), sampled)
-    return _Examples(sampled, log_count, means)
+    return _Examples(sampled, log_count, means, partner.sum(axis=1))
 
 
 def _optimise(parts: list[_Examples], believed: Array) -> Array:
-    """A softmax over each company's targets, every company counting once, under a normal prior."""
+    """A softmax over each company's targets, under a normal prior.
+
+    A company counts as the root of its number of partners: one long list teaches more than a short one, but
+    must not drown the rest.
+    """
     if not parts:
         return believed
-    signals, log_count, partners = (np.concatenate(column) for column in zip(*parts, strict=True))
-    flat, wanted = signals.reshape(-1, len(FITTED)).astype(np.float64), partners.sum(axis=0)
+    signals, log_count, partners, count = (np.concatenate(column) for column in zip(*parts, strict=True))
+    say = np.sqrt(count) / np.sqrt(count).mean()
+    flat, wanted = signals.reshape(-1, len(FITTED)).astype(np.float64), say @ partners
     spread = np.array([prior.spread for prior in PRIORS.values()])
 
     def loss(shift: Array) -> tuple[float, Array]:
@@ -93,8 +100,8 @@ def _optimise(parts: list[_Examples], believed: Array) -> Array:
         peak = scores.max(axis=1, keepdims=True)
         odds = np.exp(scores - peak)
         total = odds.sum(axis=1, keepdims=True)
-        value = (np.log(total) + peak).sum() - wanted @ weights + shift @ shift / 2
-        return float(value), ((odds / total).ravel() @ flat - wanted) * spread + shift
+        value = say @ (np.log(total) + peak).ravel() - wanted @ weights + shift @ shift / 2
+        return float(value), ((odds * (say[:, None] / total)).ravel() @ flat - wanted) * spread + shift
 
     limits = np.array([(prior.low, prior.high) for prior in PRIORS.values()])
     bounds = (limits - believed[:, None]) / spread[:, None]

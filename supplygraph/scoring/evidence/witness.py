@@ -19,7 +19,7 @@ from supplygraph.scoring.labels import degrees
 VOTERS, NEIGHBOURS = 50, 20
 ALIKE = 0.3
 """The centred cosine from which two companies count as the same kind of business."""
-_HEAT, _WORD_HEAT = 0.1, 0.05
+_HEAT, _WORD_HEAT, _NEIGHBOUR_HEAT = 0.1, 0.05, 0.2
 _WORDS_ALIKE = 0.1
 
 
@@ -69,8 +69,7 @@ class Witness:
         both = (votes + word_votes) * np.float32(0.5)
         related = np.flatnonzero(np.bincount(np.concatenate([both.indices, own.indices]), minlength=1))
         near = self.neighbours.of(related)
-        share = 1 / np.bincount(near.at, minlength=1)[near.at]
-        nearby = Pairs(related[near.at], near.to, share).matrix(network.partners.shape)
+        nearby = _ballot(near._replace(at=related[near.at]), _NEIGHBOUR_HEAT, ALIKE, network.partners.shape)
 
         alike_at, alike_to = np.divmod(np.flatnonzero(likeness > ALIKE), likeness.shape[1])
         alike = Pairs(alike_at, alike_to, likeness[alike_at, alike_to].round(5) - ALIKE).matrix(likeness.shape)
@@ -84,6 +83,7 @@ class Witness:
             "likeness": Likeness(likeness, cosines),
             "shared words": np.sqrt(words, out=words),
             "rivalry": alike * trade + own_rows(network.competitors, queries) * np.float32(ALIKE),
+            "named before": network.named_before,
             "track record": network.track_record,
             "connections": network.connections,
             "in the network": network.in_network,
