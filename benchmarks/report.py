@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 
@@ -12,6 +13,16 @@ def table(title, header, rows):
         return "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |"
 
     print(f"\n{title}\n\n" + "\n".join(map(line, [header, ["---"] * len(header), *rows])), flush=True)
+
+
+def seconds(function, *arguments, **options):
+    started = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - started
+
+
+def ratio(timing, reference):
+    return f"{timing:.3g} s, {timing / reference:.2f}x"
 
 
 def chromium() -> str | None:

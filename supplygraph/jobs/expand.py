@@ -6,7 +6,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -169,7 +169,7 @@ class _Expansion:
         task = snapshot.task(relation, settings)
         model = self._model(task, output[0] if output else None)
         warn_of_threshold(settings, relation, model.calibrator.kind)
-        inferrer = Inferrer(self.scorer, task, model, snapshot.labels.settled(relation))
+        inferrer = Inferrer(self.scorer, replace(task, bulk=True), model, snapshot.labels.settled(relation))
         size = min(inferrer.ranker.block_size, max(1, _INFERENCES_PER_BLOCK // settings.top))
         parts = list(blocks(np.arange(len(ids)), size))
         function = partial(infer_block, top=settings.top, min_confidence=settings.min_confidence)

@@ -31,6 +31,8 @@ class Task:
     allowed: Array | None = None
     """Which companies may be targets; None for all."""
     seed: int = 0
+    bulk: bool = False
+    """Whether every company will be scored, so that an index may be worth building."""
 
     def seeing(self, labels: Labels) -> Task:
         return replace(self, labels=labels)

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, best, block_size, blocks, dots, spans
+from supplygraph.scoring.arrays import Array, Pairs, best, block_size, blocks, dots, positions, spans
+from supplygraph.scoring.index import Index
+
+INDEX_FROM = 200_000
+"""The size of pool from which an index repays its building, if every company is searched for."""
 
 
 class Pool:
-    """Some companies' vectors, ready to be searched."""
+    """Some companies' vectors, ready to be searched. In `bulk`, a large pool is searched approximately."""
 
-    def __init__(self, vectors: Array, members: Array) -> None:
+    def __init__(self, vectors: Array, members: Array, *, bulk: bool = False) -> None:
         self.rows = np.flatnonzero(members)
+        self._indexed = bulk and len(self.rows) >= INDEX_FROM
         self.vectors = vectors if members.all() else vectors[self.rows]
 
     def nearest(self, queries: Array, count: int, but: Array | None = None) -> Pairs:
         """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
+        if self._indexed and count:
+            return self._from_index(queries, count, but)
         found = [Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))]
         for block in blocks(np.flatnonzero(queries.any(axis=1)), block_size(len(self.rows))):
             asked = queries[block]
@@ -30,6 +37,17 @@ class Pool:
             found.append(Pairs(block[top.at], self.rows[top.to], top.value))
         return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
+    def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
+        at, to = self._index.candidates(queries, count + 1)
+        found = Pairs(at, self.rows[to], self._cosines(queries, at, to))
+        found = found.where(queries.any(axis=1)[at] & (but is None or found.to != but[at]))
+        found = found.where(np.lexsort((found.to, -found.value, found.at)))
+        return found.where(positions(found.at) < count)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.vectors)
+
     def _cosines(self, queries: Array, at: Array, to: Array) -> Array:
         return dots(queries, at, self.vectors, to)
 
@@ -39,8 +57,8 @@ class Neighbours:
 
     _MOST_KEPT = 100  # longer lists for every company would approach an n-by-n matrix
 
-    def __init__(self, vectors: Array, members: Array, count: int) -> None:
-        self._vectors, self._pool, self._count = vectors, Pool(vectors, members), count
+    def __init__(self, vectors: Array, members: Array, count: int, *, bulk: bool = False) -> None:
+        self._vectors, self._pool, self._count = vectors, Pool(vectors, members, bulk=bulk), count
         width = count if count <= self._MOST_KEPT else 0
         self._to = np.empty((len(vectors), width), np.int32)
         self._value = np.empty((len(vectors), width), np.float32)

@@ -49,14 +49,16 @@ class RouteFinder(Ranker):
         counts = (int(labels.of_type(r.known).sum()) for r in (relation, relation.inverse))
         self.edges = labels.positives(relation, follows_inverses(relation, task.inverses, *counts))
         self.labelled = degrees(self.edges) > 0
-        self.voters = Pool(catalogue.vectors, self.labelled & catalogue.described)
+        self.voters = Pool(catalogue.vectors, self.labelled & catalogue.described, bulk=task.bulk)
         self.allowed = np.ones(len(catalogue), dtype=bool) if task.allowed is None else task.allowed
 
         def neighbours() -> Neighbours:
             # One spare, as the query may be among them.
-            return Neighbours(catalogue.vectors, self.allowed & catalogue.described, self.l2 and self.l2 + 1)
+            members = self.allowed & catalogue.described
+            return Neighbours(catalogue.vectors, members, self.l2 and self.l2 + 1, bulk=task.bulk)
 
-        self.neighbours = catalogue.derived(("tsr", self.l2), neighbours) if task.allowed is None else neighbours()
+        key = "tsr", self.l2, task.bulk
+        self.neighbours = catalogue.derived(key, neighbours) if task.allowed is None else neighbours()
         share_voting = min(1.0, self.l1 / max(len(self.voters.rows), 1)) if self.l1 else 1.0
         routes_per_query = self.edges.nnz * share_voting * (self.l2 or len(catalogue))
         self.block_size = max(1, min(self.block_size, int(BLOCK_CELLS / 10 / max(routes_per_query, 1))))

@@ -1,5 +1,7 @@
 """TSR against a plain, slow reading of the paper."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,6 +15,7 @@ from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
+from tests.support import planted
 
 
 def total(term):
@@ -96,3 +99,16 @@ def test_identical_descriptions_tie_by_id(formula):
     found = [i for i in product(np.ones((30, 8)), {(3, 20)}, formula) if i.company == "29"]
     assert [i.id for i in found] == [f"{row:02}" for row in (*range(10), 20)]
     assert all(i.score == pytest.approx(1) for i in found)
+
+
+def test_in_bulk_a_large_pool_is_indexed_and_gives_nearly_the_same_lists(monkeypatch):
+    monkeypatch.setattr("supplygraph.scoring.search.INDEX_FROM", 100)
+    task = planted(kinds=10, each=90).task(Relation.CUSTOMERS, Settings())
+
+    def offers(task):
+        found = Inferrer(SCORERS["tsr-e"], task, Model()).lists(task.catalogue.queries(np.arange(900)), 10)
+        return {(i.company, i.id, i.reason) for i in found}
+
+    exact = offers(task)
+    monkeypatch.delattr("supplygraph.scoring.search.best")
+    assert len(offers(replace(task, bulk=True)) & exact) >= 0.98 * len(exact) > 8000

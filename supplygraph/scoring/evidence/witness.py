@@ -125,7 +125,8 @@ class Witness:
             first, last = (np.searchsorted(hop.at, keys, side) for side in ("left", "right"))
             end, index = spans(first, last - first)
             found.append(end * size + hop.to[index])
-        end, similar = np.divmod(np.unique(np.concatenate(found)), size)
+        keys = np.sort(np.concatenate(found))  # several times quicker than `np.unique`, which hashes
+        end, similar = np.divmod(keys[np.diff(keys, prepend=-1) > 0], size)
         # A known edge that ends at the query says nothing about where else it might trade.
         elsewhere = related[end] != queries.rows[at[pair[end]]]
         end, similar = end[elsewhere], similar[elsewhere]

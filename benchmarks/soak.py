@@ -1,0 +1,52 @@
+"""Many real faults in a row against a real server, each checked against an undisturbed run. Usage: `[FAULTS]`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from benchmarks.report import table
+from benchmarks.stage import loaded, own_server
+from tests import faults
+from tests.support import Neo4j
+
+COMPANIES = 300
+MIX = {faults.kill_job: 12, faults.freeze_holder: 3, faults.two_jobs: 2, faults.kill_server: 2, faults.little_memory: 1}
+# Lists that are missing and lists that are wrong, so that a run has both to create and to replace.
+SPOIL = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
+           WHERE r.rank > $keep OR size(a.name) % 2 = $keep % 2 DELETE r"""
+HALF_LISTS = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
+                WITH a, type(r) AS kind, count(r) AS length, count(DISTINCT r.run) AS runs
+                WHERE runs > 1 OR NOT length IN [$keep, 10] RETURN a.id"""
+
+
+def soak(count):
+    generator = np.random.default_rng(0)
+    plan = np.resize(np.repeat(np.array(list(MIX)), list(MIX.values())), count)
+    endings, midway, damaged = defaultdict(Counter), Counter(), Counter()
+    with own_server() as server, Neo4j(server.address) as db, loaded(server, COMPANIES) as graph:
+        total = graph.expand().created
+        undisturbed, known = db.dump(), db.dump(inferred=False)
+        for number, fault in enumerate(generator.permutation(plan), 1):
+            keep, name = int(generator.integers(1, 9)), fault.__name__
+            db(SPOIL, keep=keep)
+            spoiled = set(db(HALF_LISTS, keep=keep))
+            endings[name][" and ".join(map(str, fault(db, server, int(generator.integers(total * 0.7)))))] += 1
+            whole = db.dump(inferred=False) == known and set(db(HALF_LISTS, keep=keep)) <= spoiled
+            midway[name] += graph.expand().created > 0
+            damaged[name] += not (whole and db.dump() == undisturbed)
+            print(f"{number}: {name}, {damaged.total()} damaged so far", file=sys.stderr)
+    rows = [
+        [name, own.total(), ", ".join(f"{code} ({n})" for code, n in own.items()), midway[name], damaged[name]]
+        for name, own in sorted(endings.items())
+    ]
+    table(f"{total:,} inferred edges", ["fault", "times", "exit codes", "left work undone", "damaged"], rows)
+    return damaged.total()
+
+
+if __name__ == "__main__":
+    os.environ |= faults.LEASE
+    sys.exit(bool(soak(int(sys.argv[1]) if sys.argv[1:] else 100)))

@@ -1,0 +1,26 @@
+"""An approximate index, for pools so large that comparing all pairs costs more than building it."""
+
+from __future__ import annotations
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from supplygraph.scoring.arrays import Array
+
+_LINKS, _BUILD_EFFORT, _SEARCH_EFFORT = 24, 80, 96
+
+
+class Index:
+    def __init__(self, vectors: Array) -> None:
+        import faiss
+
+        self._index = faiss.IndexHNSWFlat(vectors.shape[1], _LINKS, faiss.METRIC_INNER_PRODUCT)
+        self._index.hnsw.efConstruction, self._index.hnsw.efSearch = _BUILD_EFFORT, _SEARCH_EFFORT
+        with threadpool_limits(1):  # threads would race, and every run and worker must build the same graph
+            self._index.add(vectors)
+
+    def candidates(self, queries: Array, count: int) -> tuple[Array, Array]:
+        """Up to `count` likely neighbours of each query, as places among the queries and in the index."""
+        found = self._index.search(queries, count)[1]
+        at, place = np.nonzero(found >= 0)
+        return at, found[at, place]
