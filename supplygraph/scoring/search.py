@@ -40,7 +40,7 @@ class Pool:
     def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
         at, to = self._index.candidates(queries, count + 1)
         found = Pairs(at, self.rows[to], self._cosines(queries, at, to))
-        found = found.where(queries.any(axis=1)[at] & (but is None or found.to != but[at]))
+        found = found.where(queries.any(axis=1)[at] & (found.to != (-1 if but is None else but[at])))
         found = found.where(np.lexsort((found.to, -found.value, found.at)))
         return found.where(positions(found.at) < count)
 

@@ -27,7 +27,7 @@ class _Examples(NamedTuple):
     """The log of how many targets each sampled one stands for."""
     partners: Array
     """Each company's mean signals over its hidden partners."""
-    count: Array
+    hidden: Array
     """How many of those it has."""
 
 
@@ -89,8 +89,8 @@ def _optimise(parts: list[_Examples], believed: Array) -> Array:
     """
     if not parts:
         return believed
-    signals, log_count, partners, count = (np.concatenate(column) for column in zip(*parts, strict=True))
-    say = np.sqrt(count) / np.sqrt(count).mean()
+    signals, log_count, partners, hidden = (np.concatenate(column) for column in zip(*parts, strict=True))
+    say = np.sqrt(hidden) / np.sqrt(hidden).mean()
     flat, wanted = signals.reshape(-1, len(FITTED)).astype(np.float64), say @ partners
     spread = np.array([prior.spread for prior in PRIORS.values()])
 

@@ -1,0 +1,94 @@
+"""Every command, query and snippet in the docs runs, and the docs name all that there is."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import supplygraph
+from supplygraph.cli import main
+from supplygraph.cypher import library
+from supplygraph.scoring.evidence.signals import SIGNALS
+from tests.support import Neo4j, cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def snippets(page):
+    return re.findall(r"^```(sh|console|cypher|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def without_figures(text):
+    return re.sub(r"[\d.]+", "", text).split()
+
+
+def run_page(page):
+    """Shell lines that are not the product's, such as `make` and `docker`, are left out. Returns what was printed."""
+    printed = {}
+    for language, text in snippets(page):
+        if language == "python":
+            exec(text, {})
+        elif language == "cypher":
+            with supplygraph.connect() as graph:
+                assert graph.query(cypher=text), text
+        elif language == "console":
+            command, _, shown = text.partition("\n")
+            assert without_figures(cli(*shlex.split(command)[2:]).stdout) == without_figures(shown)
+        else:
+            for line in re.findall(r"^supplygraph (.*)", text, re.MULTILINE):
+                printed[line] = cli(*shlex.split(line, comments=True), input="s\nq\n").stdout
+    return printed
+
+
+@pytest.fixture
+def empty_home(local_server, monkeypatch, tmp_path):
+    local_server.start()
+    with Neo4j(local_server.address) as database:
+        database.wipe()
+    monkeypatch.setenv("SUPPLYGRAPH_HOME", str(local_server.home))
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs" / "example", tmp_path / "example"))
+
+
+@pytest.mark.usefixtures("empty_home")
+class TestRunning:
+    def test_the_readme_on_the_demo(self, data):
+        cli("demo", data / "iwsc" / "IWSC.json")
+        run_page(PAGES[0])
+        assert {language for language, _ in snippets(PAGES[0])} == {"sh", "console", "cypher", "python"}
+
+    def test_the_afternoon_ends_in_a_shortlist(self):
+        printed = run_page(ROOT / "docs" / "your-data.md")
+        (local,) = (output for line, output in printed.items() if "town=Ambermouth" in line)
+        assert "Snowline Laundry" in local
+        assert "Oven Door Bakers" not in local
+        with supplygraph.connect() as graph:
+            offered = {inference.name for inference in graph.recommend("Dune Hotel", "suppliers")}
+        assert "Snowline Laundry" in offered
+        assert not {"Barley & Rye", "Tern Brewery"} & offered
+        assert Path("shortlist.xlsx").exists()
+
+    def test_the_other_pages_on_the_sample(self):
+        cli("demo", "--sample")
+        assert all(output for page in PAGES[1:] if page.stem != "your-data" for output in run_page(page).values())
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("reference", [f"`{name}`" for name in main.commands]),
+        ("exploring", [f"`{query.name}`" for query in library.queries()]),
+        ("scoring", SIGNALS),
+    ],
+)
+def test_nothing_is_undocumented(page, names):
+    text = (ROOT / "docs" / f"{page}.md").read_text()
+    assert [name for name in names if name not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
