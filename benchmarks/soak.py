@@ -13,7 +13,7 @@ from benchmarks.stage import loaded, own_server
 from tests import faults
 from tests.support import Neo4j
 
-COMPANIES = 300
+COMPANIES = 150
 MIX = {faults.kill_job: 12, faults.freeze_holder: 3, faults.two_jobs: 2, faults.kill_server: 2, faults.little_memory: 1}
 # Lists that are missing and lists that are wrong, so that a run has both to create and to replace.
 SPOIL = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -45,7 +46,7 @@ def score_all(name, size):
     def task():
         return Snapshot(Catalogue(companies, vectors), edges).task(Relation.CUSTOMERS, Settings())
 
-    model, fresh, explaining = Model.fit(scorer, task(), warm=False), task(), []
+    model, fresh, explaining = Model.fit(scorer, task(), warm=False), replace(task(), bulk=True), []
 
     def work():
         inferrer = Inferrer(scorer, fresh, model)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -23,6 +23,16 @@ class Pairs(NamedTuple):
     at: Array
     to: Array
     value: Array
+
+    @classmethod
+    def joined(cls, parts: Iterable[Pairs]) -> Pairs:
+        none = cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+    def top(self, count: int) -> Pairs:
+        """Each row's `count` highest cells, best first, ties by column."""
+        ordered = self.where(np.lexsort((self.to, -self.value, self.at)))
+        return ordered.where(positions(ordered.at) < count)
 
     def where(self, keep: Array) -> Pairs:
         return Pairs(self.at[keep], self.to[keep], self.value[keep])

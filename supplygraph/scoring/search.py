@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, best, block_size, blocks, dots, positions, spans
+from supplygraph.scoring.arrays import Array, Pairs, best, block_size, blocks, dots, spans
 from supplygraph.scoring.index import Index
 
 INDEX_FROM = 200_000
@@ -25,7 +25,7 @@ class Pool:
         """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
         if self._indexed and count:
             return self._from_index(queries, count, but)
-        found = [Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))]
+        found = []
         for block in blocks(np.flatnonzero(queries.any(axis=1)), block_size(len(self.rows))):
             asked = queries[block]
             table = asked @ self.vectors.T
@@ -35,14 +35,12 @@ class Pool:
                 table[member, column[member]] = -np.inf
             top = best(table, count, partial(self._cosines, asked))
             found.append(Pairs(block[top.at], self.rows[top.to], top.value))
-        return Pairs(*map(np.concatenate, zip(*found, strict=True)))
+        return Pairs.joined(found)
 
     def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
         at, to = self._index.candidates(queries, count + 1)
         found = Pairs(at, self.rows[to], self._cosines(queries, at, to))
-        found = found.where(queries.any(axis=1)[at] & (found.to != (-1 if but is None else but[at])))
-        found = found.where(np.lexsort((found.to, -found.value, found.at)))
-        return found.where(positions(found.at) < count)
+        return found.where(queries.any(axis=1)[at] & (found.to != (-1 if but is None else but[at]))).top(count)
 
     @cached_property
     def _index(self) -> Index:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from supplygraph.domain.relations import Relation, mostly_inverse
-from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, follow, positions, spans
+from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, dots, follow, positions, spans
 from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, Task
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.labels import degrees
@@ -88,11 +88,28 @@ class RouteFinder(Ranker):
 
     def _similar(self, queries: Queries) -> Pairs:
         """The L1 labelled companies most like each query. One with no description is like itself alone."""
-        found = self.voters.nearest(queries.vectors, self.l1)
+        known = self._among_neighbours(queries)
+        rest = np.setdiff1d(np.arange(len(queries)), known.at)
+        found = self.voters.nearest(queries.vectors[rest], self.l1)
+        found = Pairs.joined([known, found._replace(at=rest[found.at])])
         blank = queries.members[~self.task.catalogue.described[queries.rows[queries.members]]]
         at, to = np.concatenate([found.at, blank]), np.concatenate([found.to, queries.rows[blank]])
         value = np.concatenate([found.value, np.ones(len(blank), np.float32)])
         return Pairs(at, to, np.where(to == queries.rows[at], np.float32(1), value))
+
+    def _among_neighbours(self, queries: Queries) -> Pairs:
+        """The same for the queries whose lists of neighbours hold enough, which saves a second all-pairs search."""
+        task = self.task
+        mostly_labelled = len(self.voters.rows) > 0.6 * len(task.catalogue)
+        if not (task.bulk and task.allowed is None and mostly_labelled and 0 < self.l1 <= self.l2):
+            return Pairs.joined([])
+        near = self.neighbours.of(queries.rows)
+        near = near.where(self.labelled[near.to])
+        enough = np.bincount(near.at, minlength=len(queries)) >= self.l1
+        own = np.flatnonzero(self.labelled[queries.rows])
+        itself = Pairs(own, queries.rows[own], dots(queries.vectors, own, queries.vectors, own))
+        found = Pairs.joined([near, itself])
+        return found.where(enough[found.at]).top(self.l1)
 
 
 class TsrScores(Scores):

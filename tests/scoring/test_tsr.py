@@ -101,6 +101,14 @@ def test_identical_descriptions_tie_by_id(formula):
     assert all(i.score == pytest.approx(1) for i in found)
 
 
+def test_in_bulk_the_lists_are_the_same():
+    task = planted().task(Relation.CUSTOMERS, Settings(l1=8))
+    everyone = task.catalogue.queries(np.arange(len(task.catalogue)))
+    alone, in_bulk = (Inferrer(SCORERS["tsr-q"], replace(task, bulk=bulk), Model()) for bulk in (False, True))
+    assert 0 < len(set(in_bulk.ranker._among_neighbours(everyone).at)) < len(everyone)
+    assert alone.lists(everyone, 20) == in_bulk.lists(everyone, 20)
+
+
 def test_in_bulk_a_large_pool_is_indexed_and_gives_nearly_the_same_lists(monkeypatch):
     monkeypatch.setattr("supplygraph.scoring.search.INDEX_FROM", 100)
     task = planted(kinds=10, each=90).task(Relation.CUSTOMERS, Settings())

@@ -16,6 +16,7 @@ from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.search import Neighbours
 
 _split = CountVectorizer(stop_words="english", strip_accents="unicode").build_analyzer()
+_COMMON_WORDS = 256
 
 
 def fit_space(catalogue: Catalogue) -> Parameters:
@@ -52,6 +53,9 @@ class Space:
         self._columns = {word: i for i, word in enumerate(parameters["vocabulary"].tobytes().decode().split())}
         self.vectors = self.centre(catalogue.vectors)
         self.words = self._weigh(*_word_counts(catalogue))
+        self._by_frequency = np.argsort(self._idf, kind="stable")
+        self._common, rare = self._divide(self.words)
+        self._rare_by_word = rare.T.tocsr()
         self._neighbours: dict[int, Neighbours] = {}
 
     @classmethod
@@ -67,6 +71,20 @@ class Space:
             return sparse.csr_array((len(texts), 1), dtype=np.float32)
         counter = CountVectorizer(analyzer=_split, vocabulary=self._columns, dtype=np.float32)
         return self._weigh(list(self._columns), counter.transform(texts))
+
+    def word_cosines(self, words: Sparse) -> Array:
+        """Some TF-IDF rows against every company's. Common words make most of the work, and are quicker dense."""
+        common, rare = self._divide(words)
+        table: Array = common @ self._common.T
+        cells = rare @ self._rare_by_word
+        for line, start, end in zip(table, cells.indptr, cells.indptr[1:], strict=False):
+            np.add.at(line, cells.indices[start:end], cells.data[start:end])
+        return table
+
+    def _divide(self, words: Sparse) -> tuple[Array, Sparse]:
+        common, rare = (words[:, part] for part in np.split(self._by_frequency, [_COMMON_WORDS]))
+        # On a grid of 11 bits, float32 sums the products exactly, so no score depends on its block.
+        return np.round(common.toarray() * 2048) / 2048, rare
 
     def _weigh(self, words: list[str], counts: Sparse) -> Sparse:
         """Unit TF-IDF rows over this space's vocabulary, from counts of `words`."""

@@ -143,7 +143,7 @@ class Witness:
         members = queries.members
         inside = (queries.rows != NO_ROW).all()
         asked = self.space.words[queries.rows] if inside else self.space.words_of(queries.texts)
-        table = np.ascontiguousarray((self.space.words @ asked.T.toarray()).T)
+        table = self.space.word_cosines(asked)
         table[members, queries.rows[members]] = 0
         return table
 
