@@ -11,6 +11,8 @@ from typing import Any
 
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?(e-\d\d)?", re.ASCII)
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([,'\s]\d{3})+(\.\d+)?|-?[1-9]\d{0,2}(\.\d{3}){2,}|-?[\d.]+,\d\d?")
+_POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _INVISIBLE = "\ufeff\u200b"
 
 
@@ -40,6 +42,17 @@ def text_list(cell: str) -> list[str] | None:
     except ValueError:
         return None
     return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None
+
+
+def doubtful_number(cells: Iterable[str]) -> tuple[str, str] | None:
+    """A cell whose value depends on the writer's locale, and how it is kept."""
+    filled = sorted(set(cells) - {""})
+    if grouped := next(filter(_GROUPED.fullmatch, filled), None):
+        return grouped, "text, which a condition such as >= never matches"
+    fractions = [cell for cell in filled if not _INTEGER.fullmatch(cell)]
+    if 0 < len(fractions) < len(filled) and all(map(_POINT_OR_THOUSANDS.fullmatch, fractions)):
+        return fractions[0], str(float(fractions[0]))
+    return None
 
 
 def column_type(cells: Iterable[str]) -> Callable[[str], Any]:

@@ -51,6 +51,12 @@ class Table:
             if column.lower() in reserved:
                 others[column] = _unused(f"file_{column}", self.columns)
                 self.warnings.append(f"{self.name}: the column {column} is stored as {others[column]}.")
+            if doubt := cells.doubtful_number(row.cells[column] for row in rows):
+                place = self.at(next(row for row in rows if row.cells[column] == doubt[0]))
+                self.warnings.append(
+                    f"{place}: {column} is {doubt[0]!r}, and is kept as {doubt[1]}. "
+                    "Write numbers with a decimal point and no thousands separators."
+                )
         types = {column: cells.column_type(row.cells[column] for row in rows) for column in others}
         return [
             {name: types[column](row.cells[column]) for column, name in others.items() if row.cells[column]}

@@ -178,3 +178,20 @@ def test_real_files_load(data, name, column, count):
 def test_real_files_without_descriptions_say_what_to_give(data, name, message):
     with pytest.raises(InputError, match=f"(?s){message}.*--text-column"):
         read(data / "as-saved" / name)
+
+
+@pytest.mark.parametrize(
+    ("cell", "kept", "warned"),
+    [
+        ("1,200", "1,200", True),
+        ("1\xa0200", "1\xa0200", True),
+        ("1.200", 1.2, True),
+        ("1,5", "1,5", True),
+        ("1200", 1200, False),
+        ("1.25", 1.25, False),
+    ],
+)
+def test_a_number_that_depends_on_the_locale_is_pointed_out(write, cell, kept, warned):
+    stated = read(write("a.csv", f"name;description;staff\nA;x;15\nB;y;{cell}\n"))
+    assert stated.companies["B"].properties == {"staff": kept}
+    assert any("a.csv, row 3: staff" in warning for warning in stated.warnings) == warned
