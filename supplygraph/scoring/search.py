@@ -39,8 +39,8 @@ class Pool:
 
     def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
         at, to = self._index.candidates(queries, count + 1)
-        found = Pairs(at, self.rows[to], self._cosines(queries, at, to))
-        return found.where(queries.any(axis=1)[at] & (found.to != (-1 if but is None else but[at]))).top(count)
+        keep = np.asarray(queries.any(axis=1))[at] & (self.rows[to] != (-1 if but is None else but[at]))
+        return Pairs(at, self.rows[to], self._cosines(queries, at, to)).where(keep).top(count)
 
     @cached_property
     def _index(self) -> Index:
