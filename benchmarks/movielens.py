@@ -114,4 +114,4 @@ def report(found):
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        report(experiment(int(sys.argv[1]) if sys.argv[1:] else 1000))
+        report(experiment(int(sys.argv[1]) if sys.argv[1:] else 500))

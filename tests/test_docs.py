@@ -62,8 +62,9 @@ class TestRunning:
     def test_the_afternoon_ends_in_a_shortlist(self):
         printed = run_page(ROOT / "docs" / "your-data.md")
         (local,) = (output for line, output in printed.items() if "town=Ambermouth" in line)
-        assert "Snowline Laundry" in local
-        assert "Oven Door Bakers" not in local
+        listed = re.findall(r"^ +\d+ (.+?) +0\.\d+ ", local, re.MULTILINE)
+        assert "Snowline Laundry" in listed
+        assert "Oven Door Bakers" not in listed
         with supplygraph.connect() as graph:
             offered = {inference.name for inference in graph.recommend("Dune Hotel", "suppliers")}
         assert "Snowline Laundry" in offered
