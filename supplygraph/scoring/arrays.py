@@ -30,9 +30,9 @@ class Pairs(NamedTuple):
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def top(self, count: int) -> Pairs:
-        """Each row's `count` highest cells, best first, ties by column."""
+        """Each row's `count` highest cells (all, for 0), best first, ties by column."""
         ordered = self.where(np.lexsort((self.to, -self.value, self.at)))
-        return ordered.where(positions(ordered.at) < count)
+        return ordered.where(positions(ordered.at) < count) if count else ordered
 
     def where(self, keep: Array) -> Pairs:
         return Pairs(self.at[keep], self.to[keep], self.value[keep])
@@ -95,6 +95,4 @@ def best(table: Array, count: int, exact: Callable[[Array, Array], Array] | None
         cut = np.partition(peaks, -count, axis=1)[:, -count]
         floor = np.maximum(floor, cut - 1e-5 * (1 + np.abs(cut)))
     at, to = np.divmod(np.flatnonzero(table >= floor[:, None]), max(columns, 1))
-    found = Pairs(at, to, exact(at, to) if exact else table[at, to])
-    found = found.where(np.lexsort((-found.value, at)))
-    return found.where(positions(found.at) < count) if count else found
+    return Pairs(at, to, exact(at, to) if exact else table[at, to]).top(count)
