@@ -49,9 +49,9 @@ def test_evidence_meets_its_floors_on_iwsc(data):
     assert (rates["evidence"] >= np.max(list(rates.values()), axis=0) - 0.03).all()
 
 
-@pytest.mark.parametrize(("relation", "multiple", "skill"), [(TRADE[0], 1.25, 0), (TRADE[1], 1.12, 0.1)])
+@pytest.mark.parametrize(("relation", "multiple", "skill"), [(TRADE[0], 1.25, 0), (TRADE[1], 1.15, 0.1)])
 def test_evidence_keeps_its_lead_on_bea(data, relation, multiple, skill):
-    """These multiples guard what is reached. The goals are higher: see docs/accuracy.md."""
+    """For customers the multiple guards what is reached. The goal is higher: see docs/accuracy.md."""
     task = public("bea").task(relation, Settings())
     found = cold("evidence", task)
     assert found["mrr"] >= multiple * cold("tsr-e", task)["mrr"]
