@@ -96,7 +96,7 @@ def writing_times(graph, db, ids):
 
 def at_size(size):
     companies = listed_companies(size + 10)[0]
-    ids = [company.id for company in listed_companies(size)[0]]
+    ids = [company.id for company in companies[:size]]
     with own_server() as server, Neo4j(server.address) as db, loaded(server, size) as graph:
         found = {"first": expand_apart(server.home), "idle": expand_apart(server.home)}
         for company in companies[size:]:
