@@ -34,7 +34,9 @@ CLEAR = "MATCH ()-[r:INFERRED_SUPPLIES]->() CALL (r) { DELETE r } IN TRANSACTION
 def expand_apart(home):
     """One `expand` in a process of its own, so that its memory is its own."""
     command = [sys.executable, "-m", "benchmarks.speed_in_neo4j", str(home)]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    print(f"expand: {result}", file=sys.stderr)  # at 100,000 companies, the table is over an hour away
+    return result
 
 
 def measured_expand(home):
