@@ -1,9 +1,9 @@
-# `make demo` and `make test` do all their own set-up. They need Python 3.11 or later.
+# `make demo` and `make test` do all their own set-up. They need Python 3.11 to 3.14.
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo install test lint bench accuracy soak movielens
+.PHONY: demo install test floors lint docs bench accuracy soak movielens
 
 demo: install
 	@$(BIN)/supplygraph demo $(if $(IWSC),"$(IWSC)")
@@ -11,14 +11,24 @@ demo: install
 
 install: .venv/.product
 
+# Two processes, each with a server of its own and one thread for arithmetic.
+test floors: export OMP_NUM_THREADS = 1
+test floors: export OPENBLAS_NUM_THREADS = 1
+
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile -m "not floors"
+
+floors: .venv/.dev
+	$(BIN)/pytest -n 2 -m floors
 
 lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.dev
+	$(BIN)/python docs/python_reference.py
 
 accuracy soak: .venv/.dev
 	$(BIN)/python -m benchmarks.$@
@@ -31,7 +41,7 @@ movielens: .venv/.bench
 
 # A stamp is touched last, so that an interrupted install is done again.
 .venv/.product: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	@echo "Installing supplygraph and its dependencies into .venv; this takes a minute or two"
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) --editable .

@@ -1,5 +1,6 @@
 # NEO4J_PASSWORD=... docker compose up -d neo4j       the database alone
 # NEO4J_PASSWORD=... docker compose up -d expander    and, once it has data, an `expand` every hour
+# The password needs 8 characters or more, and no "/": on one of those, Neo4j's image exits.
 services:
   neo4j:
     image: neo4j:5.26.30-community
@@ -11,7 +12,7 @@ services:
     volumes:
       - data:/data
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more}
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more and with no slash}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"
@@ -39,7 +40,7 @@ services:
       - cache:/cache
     environment:
       NEO4J_URI: bolt://neo4j:7687
-      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more}
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more and with no slash}
 
 volumes:
   data:

@@ -13,12 +13,12 @@ import numpy as np
 from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.values import Company, KnownEdge
 from supplygraph.embedding.choose import open_encoder
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.loaders.batch import ReadOptions
 from supplygraph.loaders.read import read_files
 from supplygraph.loaders.resolve import resolve
 from supplygraph.scoring.arrays import Array, unit
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.workspace.snapshot import Snapshot
 
 DATA = Path(os.environ.get("SUPPLYGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

@@ -21,7 +21,6 @@ from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.embedding.choose import open_encoder
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.scoring.arrays import blocks
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.inference import Inferrer
@@ -29,6 +28,7 @@ from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
 from supplygraph.scoring.search import Pool
 from supplygraph.scoring.shortlist import shortlist
+from supplygraph.workspace.snapshot import Snapshot
 
 
 def bare_top_50(vectors):

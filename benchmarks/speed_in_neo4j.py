@@ -88,7 +88,8 @@ def writing_times(graph, db, ids):
             inferred.replace_lists(writer, Relation.CUSTOMERS, lists, {}, "bench", 0)
 
     def turn(work):
-        database.write(CLEAR, {})
+        with db.driver.session() as session:
+            session.run(CLEAR).consume()
         return seconds(work)
 
     timings = np.min([[turn(bare), turn(own)] for _ in range(3)], axis=0)

@@ -12,8 +12,7 @@ from benchmarks.report import CHROMIUM_FLAGS, chromium
 from supplygraph.domain.places import Address
 from supplygraph.jobs.demo import sample_files
 from supplygraph.server.jars import NEO4J_VERSION
-from supplygraph.server.local import LocalServer
-from tests.support import Neo4j
+from tests.support import Neo4j, own_server
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,6 +24,8 @@ def _no_user_database(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("SUPPLYGRAPH_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        # These servers are too short-lived to repay Java's optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
 
 
@@ -37,7 +38,7 @@ def data() -> Path:
 
 @pytest.fixture(scope="session")
 def local_server(tmp_path_factory):
-    server = LocalServer(tmp_path_factory.mktemp("home with spaces"))
+    server = own_server(tmp_path_factory.mktemp("home with spaces"))
     try:
         server.start()
         yield server
@@ -80,22 +81,29 @@ def graph(db):
         yield connection
 
 
+@pytest.fixture(scope="session")
+def expanded_sample(address):
+    with Neo4j(address) as database, database.connect() as connection:
+        database.wipe()
+        connection.load(*sample_files(), source="sample")
+        connection.expand()
+        return database.copy()
+
+
 @pytest.fixture
-def sample(graph):
+def sample(expanded_sample, db, graph):
     """The bundled sample, loaded and expanded."""
-    graph.load(*sample_files(), source="sample")
-    graph.expand()
+    db.paste(expanded_sample)
     return graph
 
 
 @pytest.fixture
-def local_sample(local_server):
+def local_sample(expanded_sample, local_server):
     """The same on the local server, for what only it can do."""
     local_server.start()
     with Neo4j(local_server.address) as database:
-        database.wipe()
+        database.paste(expanded_sample)
     with supplygraph.connect(home=local_server.home) as connection:
-        connection.demo(sample=True)
         yield connection
 
 

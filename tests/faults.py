@@ -52,12 +52,13 @@ def freeze_holder(db, server, edges):
 
 def little_memory(db, server, edges):
     custom = server.root / "conf" / "custom.conf"
-    custom.write_text("db.memory.transaction.max=2m\n")
+    before = custom.read_text() if custom.exists() else ""
+    custom.write_text(before + "db.memory.transaction.max=2m\n")
     try:
         server.stop()
         server.start()
         return [finish(db.spawn("expand", **LEASE))]
     finally:
-        custom.unlink()
+        custom.write_text(before)
         server.stop()
         server.start()

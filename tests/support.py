@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import secrets
 import subprocess
 import sys
 
@@ -12,8 +14,21 @@ from click.testing import CliRunner
 import supplygraph
 from supplygraph.cli import main
 from supplygraph.domain.values import Company, KnownEdge
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.server.local import LocalServer
+from supplygraph.workspace.snapshot import Snapshot
+
+QUICK = "internal.dbms.bolt.netty_server_shutdown_quiet_period=0\ndbms.cypher.min_replan_interval=1h\n"
+
+
+def own_server(home):
+    """On ports that no other test's server will take while this one restarts."""
+    server = LocalServer(home)
+    (server.root / "conf").mkdir(parents=True)
+    (server.root / "conf" / "custom.conf").write_text(QUICK)
+    port = 20000 + 2 * secrets.randbelow(5000)
+    (server.root / "ports.json").write_text(json.dumps({"bolt": port, "http": port + 1}))
+    return server
 
 
 class Neo4j:
@@ -40,9 +55,37 @@ class Neo4j:
         return supplygraph.connect(self.address.uri, self.address.username, self.address.password)
 
     def wipe(self):
-        self("DROP INDEX company_embedding IF EXISTS")
-        with self.driver.session() as session:
-            session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 100 ROWS").consume()
+        """Indexes stay, as any change to them makes the server plan every statement again."""
+        self("MATCH (n) DETACH DELETE n")
+
+    def copy(self):
+        """The whole graph, bookkeeping and indexes too, for `paste`: far quicker than a restore or a new load."""
+        schema = self("SHOW CONSTRAINTS YIELD createStatement") + self(
+            "SHOW INDEXES YIELD createStatement, owningConstraint, type "
+            "WHERE owningConstraint IS NULL AND type <> 'LOOKUP' RETURN createStatement"
+        )
+        nodes = self("MATCH (n) RETURN labels(n), collect([elementId(n), properties(n)])")
+        edges = self("MATCH (a)-[r]->(b) RETURN type(r), collect([elementId(a), elementId(b), properties(r)])")
+        return [re.sub(r"(`\w+`) FOR", r"\1 IF NOT EXISTS FOR", text, count=1) for (text,) in schema], nodes, edges
+
+    def paste(self, copy):
+        schema, nodes, edges = copy
+        self.wipe()
+        sizes = self("SHOW VECTOR INDEXES YIELD options RETURN options.indexConfig['vector.dimensions']")
+        if sizes != [(384,)]:
+            self("DROP INDEX company_embedding IF EXISTS")
+        for text in schema:
+            self(text)
+        new = {}
+        for labels, rows in nodes:
+            make = f"UNWIND $rows AS row CREATE (n:{':'.join(labels)}) SET n = row[1] RETURN row[0], elementId(n)"
+            new |= dict(self(make, rows=rows))
+        for edge_type, rows in edges:
+            self(
+                "UNWIND $rows AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1] "
+                f"CREATE (a)-[r:{edge_type}]->(b) SET r = row[2]",
+                rows=[[new[a], new[b], properties] for a, b, properties in rows],
+            )
 
     def edges(self, types="SUPPLIES|CONSUMES|COMPETES|NOT_SUPPLIES|NOT_CONSUMES|NOT_COMPETES|UNRELATED"):
         return sorted(self(f"MATCH (a)-[r:{types}]->(b) RETURN a.id, type(r), b.id"))

@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 import supplygraph
+from docs import python_reference
 from supplygraph.cli import main
 from supplygraph.cypher import library
 from supplygraph.scoring.evidence.signals import SIGNALS
 from tests.support import Neo4j, cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def snippets(page):
@@ -93,3 +94,7 @@ def test_nothing_is_undocumented(page, names):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_python_reference_is_up_to_date():
+    assert python_reference.PAGE.read_text() == python_reference.page(), "run `make docs`"

@@ -13,18 +13,30 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
+from supplygraph.domain.results import Result
+
 
 @dataclass(frozen=True)
-class Step:
+class Step(Result):
+    """One company on a path."""
+
     id: str
     name: str
     sources: tuple[str, ...] | None
     """Who stated the edge into this company; None if it is inferred."""
     confidence: float | None
 
+    @property
+    def basis(self) -> str:
+        if self.sources:
+            return ", ".join(self.sources)
+        return "inferred" if self.confidence is None else f"inferred, {self.confidence}"
+
 
 @dataclass(frozen=True)
-class Dependency:
+class Dependency(Result):
+    """A company that is depended on, with the best path to it."""
+
     id: str
     name: str
     tier: int
@@ -32,9 +44,16 @@ class Dependency:
     """The product along the path; None for a known path, or where a step is not calibrated."""
     path: tuple[Step, ...]
 
+    @property
+    def route(self) -> str:
+        """The path in one line."""
+        return " > ".join(f"{step.name} [{step.basis}]" for step in self.path)
+
 
 @dataclass(frozen=True)
-class ChokePoint:
+class ChokePoint(Result):
+    """A company that several paths run through."""
+
     id: str
     name: str
     known_paths: int

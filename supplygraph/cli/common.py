@@ -10,12 +10,14 @@ from typing import Any
 
 import click
 
+from supplygraph.cli import streams
 from supplygraph.domain.errors import SupplyGraphError
+from supplygraph.domain.relations import Relation
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
 
-RELATIONS = click.Choice(["customers", "suppliers", "competitors"], case_sensitive=False)
+RELATIONS = click.Choice([relation.value for relation in Relation], case_sensitive=False)
 CONFIDENCE = click.FloatRange(0, 1)
 
 
@@ -39,7 +41,7 @@ place_options = options(
     click.option("--uri", metavar="URI", help="Another Neo4j to use. [env: NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD]"),
 )
 format_option = click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="table")
-relation_option = _many("--relation", type=RELATIONS, help="Repeatable. All three by default.")
+relation_option = _many("--relation", type=RELATIONS, help="Repeatable. All by default.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
 threshold_option = click.option("--min-confidence", type=CONFIDENCE, default=0.0, help="Leave out weaker inferences.")
 scorer_option = click.option(
@@ -70,15 +72,19 @@ def command(name: str | None = None, *, local: bool = False) -> Callable[[Functi
             from supplygraph.domain.places import default_home
             from supplygraph.views.text import printable
 
+            streams.prepare()
             show_messages()
             outer = click.get_current_context().obj or {}
             home, uri = home or outer.get("home"), uri or outer.get("uri")
             try:
                 with connect(uri, home=home or (default_home() if local else None)) as graph:
-                    function(graph, **arguments)
+                    try:
+                        function(graph, **arguments)
+                    finally:
+                        streams.flush()
             except BrokenPipeError:
                 raise  # click ends quietly, as `| head` expects
-            except (SupplyGraphError, OSError, UnicodeError) as error:
+            except (SupplyGraphError, OSError, UnicodeError, MemoryError) as error:
                 failure = click.ClickException(printable(_explained(error)))
                 failure.exit_code = getattr(error, "exit_code", 1)  # type: ignore[misc]
                 raise failure from error
@@ -91,6 +97,8 @@ def command(name: str | None = None, *, local: bool = False) -> Callable[[Functi
 
 
 def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Work on a part at a time, or make more room."
     if isinstance(error, OSError) and error.filename:
         return f"{os.fsdecode(error.filename2 or error.filename)}: {error.strerror}."
     return str(error)
@@ -108,3 +116,10 @@ def consent(yes: bool) -> Callable[[str], bool]:
         return sys.stdin.isatty() and click.confirm("Go ahead?", err=True)
 
     return ask
+
+
+def tell(text: str) -> None:
+    """One line on standard output, which may hold a name that the user gave."""
+    from supplygraph.views.text import printable
+
+    print(printable(text))

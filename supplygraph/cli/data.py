@@ -34,6 +34,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, 
     help="What to do with rows that name unknown companies. [default: refuse]",
 )
 @click.option("--model", help="Any sentence-transformers model. [default: the graph's, at first all-MiniLM-L6-v2]")
+@click.option("--prompt", help="What to put before every text. [default: what the model asks for]")
 @click.option("--re-embed", is_flag=True, help="Embed every company again, with --model. Needs no file.")
 @click.option("--vectors", metavar="F.npy", help="Ready-made vectors of --model, one for each row of companies.")
 @click.option("--adopt", is_flag=True, help="Take on a database that already has Company nodes.")
@@ -67,13 +68,8 @@ def unload(graph: SupplyGraph, source: str, dry_run: bool, yes: bool, form: str)
 
 
 def _report(result: LoadResult, form: str) -> None:
-    from supplygraph.cli.messages import log
     from supplygraph.views import reports, terminal
 
-    for note in result.notes:
-        log.info("%s", note)
-    for warning in result.warnings:
-        log.warning("%s", warning)
     if form == "table":
         reports.print_load(result)
     else:

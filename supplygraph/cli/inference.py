@@ -85,7 +85,7 @@ def recommend(graph: SupplyGraph, form: str, **chosen: Any) -> None:
     if form == "table":
         inferences.print_lists(found)
     else:
-        terminal.print_rows(list(map(inferences.inference_row, found)), form)
+        terminal.print_rows(found.to_rows(), form)
 
 
 @command()
@@ -111,7 +111,7 @@ def explain(graph: SupplyGraph, pair: tuple[str, ...], routes: int, form: str, *
     if form == "table":
         inferences.print_explanation(explanation, routes)
     elif form == "csv":
-        terminal.print_rows(list(map(inferences.inference_row, explanation.inferences)), form)
+        terminal.print_rows(explanation.to_rows(), form)
     else:
         terminal.print_record(explanation, form)
 

@@ -9,10 +9,13 @@ import click
 from supplygraph.cli.common import (
     RELATIONS,
     command,
+    consent,
     format_option,
     relation_option,
     scoring_options,
+    tell,
     threshold_option,
+    yes_option,
 )
 
 if TYPE_CHECKING:
@@ -39,7 +42,7 @@ def _typed(value: str) -> Any:
 
     try:
         return json.loads(value, parse_constant=str)
-    except ValueError:
+    except (ValueError, RecursionError):
         return value
 
 
@@ -54,11 +57,12 @@ def _typed(value: str) -> Any:
 @click.option("--company", multiple=True, help="Only this company's. Repeatable.")
 @relation_option
 @threshold_option
-def export(graph: SupplyGraph, file: str, **chosen: Any) -> None:
+@yes_option
+def export(graph: SupplyGraph, file: str, yes: bool, **chosen: Any) -> None:
     """Write edges or companies as .csv, .xlsx, .jsonl or .graphml."""
     from supplygraph.domain.names import count
 
-    click.echo(f"Wrote {count(graph.export(file, **chosen), 'row')} to {file}.")
+    tell(f"Wrote {count(graph.export(file, yes=consent(yes), **chosen), 'row')} to {file}.")
 
 
 @command()
@@ -76,7 +80,7 @@ def exposure(graph: SupplyGraph, company: str, upstream: bool, top: int, form: s
     if form == "table":
         reports.print_exposure(result, top)
     elif form == "csv":
-        terminal.print_rows(reports.exposure_rows(result), form)
+        terminal.print_rows(result.to_rows(), form)
     else:
         terminal.print_record(result, form)
 
@@ -90,16 +94,18 @@ def exposure(graph: SupplyGraph, company: str, upstream: bool, top: int, form: s
 @click.option("--scorer", multiple=True, help="The scorer; repeatable for `scorers`.")
 @click.option("--top", type=int, help="Targets to draw routes to. [default: 10]")
 @scoring_options
-def plot(graph: SupplyGraph, kind: str, out: str | None, **chosen: Any) -> None:
+@yes_option
+def plot(graph: SupplyGraph, kind: str, out: str | None, yes: bool, **chosen: Any) -> None:
     """Write a plot as one HTML file that works offline. `routes` needs a COMPANY."""
     out = out or f"{kind}.html"
-    graph.plot(kind, out, **chosen)
-    click.echo(f"Wrote {out}.")
+    graph.plot(kind, out, yes=consent(yes), **chosen)
+    tell(f"Wrote {out}.")
 
 
 @command("browser-files")
 @click.argument("folder", metavar="DIR")
-def browser_files(graph: SupplyGraph, folder: str) -> None:
+@yes_option
+def browser_files(graph: SupplyGraph, folder: str, yes: bool) -> None:
     """Write the style and queries, to drop on any Neo4j Browser."""
-    files = graph.browser_files(folder)
-    click.echo(f"Wrote {len(files)} files to {folder}. Drop style.grass, or any .cypher file, on the Browser's window.")
+    files = graph.browser_files(folder, yes=consent(yes))
+    tell(f"Wrote {len(files)} files to {folder}. Drop style.grass, or any .cypher file, on the Browser's window.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from supplygraph.cli.common import command, consent, format_option, yes_option
+from supplygraph.cli.common import command, consent, format_option, tell, yes_option
 
 if TYPE_CHECKING:
     from supplygraph.api import SupplyGraph
@@ -18,12 +18,9 @@ if TYPE_CHECKING:
 @format_option
 def demo(graph: SupplyGraph, iwsc: str | None, sample: bool, form: str) -> None:
     """Start Neo4j, load example data, infer edges and show a few."""
-    from supplygraph.cli.messages import log
     from supplygraph.views import reports, terminal
 
     result = graph.demo(iwsc, sample=sample)
-    for warning in result.load.warnings:
-        log.warning("%s", warning)
     if form == "table":
         reports.print_demo(result)
     else:
@@ -42,7 +39,7 @@ def up(graph: SupplyGraph, form: str) -> None:
 @command(local=True)
 def down(graph: SupplyGraph) -> None:
     """Stop the local server. Its data stays."""
-    click.echo(f"Stopped the server in {graph.where}." if graph.down() else f"No server is running in {graph.where}.")
+    tell(f"Stopped the server in {graph.where}." if graph.down() else f"No server is running in {graph.where}.")
 
 
 @command()
@@ -75,17 +72,18 @@ def doctor(graph: SupplyGraph, form: str) -> None:
     from supplygraph.views.terminal import print_rows
 
     checks = graph.doctor()
-    print_rows([vars(check) for check in checks], form)
+    print_rows(checks.to_rows(), form)
     if not all(check.ok for check in checks):
         raise SystemExit(1)
 
 
 @command()
 @click.argument("file")
-def backup(graph: SupplyGraph, file: str) -> None:
+@yes_option
+def backup(graph: SupplyGraph, file: str, yes: bool) -> None:
     """Save the whole local database. The server pauses meanwhile."""
-    graph.backup(file)
-    click.echo(f"Saved the database in {graph.where} to {file}.")
+    graph.backup(file, yes=consent(yes))
+    tell(f"Saved the database in {graph.where} to {file}.")
 
 
 @command()
@@ -94,4 +92,4 @@ def backup(graph: SupplyGraph, file: str) -> None:
 def restore(graph: SupplyGraph, file: str, yes: bool) -> None:
     """Replace the local database with a backup."""
     graph.restore(file, yes=consent(yes))
-    click.echo(f"Restored {file} to {graph.where}.")
+    tell(f"Restored {file} to {graph.where}.")

@@ -1,5 +1,5 @@
 // name: encoder
-MATCH (e:SupplyGraphEncoder) RETURN e {.name, .revision, .dimensions, .long_texts}
+MATCH (e:SupplyGraphEncoder) RETURN e {.name, .revision, .dimensions, .long_texts, prompt: coalesce(e.prompt, '')}
 
 // name: set_encoder
 MERGE (e:SupplyGraphEncoder) SET e = $encoder
@@ -39,3 +39,10 @@ RETURN 1 AS done
 // name: delete_source
 MATCH (s:SupplyGraphSource {name: $name}) DELETE s
 RETURN count(*) AS done
+
+// name: sheets
+MATCH (s:SupplyGraphSheet) RETURN s.name, s.answers
+
+// name: set_sheet
+MERGE (s:SupplyGraphSheet {name: $name}) SET s.answers = $answers
+RETURN 1 AS done

@@ -21,8 +21,23 @@ MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL
 RETURN c.id, coalesce(toStringOrNull(c.name), c.id)
 
 // name: left_out
-MATCH (c:Company) WHERE NOT c.id IS :: STRING NOT NULL
+// With a predicate on `c.id` itself the planner uses the index, which lacks the nodes that have no id.
+MATCH (c:Company) WHERE valueType(c.id) <> 'STRING NOT NULL'
 RETURN coalesce(toStringOrNull(c.name), toStringOrNull(c.id), elementId(c))
+
+// name: briefest
+MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL AND c.embedding IS NOT NULL AND c.description IS :: STRING NOT NULL
+WITH c LIMIT 200
+RETURN c {.*, embedding: true} ORDER BY size(c.description)
+
+// name: any
+RETURN EXISTS { MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL }
+
+// name: have_property
+RETURN EXISTS { MATCH (c:Company) WHERE any(key IN $keys WHERE c[key] IS NOT NULL) }
+
+// name: property_names
+MATCH (c:Company) UNWIND keys(c) AS key RETURN DISTINCT key
 
 // name: anchored
 // Companies that somebody's own labels or edges depend on.

@@ -1,9 +1,12 @@
+// Anything may have been edited in Cypher, so no property is taken to be there, or to have its type.
+
 // name: lists
 UNWIND $ids AS id
 MATCH (a:Company {id: id})
 RETURN id, [(a)-[r:<TYPE>]->(b) | [
-  r.rank, toStringOrNull(b.id), r.confidence, r.score, r.scorer, r.calibration, r.reason,
-  r.route_similar, r.route_related, r.first_seen.epochMillis
+  toIntegerOrNull(r.rank), CASE WHEN b.id IS :: STRING THEN b.id END, toFloatOrNull(r.confidence),
+  toFloatOrNull(r.score), r.scorer, r.calibration, r.reason, r.route_similar, r.route_related,
+  CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochMillis END
 ]]
 
 // name: replace_lists
@@ -60,6 +63,7 @@ RETURN startNode(r).id, endNode(r).id, type(r), properties(r)
 
 // name: hops
 MATCH (a:Company)-[r:<TYPE>]->(b:Company)
+WHERE r.route_similar IS :: LIST<STRING> AND r.route_related IS :: LIST<STRING>
 UNWIND range(0, size(r.route_similar) - 1) AS i
 UNWIND [[a.id, r.route_similar[i]], [r.route_related[i], b.id]] AS hop
 RETURN DISTINCT hop[0], hop[1]

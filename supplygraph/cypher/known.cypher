@@ -8,6 +8,12 @@ MATCH (:Company {id: id})-[r:<KNOWN>]-(other:Company) WHERE other.id IS :: STRIN
 WITH DISTINCT r
 RETURN startNode(r).id, [[endNode(r).id, type(r), properties(r)]]
 
+// name: have_property
+RETURN EXISTS { MATCH (:Company)-[r:<KNOWN>]->(:Company) WHERE any(key IN $keys WHERE r[key] IS NOT NULL) }
+
+// name: property_names
+MATCH (:Company)-[r:<KNOWN>]->(:Company) UNWIND keys(r) AS key RETURN DISTINCT key
+
 // name: write
 // Sources change here rather than in the client, so that a verdict given meanwhile is kept.
 UNWIND $rows AS row

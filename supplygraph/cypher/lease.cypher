@@ -13,6 +13,9 @@ RETURN lease.token
 MATCH (lease:SupplyGraphLease {name: 'writer'}) WHERE lease.expires > datetime.realtime()
 RETURN lease.holder
 
+// name: token
+MATCH (lease:SupplyGraphLease {name: 'writer'}) RETURN lease.token
+
 // name: fence
 MATCH (lease:SupplyGraphLease {name: 'writer'})
 SET lease._lock = true REMOVE lease._lock

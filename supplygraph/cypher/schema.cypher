@@ -6,6 +6,13 @@ CALL dbms.components() YIELD name, versions, edition
 WHERE name = 'Neo4j Kernel'
 RETURN versions[0] AS version, edition
 
+// name: server_started
+CALL dbms.queryJmx('java.lang:type=Runtime') YIELD attributes RETURN attributes.StartTime.value
+
+// name: databases_started
+// For those who may not ask that. Only editions with privileges can stop one database, and only they update this.
+SHOW DATABASES YIELD name, lastStartTime RETURN name, toString(lastStartTime) AS started ORDER BY name, started
+
 // name: format
 MATCH (f:SupplyGraphFormat) RETURN max(f.version)
 
@@ -33,6 +40,10 @@ DROP INDEX company_embedding IF EXISTS
 
 // name: indexes
 SHOW INDEXES YIELD name, type, state, labelsOrTypes, properties, owningConstraint
+
+// name: vector_index_size
+SHOW VECTOR INDEXES YIELD name, options WHERE name = 'company_embedding'
+RETURN coalesce(options.indexConfig['vector.dimensions'], 0)
 
 // name: property_keys
 CALL db.propertyKeys()

@@ -3,27 +3,34 @@
 import re
 from functools import cache
 from importlib import resources
+from typing import NamedTuple
 
-from supplygraph.domain.relations import KNOWN_TYPES, Relation
+from supplygraph.domain.relations import INFERRED_TYPES, KNOWN_TYPES
 
-_INFERRED = [relation.inferred for relation in Relation]
-_EVERYWHERE = {"KNOWN": "|".join(KNOWN_TYPES), "INFERRED": "|".join(_INFERRED)}
+_EVERYWHERE = {"KNOWN": "|".join(KNOWN_TYPES), "INFERRED": "|".join(INFERRED_TYPES)}
+
+
+class Statement(NamedTuple):
+    """All that a connection will run, so only those who may import this module can name one."""
+
+    name: str
+    text: str
 
 
 @cache
-def statement(name: str, edge_type: str | None = None) -> str:
+def statement(name: str, edge_type: str | None = None) -> Statement:
     """Cypher takes no parameter for an edge type, so `<TYPE>` is filled in, from the fixed types only."""
     topic, _, own = name.partition(".")
-    if edge_type not in (None, *KNOWN_TYPES, *_INFERRED):
+    if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES):
         raise ValueError(f"{edge_type!r} is not an edge type")
     types = _EVERYWHERE | ({"TYPE": edge_type} if edge_type else {})
-    return re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], _topic(topic)[own])
+    return Statement(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], _topic(topic)[own]))
 
 
 @cache
-def fenced(name: str, edge_type: str | None = None) -> str:
+def fenced(body: Statement) -> Statement:
     """A statement that runs only while the caller's `$token` holds the lease. It must return `done`."""
-    return statement("lease.fence").replace("<BODY>", statement(name, edge_type))
+    return Statement(body.name, statement("lease.fence").text.replace("<BODY>", body.text))
 
 
 @cache

@@ -37,3 +37,13 @@ RETURN COLLECT {
   UNWIND pool AS c
   RETURN c.id ORDER BY vector.similarity.cosine(c.embedding, anchor) DESC, c.id LIMIT $count
 }
+
+// name: search
+// The same as `from_index`, for the releases that deprecate its procedure.
+CYPHER 25
+UNWIND $anchors AS anchor
+RETURN COLLECT {
+  MATCH (node:Company) SEARCH node IN (VECTOR INDEX company_embedding FOR anchor LIMIT $count) SCORE AS score
+  WITH node, score WHERE node.id IS :: STRING NOT NULL
+  RETURN [node.id, score] ORDER BY score DESC
+}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import re
 from dataclasses import dataclass
@@ -10,8 +11,10 @@ from typing import Any
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import fold
 
-_FORM = re.compile(r"(.+?)(>=|<=|!=|=|~|>|<)(.+)", re.DOTALL)
+_FORM = re.compile(r"(.+?)([=<>~]|!(?=[=~]))((?:\s*[=<>~!])*)(.+)", re.DOTALL)
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_OPERATORS = {name: name for name in (*_ORDERS, "=", "!=", "~")} | {"==": "=", "=>": ">=", "=<": "<=", "<>": "!="}
+_EXAMPLES = "Write country=GB,IE or town~troup or size>=50, with one of = != ~ < <= > >="
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,23 @@ class Condition:
     key: str
     operator: str
     value: str
+    literal: str | None = None
+    """`band=>10` may also ask for the text `>10`."""
 
     @classmethod
     def parse(cls, text: str) -> Condition:
         match = _FORM.fullmatch(text.strip())
         if not match:
-            raise InputError(f"Cannot read the condition {text!r}. Write country=GB,IE or town~troup or size>=50.")
-        condition = cls(*(part.strip() for part in match.groups()))
+            raise InputError(f"Cannot read the condition {text!r}. {_EXAMPLES}.")
+        key, first, rest, value = match.groups()
+        typed = first + "".join(rest.split())
+        if typed not in _OPERATORS:
+            raise InputError(f"The condition {text!r} has no operator that is known. {_EXAMPLES}.")
+        literal = (rest + value).strip() if first == "=" and rest else None
+        condition = cls(key.strip(), _OPERATORS[typed], value.strip(), literal)
         if condition.operator in _ORDERS and _number(condition.value) is None:
+            if literal:
+                return cls(condition.key, "=", literal)
             raise InputError(f"The condition {text!r} needs a number after {condition.operator}.")
         return condition
 
@@ -38,6 +50,8 @@ class Condition:
         return any(map(self._matches, items)) != (self.operator == "!=")
 
     def _matches(self, item: Any) -> bool:
+        if self.literal and fold(str(item)) == fold(self.literal):
+            return True
         if self.operator in _ORDERS:
             number = _number(item)
             return number is not None and bool(_ORDERS[self.operator](number, float(self.value)))
@@ -51,6 +65,7 @@ class Condition:
 
 def _number(value: Any) -> float | None:
     try:
-        return float(value)
+        number = float(value)
     except (TypeError, ValueError):
         return None
+    return number if math.isfinite(number) else None

@@ -11,11 +11,17 @@ class EncoderId:
     """Empty until the model has been run, as for vectors that came from a file."""
     dimensions: int
     long_texts: str = "mean of windows"
+    prompt: str = ""
+    """What the model wants in front of every text."""
 
     def stamp(self, text: str) -> str:
         """A company's `embedding_of`, which changes with its text or the encoder."""
-        return hashlib.sha256("\0".join([self.name, self.revision, self.long_texts, text]).encode()).hexdigest()[:32]
+        parts = self.name, self.revision, self.long_texts, self.prompt + text
+        return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
+
+OWN = "given to connect()"
+"""The revision of an encoder that only its caller can run."""
 
 DEFAULT_ENCODER = EncoderId("sentence-transformers/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 384)
 

@@ -15,6 +15,10 @@ class UnknownCompanyError(InputError):
     """An id or name that matches no company, or several."""
 
 
+class OutputError(SupplyGraphError, OSError):
+    """A file cannot be written. Whatever had its name is as it was."""
+
+
 class DatabaseError(SupplyGraphError):
     """Neo4j cannot be reached, or refused the work."""
 
@@ -27,3 +31,7 @@ class LeaseError(SupplyGraphError):
     """Another job is writing to the graph."""
 
     exit_code = 75
+
+
+class SupplyGraphWarning(UserWarning):
+    """The call succeeded, but something deserves a look. The same text goes to the `supplygraph` logger."""

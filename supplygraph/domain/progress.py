@@ -1,10 +1,20 @@
 """Progress bars, which show on a terminal only."""
 
-from typing import Any
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
-def progress(label: str, total: int, unit: str) -> Any:
-    """A context manager with `update(done)`."""
-    from tqdm import tqdm
+@contextmanager
+def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with how many more are done."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    return tqdm(desc=label, total=total, unit=f" {unit}", leave=False, delay=0.5, disable=None)
+    columns = label, BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        bar = bars.add_task(label, total=total)
+        yield lambda done: bars.advance(bar, done)

@@ -3,15 +3,52 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from supplygraph.domain import limits
 from supplygraph.domain.conditions import Condition
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, KnownEdge
+
+Names = str | Sequence[str] | None
+"""One name or several."""
+
+
+def many(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
+
+
+def relations_named(names: Names) -> tuple[Relation, ...]:
+    """In their usual order; all of them where none is named."""
+    asked = set(map(Relation.parse, many(names)))
+    return tuple(relation for relation in Relation if relation in asked or not asked)
+
+
+def check_threshold(min_confidence: float) -> None:
+    if not 0 <= min_confidence <= 1:
+        raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
+
+
+class Choices(NamedTuple):
+    """The settings of one call. None leaves one as the graph has it saved."""
+
+    relations: Names = None
+    scorer: str | None = None
+    top: int | None = None
+    min_confidence: float | None = None
+    l1: int | None = None
+    l2: int | None = None
+    inverses: bool | None = None
+    sources: Names = None
+    where: Names = None
+    where_edge: Names = None
+
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -32,25 +69,17 @@ class Settings:
     def __post_init__(self) -> None:
         if not 1 <= self.top <= limits.TOP:
             raise InputError(f"--top must be from 1 to {limits.TOP:,}, not {self.top:,}.")
-        if not 0 <= self.min_confidence <= 1:
-            raise InputError(f"--min-confidence must be from 0 to 1, not {self.min_confidence}.")
-        if min(self.l1 or 0, self.l2 or 0) < 0:
-            raise InputError("--l1 and --l2 must be 0 (no limit) or more.")
+        check_threshold(self.min_confidence)
+        if not all(0 <= (limit or 0) <= limits.VOTERS for limit in (self.l1, self.l2)):
+            raise InputError(f"--l1 and --l2 must be from 0 (no limit) to {limits.VOTERS:,}.")
         for text in (*self.where, *self.where_edge):
             Condition.parse(text)
 
-    def with_options(self, **options: Any) -> Settings:
-        """These settings, changed by the options that were given. One string stands for a list of one."""
-        known = {item.name for item in fields(self)}
-        if unknown := options.keys() - known:
-            raise InputError(f"Unknown option {min(unknown)!r}. Choose from {', '.join(sorted(known))}.")
-        given = {key: value for key, value in options.items() if value is not None}
-        for key in given.keys() & {"relations", "sources", "where", "where_edge"}:
-            given[key] = (given[key],) if isinstance(given[key], str) else tuple(given[key])
-        if "relations" in given:
-            asked = set(map(Relation.parse, given["relations"])) or set(Relation)
-            given["relations"] = tuple(relation for relation in Relation if relation in asked)
-        return replace(self, **given)
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Settings:
+        """From saved or given values, where one string stands for a list of one."""
+        lists: dict[str, Any] = {key: many(values.get(key)) for key in ("sources", "where", "where_edge")}
+        return cls(**{**values, **lists, "relations": relations_named(values.get("relations"))})
 
     @property
     def model_key(self) -> str:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, claim
+from supplygraph.domain.results import Result
 
 Properties = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Company:
+class Company(Result):
+    """A company as the graph holds it. `properties` are its other columns."""
+
     id: str
     name: str
     description: str = ""
@@ -28,7 +31,7 @@ class Company:
 
 
 @dataclass(frozen=True, slots=True)
-class KnownEdge:
+class KnownEdge(Result):
     """A statement that a relation holds, or does not, between two companies."""
 
     source: str
@@ -85,7 +88,7 @@ def standing(edges: Iterable[KnownEdge]) -> list[KnownEdge]:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Result):
     """Somebody's word on whether `target` is among `source`'s `relation`."""
 
     source: str
@@ -99,9 +102,18 @@ class Verdict:
     def claim(self) -> Claim:
         return claim(self.relation, self.source, self.target)
 
+    @classmethod
+    def of_edge(cls, edge: KnownEdge) -> Verdict | None:
+        """The verdict that an edge carries, if it carries one."""
+        if REVIEW not in edge.sources or edge.type == UNRELATED:
+            return None
+        at = edge.get("reviewed_at")
+        dated = at.astimezone(UTC) if isinstance(at, datetime) else None
+        return cls(edge.source, edge.target, Relation.of_type(edge.type), edge.positive, edge.get("reviewed_by"), dated)
+
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class Route(Result):
     """`company ~ similar -[known edge]-> related ~ target`, by id."""
 
     similar: str
@@ -114,7 +126,7 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
-class Inference:
+class Inference(Result):
     """One target on a company's list. `id` and `name` are the target's."""
 
     company: str | None
@@ -137,10 +149,15 @@ class Inference:
     properties: Properties | None = None
     """The target's properties that were asked for."""
 
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row, with the properties asked for beside the other fields, unless they would hide one."""
+        row = asdict(self)
+        return [row | {name: value for name, value in (self.properties or {}).items() if name not in row}]
+
 
 @dataclass(frozen=True, slots=True)
-class InferredEdge:
-    """An inference as the graph stores it."""
+class InferredEdge(Result):
+    """An inference as the graph stores it. One that was made in Cypher may lack any property."""
 
     source: str
     target: str
@@ -149,12 +166,28 @@ class InferredEdge:
 
     @property
     def confidence(self) -> float:
-        return float(self.properties["confidence"])
+        return float(self._own("confidence", int | float, 0))
+
+    @property
+    def rank(self) -> int:
+        return int(self._own("rank", int, 0))
+
+    @property
+    def calibration(self) -> str:
+        return str(self._own("calibration", str, "none"))
+
+    @property
+    def reason(self) -> str:
+        return str(self._own("reason", str, "Made by hand"))
+
+    def _own(self, name: str, kind: Any, otherwise: Any) -> Any:
+        value = self.properties.get(name)
+        return value if isinstance(value, kind) else otherwise
 
 
 def strongest(edges: Iterable[InferredEdge]) -> list[InferredEdge]:
     """Each claim once, in the spelling with the higher confidence; most confident first."""
     best: dict[Claim, InferredEdge] = {}
-    for edge in sorted(edges, key=lambda e: (-e.confidence, e.source, e.relation, e.properties["rank"])):
+    for edge in sorted(edges, key=lambda e: (-e.confidence, e.source, e.relation, e.rank)):
         best.setdefault(claim(edge.relation, edge.source, edge.target), edge)
     return list(best.values())

@@ -2,12 +2,18 @@
 
 from functools import lru_cache
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER
+from supplygraph.domain.encoders import DEFAULT_ENCODER, OWN, EncoderId
+from supplygraph.domain.errors import SetupError
 from supplygraph.embedding.encoder import Encoder, Vectors
 
 
 @lru_cache(maxsize=2)
 def open_encoder(name: str, revision: str = "") -> Encoder:
+    if revision == OWN:
+        raise SetupError(
+            f"This graph's vectors are from {name}, which was given to connect(encoder=…). Give it again, "
+            "or change to a model that has a name with: supplygraph load --re-embed --model NAME"
+        )
     if name == DEFAULT_ENCODER.name:
         from supplygraph.embedding.minilm import MiniLm
 
@@ -17,6 +23,6 @@ def open_encoder(name: str, revision: str = "") -> Encoder:
     return SentenceTransformerEncoder(name, revision)
 
 
-def embed_block(model: tuple[str, str], texts: list[str]) -> Vectors:
+def embed_block(encoder: EncoderId, texts: list[str]) -> Vectors:
     """The block function. A worker opens the model once and keeps it."""
-    return open_encoder(*model).encode(texts)
+    return open_encoder(encoder.name, encoder.revision).encode(texts, encoder.prompt)

@@ -17,14 +17,14 @@ class Encoder(ABC):
     id: EncoderId
 
     @abstractmethod
-    def windows(self, texts: Sequence[str]) -> tuple[list[int], list[int], Vectors]:
-        """For every window: the place of its text, its length in tokens, and its unit vector."""
+    def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
+        """For every window: the place of its text, its length in tokens, and its unit vector. Each gets the prompt."""
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], prompt: str = "") -> Vectors:
         """A model reads only its first few hundred tokens, which would give texts that open alike one vector."""
         vectors = np.zeros((len(texts), self.id.dimensions), dtype=np.float32)
         if texts:
-            owners, lengths, windows = self.windows(texts)
+            owners, lengths, windows = self.windows(texts, prompt)
             np.add.at(vectors, owners, windows * np.maximum(lengths, 1, dtype=np.float32)[:, None])
         return unit_length(vectors)
 

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from supplygraph.domain.encoders import DEFAULT_ENCODER
@@ -37,28 +36,33 @@ class MiniLm(Encoder):
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._start, self._end = self._tokenizer.encode("").ids
-        onnxruntime.disable_telemetry_events()
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the import itself queues an event
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # somebody else may have imported it first
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a batch for each core beats every core on each batch
         self._session = onnxruntime.InferenceSession(
             str(_fetch("onnx/model.onnx")), options, providers=["CPUExecutionProvider"]
         )
 
-    def windows(self, texts: Sequence[str]) -> tuple[list[int], list[int], Vectors]:
+    def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
+        opening = [self._start, *self._tokenizer.encode(prompt, add_special_tokens=False).ids[: _WINDOW // 2]]
+        size = _WINDOW + 1 - len(opening)
         owners: list[int] = []
         windows: list[list[int]] = []
         for place, encoding in enumerate(self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)):
             tokens = encoding.ids
-            for start in range(0, max(len(tokens), 1), _WINDOW):
+            for start in range(0, max(len(tokens), 1), size):
                 owners.append(place)
-                windows.append([self._start, *tokens[start : start + _WINDOW], self._end])
+                windows.append([*opening, *tokens[start : start + size], self._end])
         vectors = np.empty((len(windows), self.id.dimensions), dtype=np.float32)
         batches = list(_batches(windows))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             results = pool.map(lambda batch: self._run([windows[place] for place in batch]), batches)
             for batch, result in zip(batches, results, strict=True):
                 vectors[batch] = result
-        return owners, [len(window) - 2 for window in windows], vectors
+        return owners, [len(window) - len(opening) - 1 for window in windows], vectors
 
     def _run(self, windows: list[list[int]]) -> Vectors:
         tokens = np.array(windows, dtype=np.int64)

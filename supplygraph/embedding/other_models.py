@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from supplygraph.domain.encoders import EncoderId
 from supplygraph.domain.errors import SetupError
 from supplygraph.embedding.encoder import Encoder, Vectors
+
+_E5 = re.compile(r"\be5-(small|base|large)(?!.*instruct)")
 
 
 class SentenceTransformerEncoder(Encoder):
@@ -24,24 +29,36 @@ class SentenceTransformerEncoder(Encoder):
         except Exception as error:  # anything from the hub client, torch or a model's own files
             cause = str(error).partition("\n")[0]
             raise SetupError(f"Cannot load the model {name}: {cause} Check the name given to --model.") from error
-        self.id = EncoderId(name, revision, len(self._model.encode("probe", show_progress_bar=False)))
+        dimensions = len(self._model.encode("probe", show_progress_bar=False))
+        self.id = EncoderId(name, revision, dimensions, prompt=_wanted_prompt(name, self._model))
 
-    def windows(self, texts: Sequence[str]) -> tuple[list[int], list[int], Vectors]:
-        tokenizer = self._model.tokenizer
-        size = self._model.max_seq_length - tokenizer.num_special_tokens_to_add()
-        tokens = tokenizer(list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
         owners, lengths, windows = [], [], []
-        for place, (text, offsets) in enumerate(zip(texts, tokens["offset_mapping"], strict=True)):
-            cuts = [0, *(start for start, _ in offsets[size::size]), len(text)]
-            for number in range(len(cuts) - 1):
+        for place, text in enumerate(texts):
+            for length, window in self._cut(text, prompt):
                 owners.append(place)
-                lengths.append(min(size, len(offsets) - number * size))
-                windows.append(text[cuts[number] : cuts[number + 1]])
-        return (
-            owners,
-            lengths,
-            self._model.encode(windows, normalize_embeddings=True, show_progress_bar=False),
-        )
+                lengths.append(length)
+                windows.append(window)
+        vectors = self._model.encode(windows, prompt=prompt or None, normalize_embeddings=True, show_progress_bar=False)
+        return owners, lengths, vectors
+
+    def _cut(self, text: str, prompt: str) -> list[tuple[int, str]]:
+        tokenizer = getattr(self._model, "tokenizer", None)
+        if tokenizer is None or not getattr(tokenizer, "is_fast", False):
+            return [(1, text)]  # a static model reads any length, and a slow tokenizer cannot say where to cut
+        size = max(1, self._model.max_seq_length - len(tokenizer(prompt)["input_ids"]))
+        tokens = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        offsets = tokens["offset_mapping"]
+        cuts = pairwise([0, *(start for start, _ in offsets[size::size]), len(text)])
+        return [(min(size, len(offsets) - n * size), text[start:end]) for n, (start, end) in enumerate(cuts)]
+
+
+def _wanted_prompt(name: str, model: Any) -> str:
+    """Descriptions are compared with each other, so all get the same one."""
+    if _E5.search(name.lower()):
+        return "query: "  # what e5's model card, though none of its files, asks for in a symmetric task
+    names = model.default_prompt_name, "STS", "document", "passage"
+    return next((str(model.prompts[key]) for key in names if model.prompts.get(key)), "")
 
 
 def _revision(name: str) -> str:

@@ -80,7 +80,7 @@ def hold_out(
     true, false = stated_labels(task)
     rows = np.flatnonzero((degrees(true + false) > 0) & (True if only is None else only))
     outcome = Outcome()
-    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as bar:
+    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as advance:
         for fold in held_out(task, rows, warm=warm):
             seen = fold.visible.settled(task.relation)
             visible = task.seeing(fold.visible if own_edges else fold.visible.without(fold.rows))
@@ -89,7 +89,7 @@ def hold_out(
             for block in blocks(fold.rows, ranker.block_size):
                 _rank(outcome, ranker, block, true, false, seen)
                 _check_confidence(outcome, scorer, model, ranker, block, task, seen)
-                bar.update(len(block))
+                advance(len(block))
     return outcome if outcome.ranks else None
 
 
@@ -98,13 +98,18 @@ def _rank(outcome: Outcome, ranker: Ranker, rows: Array, true: Sparse, false: Sp
     scores = ranker.score(queries)
     outcome.offered.append(shortlist(scores, queries, seen, allowed, LIST_LENGTH).to)
     masks = (matrix[rows].toarray() > 0 for matrix in (true, false, seen))
-    for row, line, is_true, is_false, is_seen in zip(rows, scores.table(), *masks, strict=True):
+    scores.withhold(offered := scores.table())
+    for row, line, shown, is_true, is_false, is_seen in zip(rows, scores.table(), offered, *masks, strict=True):
         candidate = ~is_seen if allowed is None else ~is_seen & allowed
         candidate[row] = False
         positives, judged = line[is_true & candidate], (is_true | is_false) & candidate
         if len(positives):
             for name, values in metrics.rank_measures(positives, line[~is_true & candidate]).items():
                 outcome.ranks[name].append(values)
+            # A partner that is withheld, or cannot be scored, never reaches a user, however well it would rank.
+            reaching = shown[is_true & candidate]
+            for name, values in metrics.rank_measures(reaching, shown[~is_true & candidate]).items():
+                outcome.ranks[f"offered_{name}"].append(values * np.isfinite(reaching))
             if is_false[judged].any():
                 outcome.judged.append(metrics.Judged(line[judged], is_true[judged], is_false[judged]))
 

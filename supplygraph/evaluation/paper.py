@@ -13,6 +13,7 @@ from supplygraph.evaluation import metrics
 from supplygraph.scoring.arrays import Array, follow
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.labels import degrees
+from supplygraph.scoring.model import Model
 
 _POOLS = 10
 _UNSCORED_RANK = metrics.SAMPLED_NEGATIVES + 1
@@ -31,16 +32,18 @@ def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
     if not len(rows):
         return None
     task = replace(task, inverses=inverses if task.inverses is None and scorer.reads_allowed else task.inverses)
-    ranks, judged = [], []
-    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as bar:
+    ranks, judged, chances = [], [], []
+    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as advance:
         for row in rows.tolist():
             score_within = _asker(scorer, task, row)
             positives, negatives = (follow(matrix, np.array([row])).to for matrix in (true, false))
             ranks.append(_implicit(score_within, task, row, positives))
             if len(negatives):
                 judged.append(_explicit(score_within, positives, negatives))
-            bar.update(1)
-    return _implicit_summary(ranks, task.seed) | _explicit_summary(judged)
+                chances.append(judged[-1].scores if scorer.shows_shares else _confidence(scorer, task, row, judged[-1]))
+            advance(1)
+    errors_of = {"errors_of": "score" if scorer.shows_shares else "confidence"}
+    return _implicit_summary(ranks, task.seed) | _explicit_summary(judged, chances) | errors_of
 
 
 def _asker(scorer: Scorer, task: Task, row: int) -> ScoreWithin:
@@ -88,6 +91,13 @@ def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> 
     return metrics.Judged(shown, np.isin(pool, positives), np.isin(pool, negatives))
 
 
+def _confidence(scorer: Scorer, task: Task, row: int, judged: metrics.Judged) -> Array:
+    """What stands for a score that has no bounds when it is compared with true and false."""
+    calibrator = Model.fit(scorer, task.seeing(task.labels.without(np.array([row]))), warm=False).calibrator
+    chances = calibrator.confidence(scorer.log_odds(judged.scores), np.zeros(len(judged.scores), dtype=bool))
+    return np.where(np.isfinite(judged.scores), chances, 0)
+
+
 def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
     every, counts = np.concatenate(ranks), np.array([len(own) for own in ranks])
     hits = np.array([(own < 10).sum() for own in ranks])
@@ -99,6 +109,8 @@ def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
         "sampled_hr_at_10_interval": metrics.interval(hits, counts, seed),
         "sampled_hr_at_5": float((every < 5).mean()),
         "sampled_hr_at_1": float((every < 1).mean()),
+        "sampled_mrr": float(np.concatenate(reciprocal).mean()),
+        # The released names of `sampled_hr_at_10` and `sampled_mrr`.
         "hits_at_10": float((every < 10).mean()),
         "mrr": float(np.concatenate(reciprocal).mean()),
         "mrr_interval": metrics.interval(np.array([own.sum() for own in reciprocal]), counts, seed),
@@ -107,10 +119,11 @@ def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
     }
 
 
-def _explicit_summary(judged: list[metrics.Judged]) -> dict[str, Any]:
+def _explicit_summary(judged: list[metrics.Judged], chances: list[Array]) -> dict[str, Any]:
     if not judged:
         return dict.fromkeys(("f1_at_r", "median_absolute_error", "mean_squared_log_error", "rmse"))
-    scores, is_true, is_false = map(np.concatenate, zip(*judged, strict=True))
+    _, is_true, is_false = map(np.concatenate, zip(*judged, strict=True))
+    scores = np.concatenate(chances)
     true, false = scores[is_true], scores[is_false]
     predicted = np.concatenate([true, false]).clip(0, 1)  # no route scores 0
     truth = np.arange(len(predicted)) < len(true)

@@ -36,7 +36,7 @@ def count(database: Database, relations: Iterable[Relation] = Relation) -> int:
 
 
 def read_lists(database: Database, relation: Relation, ids: Sequence[str]) -> dict[str, list[Stored]]:
-    rows = database.rows("inferred.lists", relation.inferred, ids=ids)
+    rows = database.rows(statement("inferred.lists", relation.inferred), ids=ids)
     return {id_: sorted(map(Stored._make, edges), key=lambda edge: edge.rank or 0) for id_, edges in rows}
 
 
@@ -54,7 +54,7 @@ def replace_lists(
         seen = {edge.id: edge.first_seen for edge in before.get(company, ())}
         rows.append({"id": company, "edges": [[i.id, seen.get(i.id) or now, properties(i, run)] for i in inferences]})
     size = max(1, _EDGES_PER_WRITE // max([10, *map(len, lists.values())]))
-    writer.run_rows("inferred.replace_lists", rows, relation.inferred, size=size)
+    writer.run_rows(statement("inferred.replace_lists", relation.inferred), rows, size=size)
 
 
 def properties(inference: Inference, run: str) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def properties(inference: Inference, run: str) -> dict[str, Any]:
 
 def retire_strays(writer: Writer, relation: Relation) -> int:
     removed = 0
-    while batch := writer.run("inferred.retire_strays", relation.inferred):
+    while batch := writer.run(statement("inferred.retire_strays", relation.inferred)):
         removed += batch
     return removed
 
@@ -91,7 +91,7 @@ def remove(writer: Writer, claims: Iterable[Claim]) -> None:
         pairs[relation.inverse].append([target, source])
     for relation, rows in pairs.items():
         if count(writer.database, [relation]):
-            writer.run_rows("inferred.remove_pairs", rows, relation.inferred)
+            writer.run_rows(statement("inferred.remove_pairs", relation.inferred), rows)
 
 
 def put_back(database: Database, edge: InferredEdge) -> None:
@@ -102,22 +102,43 @@ def put_back(database: Database, edge: InferredEdge) -> None:
 def read_all(
     database: Database, relation: Relation, min_confidence: float = 0, max_rank: int = limits.TOP
 ) -> list[InferredEdge]:
-    return _edges(database.rows("inferred.all", relation.inferred, min_confidence=min_confidence, max_rank=max_rank))
+    query = statement("inferred.all", relation.inferred)
+    return database.stream(query, _edges, min_confidence=min_confidence, max_rank=max_rank)
 
 
 def touching(database: Database, ids: Iterable[str], min_confidence: float = 0) -> list[InferredEdge]:
-    return _edges(database.rows("inferred.touching", ids=list(ids), min_confidence=min_confidence))
+    return _edges(database.rows(statement("inferred.touching"), ids=list(ids), min_confidence=min_confidence))
 
 
 def claimed_for(database: Database, relation: Relation, ids: Iterable[str], least: float) -> list[InferredEdge]:
     types = {"own": relation.inferred, "inverse": relation.inverse.inferred}
-    return _edges(database.rows("inferred.claimed_for", ids=list(ids), min_confidence=least, **types))
+    return _edges(database.rows(statement("inferred.claimed_for"), ids=list(ids), min_confidence=least, **types))
 
 
 def between(database: Database, a: str, b: str) -> list[InferredEdge]:
     """With all their properties."""
-    return _edges(database.rows("inferred.between", a=a, b=b))
+    return _edges(database.rows(statement("inferred.between"), a=a, b=b))
+
+
+def hops(database: Database, relation: Relation) -> list[tuple[Any, ...]]:
+    """The pairs of companies that stored routes join by likeness."""
+    return database.rows(statement("inferred.hops", relation.inferred))
+
+
+def calibration(database: Database, relation: Relation) -> str | None:
+    found: str | None = database.value(statement("inferred.calibration", relation.inferred))
+    return found
+
+
+def showcase(database: Database) -> list[dict[str, Any]]:
+    """The best few inferences of a company that has no known edge."""
+    return database.column(statement("inferred.showcase"))
 
 
 def _edges(rows: Iterable[tuple[Any, ...]]) -> list[InferredEdge]:
-    return [InferredEdge(source, target, Relation.of_type(kind), stored) for source, target, kind, stored in rows]
+    """An edge can outlive the id of its end, until the next run."""
+    return [
+        InferredEdge(source, target, Relation.of_type(kind), stored)
+        for source, target, kind, stored in rows
+        if isinstance(source, str) and isinstance(target, str)
+    ]

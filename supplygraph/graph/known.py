@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
@@ -11,14 +11,31 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import KnownEdge, Verdict
 from supplygraph.graph.companies import source_names
 from supplygraph.graph.database import Database, native
+from supplygraph.graph.lease import Writer, write_under_lock
 
 
 def read_all(database: Database) -> list[KnownEdge]:
-    return _edges(database.rows("known.all"))
+    return database.stream(statement("known.all"), _edges)
 
 
 def touching(database: Database, ids: Iterable[str]) -> list[KnownEdge]:
-    return _edges(database.rows("known.touching", ids=list(ids)))
+    return _edges(database.rows(statement("known.touching"), ids=list(ids)))
+
+
+def count(database: Database) -> int:
+    return int(database.value(statement("schema.count_known")))
+
+
+def have_property(database: Database, keys: Sequence[str]) -> bool:
+    return bool(database.value(statement("known.have_property"), keys=keys))
+
+
+def property_names(database: Database) -> list[str]:
+    return database.column(statement("known.property_names"))
+
+
+def write(writer: Writer, edge_type: str, rows: Sequence[dict[str, Any]]) -> None:
+    writer.run_rows(statement("known.write", edge_type), rows)
 
 
 def judge(database: Database, verdicts: Iterable[Verdict]) -> None:
@@ -28,15 +45,14 @@ def judge(database: Database, verdicts: Iterable[Verdict]) -> None:
         groups[verdict.relation, verdict.holds].append(verdict)
     for (relation, holds), group in groups.items():
         own, inverse = ([r.known, r.negative, r.inferred] for r in (relation, relation.inverse))
-        text = statement("known.judge", relation.known if holds else relation.negative)
+        query = statement("known.judge", relation.known if holds else relation.negative)
         for start in range(0, len(group), 500):
             part = group[start : start + 500]
             keys = [f"{relation.inferred}\n{v.source}\n{v.target}" for v in part]
             keys += [f"{relation.inverse.inferred}\n{v.target}\n{v.source}" for v in part]
             rows = [{"source": v.source, "target": v.target, "by": v.by, "at": v.at} for v in part]
-            database.write(
-                text, {"rows": rows, "keys": keys, "own": own, "inverse": inverse, "given": holds is not None}
-            )
+            types = {"own": own, "inverse": inverse}
+            write_under_lock(database, query, {"rows": rows, "keys": keys, "given": holds is not None, **types})
 
 
 def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:

@@ -7,15 +7,36 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from supplygraph.cypher.statements import fenced, statement
-from supplygraph.domain.errors import LeaseError, SupplyGraphError
+from supplygraph.cypher.statements import Statement, fenced, statement
+from supplygraph.domain import limits
+from supplygraph.domain.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
 from supplygraph.graph.database import Database, TooLargeError
 
 log = logging.getLogger(__name__)
+
+_LEAST_WRITE_SECONDS = 10
+
+
+def lease_seconds() -> float:
+    text = os.environ.get("SUPPLYGRAPH_LEASE_SECONDS") or "30"
+    with suppress(ValueError):
+        if 0 < float(text) <= limits.LEASE_SECONDS:
+            return float(text)
+    raise InputError(f"SUPPLYGRAPH_LEASE_SECONDS is {text!r}. Give a number of seconds up to {limits.LEASE_SECONDS:,}.")
+
+
+def _write_seconds() -> float:
+    """How long one write may hold the lease's lock, which is how long a frozen job can hold up the next."""
+    return max(lease_seconds(), _LEAST_WRITE_SECONDS)
+
+
+def write_under_lock(database: Database, query: Statement, parameters: Mapping[str, Any]) -> list[Any]:
+    """A write that takes the lease's lock but holds no lease. It may first have to outwait a frozen job."""
+    return database.write(query, parameters, 3 * _write_seconds())
 
 
 class Writer:
@@ -23,38 +44,43 @@ class Writer:
         self.database, self.token = database, token
         self._sizes: dict[str, int] = {}
 
-    def run(self, name: str, edge_type: str | None = None, /, **parameters: Any) -> int:
-        done = self.database.write(fenced(name, edge_type), parameters | {"token": self.token})
+    def run(self, query: Statement, /, **parameters: Any) -> int:
+        try:
+            done = self.database.write(fenced(query), parameters | {"token": self.token}, _write_seconds())
+        except DatabaseError:
+            if self.database.value(statement("lease.token")) == self.token:
+                raise
+            done = []  # the server gave up on this job while it was frozen
         if not done:
             raise LeaseError("This job stalled, and another took over the lease. Run it again when that one is done.")
         return int(done[0])
 
-    def run_rows(self, name: str, rows: Sequence[Any], edge_type: str | None = None, *, size: int = 5000) -> int:
-        """Run a statement over `$rows` in batches, which shrink until they fit the server's memory."""
+    def run_rows(self, query: Statement, rows: Sequence[Any], *, size: int = 5000) -> int:
+        """Run a statement over `$rows` in batches, which shrink until they fit the server's memory and time."""
         start = done = 0
         while start < len(rows):
-            batch = rows[start : start + self._sizes.get(name, size)]
+            batch = rows[start : start + self._sizes.get(query.name, size)]
             try:
-                done += self.run(name, edge_type, rows=batch)
+                done += self.run(query, rows=batch)
                 start += len(batch)
             except TooLargeError:
                 if len(batch) == 1:
                     raise
-                self._sizes[name] = len(batch) // 2
+                self._sizes[query.name] = len(batch) // 2
         return done
 
 
 @contextmanager
 def writing(database: Database, job: str) -> Iterator[Writer]:
     """Hold the lease, renewing it in the background."""
-    lifetime = float(os.environ.get("SUPPLYGRAPH_LEASE_SECONDS", 30))
+    lifetime = lease_seconds()
     writer = Writer(database, _acquire(database, job, lifetime))
     finished = threading.Event()
 
     def renew() -> None:
         while not finished.wait(lifetime / 4):
             with suppress(SupplyGraphError):  # the job's next write meets the same trouble and reports it
-                writer.run("lease.renew", lifetime=int(lifetime * 1000))
+                writer.run(statement("lease.renew"), lifetime=int(lifetime * 1000))
 
     heartbeat = threading.Thread(target=renew, daemon=True)
     heartbeat.start()
@@ -64,7 +90,13 @@ def writing(database: Database, job: str) -> Iterator[Writer]:
         finished.set()
         heartbeat.join()
         with suppress(SupplyGraphError):  # it lapses by itself
-            writer.run("lease.release")
+            writer.run(statement("lease.release"))
+
+
+def holder(database: Database) -> str | None:
+    """Who holds the lease now, if anyone."""
+    found: str | None = database.value(statement("lease.holder"))
+    return found
 
 
 def _acquire(database: Database, job: str, lifetime: float) -> int:
@@ -73,11 +105,11 @@ def _acquire(database: Database, job: str, lifetime: float) -> int:
         "holder": f"{job}, process {os.getpid()} on {socket.gethostname()}",
         "lifetime": int(lifetime * 1000),
     }
-    deadline, holder = time.monotonic() + lifetime + 1, None
-    while not (token := database.write(statement("lease.acquire"), claim)):
-        if holder is None and (holder := database.value("lease.holder")):
-            log.info("Waiting for another job to finish (%s)", holder)
+    deadline, other = time.monotonic() + lifetime + 1, None
+    while not (token := write_under_lock(database, statement("lease.acquire"), claim)):
+        if other is None and (other := holder(database)):
+            log.info("Waiting for another job to finish (%s)", other)
         if time.monotonic() > deadline:
-            raise LeaseError(f"Another job is writing to this graph ({holder}). Try again when it is done.")
+            raise LeaseError(f"Another job is writing to this graph ({other}). Try again when it is done.")
         time.sleep(0.25)
     return int(token[0])

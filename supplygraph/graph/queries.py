@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import neo4j
 from neo4j import exceptions
@@ -20,19 +20,32 @@ library_queries, library_query = library.queries, library.named
 
 def run_read_only(database: Database, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The plan is checked first and the transaction never committed: the driver's READ mode promises nothing."""
-    with database.session(default_access_mode=neo4j.READ_ACCESS) as session:
-        transaction = session.begin_transaction()
+
+    def read(transaction: neo4j.ManagedTransaction) -> NoReturn:
         try:
             if transaction.run(f"EXPLAIN {text}", dict(parameters)).consume().query_type != "r":
                 raise InputError("That query would change the database, and `query` only reads. Use Neo4j Browser.")
             result = transaction.run(text, dict(parameters))
-            return [dict(zip(result.keys(), map(_plain, record), strict=True)) for record in result]
+            raise _RollBack([dict(zip(result.keys(), map(_plain, record), strict=True)) for record in result])
         except exceptions.ClientError as error:
+            if error.is_retryable():
+                raise
             cause = str(error.message).partition("\n")[0]
             hint = " Give each with --param NAME=VALUE." if "ParameterMissing" in str(error.code) else ""
             raise InputError(f"Neo4j refused the query: {cause}{hint}") from error
-        finally:
-            transaction.close()
+
+    try:
+        with database.session() as session:
+            session.execute_read(read)
+    except _RollBack as done:
+        return done.rows
+
+
+class _RollBack(Exception):
+    """The only way out of a managed transaction that does not commit it."""
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        self.rows = rows
 
 
 def _plain(value: Any) -> Any:

@@ -12,17 +12,26 @@ from supplygraph.graph.database import Database
 FORMAT = 1
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
+_DEPRECATES_INDEX_PROCEDURE = (2026, 4)
 
 
 def server_version(database: Database) -> str:
-    version = str(database.value("schema.server"))
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
+    version = str(database.value(statement("schema.server")))
+    if _release(version) < _OLDEST_SERVER:
         raise DatabaseError(f"Neo4j at {database.address.uri} is version {version}; 5.26 or later is needed.")
     return version
 
 
+def has_search_clause(database: Database) -> bool:
+    return _release(server_version(database)) >= _DEPRECATES_INDEX_PROCEDURE
+
+
+def _release(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
+
+
 def format_version(database: Database) -> int | None:
-    version: int | None = database.value("schema.format")
+    version: int | None = database.value(statement("schema.format"))
     return version
 
 
@@ -32,7 +41,7 @@ def check(database: Database, *, adopt: bool = False) -> bool:
         if version > FORMAT:
             raise DatabaseError(f"This graph has format {version}, from a later supplygraph. Upgrade to open it.")
         return True
-    if (companies := database.value("companies.count")) and not adopt:
+    if (companies := database.value(statement("companies.count"))) and not adopt:
         raise DatabaseError(
             f"{database.address.uri} has {companies:,} Company nodes that supplygraph did not make. "
             "To let it add vectors and inferred edges to them, use `load --adopt` or `expand --adopt`."
@@ -48,8 +57,10 @@ def set_up(database: Database) -> None:
 
 
 def ensure_vector_index(database: Database, dimensions: int) -> None:
-    if vector_index_state(database):
+    if (size := vector_index_size(database)) == dimensions:
         return
+    if size is not None:
+        drop_vector_index(database)  # it would silently leave out every vector
     config = {"vector.dimensions": dimensions, "vector.similarity_function": "cosine"}
     if server_version(database).startswith("5."):
         # Later releases name this otherwise. It only helps recall, as every cosine is recomputed.
@@ -62,15 +73,33 @@ def drop_vector_index(database: Database) -> None:
 
 
 def vector_index_state(database: Database) -> str | None:
-    return next((state for name, _, state, *_ in database.rows("schema.indexes") if name == VECTOR_INDEX), None)
+    return next(
+        (state for name, _, state, *_ in database.rows(statement("schema.indexes")) if name == VECTOR_INDEX), None
+    )
+
+
+def vector_index_size(database: Database) -> int | None:
+    size: int | None = database.value(statement("schema.vector_index_size"))
+    return size
+
+
+def property_keys(database: Database) -> list[str]:
+    """Every name that has ever been used, whether or not anything has it now."""
+    return database.column(statement("schema.property_keys"))
+
+
+def holds_only(database: Database, source: str) -> bool:
+    """Whether every node but the bookkeeping is a company that this source states."""
+    ((nodes, stated),) = database.rows(statement("schema.count_nodes"), sources=[source])
+    return bool(nodes == stated)
 
 
 def count_edges(database: Database, *types: str) -> int:
-    return sum(database.value("schema.count_edges", edge_type) for edge_type in types)
+    return sum(database.value(statement("schema.count_edges", edge_type)) for edge_type in types)
 
 
 def _clashes(database: Database) -> list[str]:
-    ((repeated, embeddings, sources, inferred),) = database.rows("schema.clashes")
+    ((repeated, embeddings, sources, inferred),) = database.rows(statement("schema.clashes"))
     found = []
     if repeated:
         found.append(f"several companies share an id ({some(repeated)}): merge or renumber them")
@@ -81,7 +110,10 @@ def _clashes(database: Database) -> list[str]:
     if inferred:
         found.append(f"{inferred:,} INFERRED_ or DESCRIBED_LIKE edges would be replaced: give them other types")
     ours = {"company_id": ["id"], "company_name": ["name"], VECTOR_INDEX: None}
-    for name, kind, _, labels, properties, constraint in database.rows("schema.indexes"):
+    indexes = database.rows(statement("schema.indexes"))
+    if any(name == "supplygraph_format" for name, *_ in indexes):
+        return found  # a graph of ours that has been emptied in Cypher
+    for name, kind, _, labels, properties, constraint in indexes:
         on = properties if labels == ["Company"] else []
         blocks_ours = (on == ["id"] and kind == "RANGE" and not constraint) or on == ["embedding"]
         if blocks_ours or ours.get(name, on) != on:

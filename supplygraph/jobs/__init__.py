@@ -1,1 +1,1 @@
-"""Load, expand, recommend, review and the rest: the only code that joins the parts."""
+"""One module or package for each use case. A job joins the parts, and names no Cypher statement."""

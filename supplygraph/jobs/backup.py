@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from supplygraph.domain.errors import InputError
+from supplygraph.domain.errors import DatabaseError, InputError
+from supplygraph.domain.outputs import Confirm, ask_before_replacing
 from supplygraph.graph import schema
 from supplygraph.graph.lease import writing
-from supplygraph.jobs.workspace import Workspace
 from supplygraph.server import backups
+from supplygraph.workspace.connection import Workspace
 
 
-def backup(workspace: Workspace, path: Path) -> None:
+def backup(workspace: Workspace, path: Path, confirm: Confirm) -> None:
     server = workspace.local("backup")
+    ask_before_replacing(path, backups.is_backup, confirm)
     _wait_for_jobs(workspace)  # also recovers a server that was killed, which cannot be dumped as it is
     workspace.close()
     backups.backup(server, path)
 
 
-def restore(workspace: Workspace, path: Path, confirm: Callable[[str], bool]) -> None:
+def restore(workspace: Workspace, path: Path, confirm: Confirm) -> None:
     server = workspace.local("restore")
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     if server.exists and not confirm(f"This replaces the whole database in {server.home}."):
         raise InputError("Nothing was changed, as a database is already there. Give --yes, or another --home.")
     if server.process():
-        _wait_for_jobs(workspace)
+        with suppress(DatabaseError):  # a broken database has no jobs, and is the best reason to restore
+            _wait_for_jobs(workspace)
     workspace.close()
     backups.restore(server, path)
 

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from supplygraph.domain.errors import InputError, SetupError
-from supplygraph.graph import bookkeeping
+from supplygraph.domain.results import Result
+from supplygraph.domain.settings import Choices
+from supplygraph.graph import bookkeeping, inferred, schema
 from supplygraph.jobs.expand import ExpandOptions, ExpandResult, expand
 from supplygraph.jobs.load import LoadOptions, LoadResult, load
-from supplygraph.jobs.workspace import Workspace
 from supplygraph.loaders import iwsc
 from supplygraph.loaders.batch import ReadOptions
+from supplygraph.workspace.connection import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +24,9 @@ SAMPLE_CREDIT = "The sample's companies and relationships are fictional, and wer
 
 
 @dataclass(frozen=True)
-class DemoResult:
+class DemoResult(Result):
+    """What the demo loaded and inferred, and how to log in to the Browser."""
+
     credit: str
     load: LoadResult
     expand: ExpandResult
@@ -32,6 +36,10 @@ class DemoResult:
     browser: str
     username: str
     password: str
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row for each of `examples`."""
+        return self.examples
 
 
 def sample_files() -> list[Path]:
@@ -53,15 +61,13 @@ def demo(workspace: Workspace, path: Path | None, *, sample: bool) -> DemoResult
     files, source, credit = (
         ([path], "IWSC", iwsc.CREDIT) if path and not sample else (sample_files(), "sample", SAMPLE_CREDIT)
     )
-    if database:
-        ((nodes, stated),) = database.rows("schema.count_nodes", sources=[source])
-        if nodes > stated:
-            raise InputError(
-                f"The graph in {server.home} holds other data. Give the demo a folder of its own with --home."
-            )
+    if database and not schema.holds_only(database, source):
+        raise InputError(f"The graph in {server.home} holds other data. Give the demo a folder of its own with --home.")
     loaded = load(workspace, files, ReadOptions(source=source), LoadOptions(), lambda _: False)
-    expanded = expand(workspace, ExpandOptions(), {})
-    examples = [dict(row) for row in workspace.graph().column("inferred.showcase")]
+    for warning in loaded.warnings:
+        log.warning("%s", warning)
+    expanded = expand(workspace, ExpandOptions(), Choices())
+    examples = inferred.showcase(workspace.graph())
     company = examples[0]["company"] if examples else ""
     address = server.address
     return DemoResult(credit, loaded, expanded, company, examples, server.browser, address.username, address.password)

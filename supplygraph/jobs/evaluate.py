@@ -9,14 +9,14 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import Choices
 from supplygraph.evaluation.holdout import hold_out
 from supplygraph.evaluation.paper import paper
-from supplygraph.jobs.snapshot import Snapshot, chosen_settings
-from supplygraph.jobs.workspace import Workspace
 from supplygraph.scoring.base import Scorer, Task
-from supplygraph.scoring.lir import Lir
-from supplygraph.scoring.registry import BASELINES, SCORERS, scorer_named
+from supplygraph.scoring.registry import BASELINES, scorer_named
+from supplygraph.workspace.connection import Workspace
+from supplygraph.workspace.settings import chosen_settings
+from supplygraph.workspace.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -25,11 +25,11 @@ _SMALL = 2000
 
 
 def evaluate(
-    workspace: Workspace, protocol: str, scorers: Sequence[str], seed: int, options: dict[str, Any]
+    workspace: Workspace, protocol: str, scorers: Sequence[str], seed: int, choices: Choices
 ) -> list[dict[str, Any]]:
     if protocol not in PROTOCOLS or seed < 0:
         raise InputError(f"--protocol must be one of {', '.join(PROTOCOLS)}, and --seed 0 or more.")
-    settings = chosen_settings(workspace.graph(), options)
+    settings = chosen_settings(workspace.populated(), choices)
     compared = [scorer_named(name) for name in dict.fromkeys([*(scorers or [settings.scorer]), *BASELINES])]
     snapshot = Snapshot.of(workspace)
     rows = []
@@ -48,14 +48,6 @@ def evaluate(
     if not rows:
         raise InputError("There is nothing to evaluate: load some known edges first.")
     return rows
-
-
-def compare_all(
-    workspace: Workspace, relation: Relation, scorers: Sequence[str], options: dict[str, Any]
-) -> list[dict[str, Any]]:
-    """`cold` results of the scorers named, or else of all that can score a company with no known edges."""
-    cold_scorers = [name for name, scorer in SCORERS.items() if not isinstance(scorer, Lir)]
-    return evaluate(workspace, "cold", scorers or cold_scorers, 0, options | {"relations": [relation]})
 
 
 def measure(scorer: Scorer, task: Task, protocol: str) -> dict[str, Any] | None:

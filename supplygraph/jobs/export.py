@@ -3,25 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import MANUAL, UNRELATED, Relation
+from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, INFERRED_COLUMNS, Sheet
 from supplygraph.domain.values import InferredEdge, KnownEdge, strongest
 from supplygraph.graph import companies, inferred, known
-from supplygraph.jobs.query import warn_if_uncalibrated
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.workspace import advice
+from supplygraph.workspace.connection import Workspace
 
 CONTENTS = ("both", "inferred", "known", "companies")
-_EDGE_COLUMNS = ("source", "source_name", "type", "target", "target_name")
-_INFERRED_COLUMNS = ("confidence", "calibration", "rank", "reason")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    columns: list[str]
-    rows: list[dict[str, Any]]
 
 
 def export_rows(
@@ -42,7 +34,7 @@ def export_rows(
             for c in companies.read_all(database)
             if not ids or c.id in ids
         ]
-        return _sheet(["id", "name", "description", "sources"], rows)
+        return _sheet(list(COMPANY_COLUMNS), rows)
 
     def wanted(edge: KnownEdge | InferredEdge, relation: Relation) -> bool:
         """A company's suppliers include those who have it as a customer."""
@@ -53,12 +45,11 @@ def export_rows(
 
     def ends(edge: KnownEdge | InferredEdge, edge_type: str) -> dict[str, Any]:
         values = edge.source, names.get(edge.source), edge_type, edge.target, names.get(edge.target)
-        return {**edge.properties, **dict(zip(_EDGE_COLUMNS, values, strict=True))}
+        return {**edge.properties, **dict(zip(EDGE_COLUMNS, values, strict=True))}
 
     rows = []
     if what != "known":
-        if min_confidence:
-            warn_if_uncalibrated(workspace)
+        advice.warn_of_stored_threshold(database, min_confidence)
         if ids:
             edges = inferred.touching(database, ids, min_confidence)
         else:
@@ -71,7 +62,7 @@ def export_rows(
             for edge in (known.touching(database, ids) if ids else known.read_all(database))
             if edge.type == UNRELATED or wanted(edge, Relation.of_type(edge.type))
         ]
-    return _sheet([*_EDGE_COLUMNS, *(() if what == "known" else _INFERRED_COLUMNS), "verdict", "sources"], rows)
+    return _sheet([*EDGE_COLUMNS, *(() if what == "known" else INFERRED_COLUMNS), "verdict", "sources"], rows)
 
 
 def _sheet(first: list[str], rows: list[dict[str, Any]]) -> Sheet:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass
+from typing import Any
 
 from supplygraph.analysis.exposure import ChokePoint, Dependency, Network
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import MANUAL, Relation
+from supplygraph.domain.results import Result
 from supplygraph.domain.values import standing, strongest
 from supplygraph.graph import companies, inferred, known
-from supplygraph.jobs.query import warn_if_uncalibrated
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.workspace import advice
+from supplygraph.workspace.connection import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,9 @@ _FOLLOWED = 500
 
 
 @dataclass(frozen=True)
-class Exposure:
+class Exposure(Result):
+    """Who a company depends on: by known edges alone, and with an inference on the way."""
+
     id: str
     name: str
     direction: str
@@ -31,14 +35,21 @@ class Exposure:
     complete: bool
     """False if a tier was so wide that inferred edges were followed only from its most confident companies."""
 
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row for each company in `known` and `inferred`."""
+        return [
+            {"kind": kind, "tier": d.tier, "id": d.id, "name": d.name, "confidence": d.confidence, "path": d.route}
+            for kind, found in (("known", self.known), ("inferred", self.inferred))
+            for d in found
+        ]
+
 
 def exposure(workspace: Workspace, company: str, direction: str, tiers: int, min_confidence: float) -> Exposure:
     if direction not in DIRECTIONS or not 1 <= tiers <= MOST_TIERS:
         raise InputError(f"The direction must be upstream or downstream, and --tiers from 1 to {MOST_TIERS}.")
     database, relation = workspace.graph(), DIRECTIONS[direction]
     start = companies.find(database, company)
-    if min_confidence:
-        warn_if_uncalibrated(workspace)
+    advice.warn_of_stored_threshold(database, min_confidence)
     network, complete = Network(start.id), True
     for _ in range(tiers):
         frontier = network.frontier()
@@ -53,7 +64,7 @@ def exposure(workspace: Workspace, company: str, direction: str, tiers: int, min
         complete &= len(frontier) <= _FOLLOWED
         for guess in strongest(inferred.claimed_for(database, relation, frontier[:_FOLLOWED], min_confidence)):
             near, far = (guess.source, guess.target) if guess.relation is relation else (guess.target, guess.source)
-            network.add_inferred(near, far, None if guess.properties["calibration"] == "none" else guess.confidence)
+            network.add_inferred(near, far, None if guess.calibration == "none" else guess.confidence)
         network.advance()
     if not complete:
         log.info(

@@ -8,16 +8,20 @@ from dataclasses import dataclass
 
 from supplygraph.domain.errors import SetupError, SupplyGraphError
 from supplygraph.domain.names import count
-from supplygraph.graph import bookkeeping, companies, inferred, schema
-from supplygraph.jobs import embed, runs
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.domain.results import Result
+from supplygraph.graph import bookkeeping, companies, inferred, known, schema
+from supplygraph.jobs.expand import runs
 from supplygraph.server import jars
 from supplygraph.server.java import find_java
+from supplygraph.server.store import Store
+from supplygraph.workspace import embed
+from supplygraph.workspace.connection import Workspace
+from supplygraph.workspace.settings import check_saved_settings
 
 
 @dataclass(frozen=True)
-class Status:
-    """The counts are None while the server is stopped."""
+class Status(Result):
+    """Whether the server runs, and what the graph holds. The counts are None while the server is stopped."""
 
     running: bool
     database: str
@@ -30,7 +34,9 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
+    """One thing that `doctor` looked at. If it is not `ok`, `detail` says how to mend it."""
+
     check: str
     ok: bool
     detail: str
@@ -46,7 +52,7 @@ def status(workspace: Workspace) -> Status:
         database=workspace.where,
         browser=None if workspace.remote else workspace.server.browser,
         companies=companies.count_all(database),
-        known_edges=database.value("schema.count_known"),
+        known_edges=known.count(database),
         inferred_edges=inferred.count(database),
         encoder=encoder.name if encoder else None,
         sources=sorted(bookkeeping.source_properties(database)),
@@ -59,7 +65,8 @@ def doctor(workspace: Workspace) -> list[Check]:
     if workspace.remote or workspace.server.process():
         checks.append(_run("connection", _connection, workspace))
         if checks[-1].ok:
-            checks += [_run("graph", _graph, workspace), _run("last run", _last_run, workspace)]
+            inside = {"graph": _graph, "saved settings": _saved_settings, "last run": _last_run}
+            checks += [_run(name, check, workspace) for name, check in inside.items()]
     return checks
 
 
@@ -97,6 +104,11 @@ def _server(workspace: Workspace) -> str:
         return f"none yet in {server.home}; `up`, `load` or `demo` makes one"
     if server.password_file.stat().st_mode & 0o077:
         raise SetupError(f"Others can read the password. Run: chmod 600 {server.password_file}")
+    store = Store(server.root)
+    if store.swap_pending:
+        raise SetupError("A restore was cut short. `up` finishes it.")
+    if store.damaged:
+        raise SetupError(f"The database's files are missing from {store.folders[0]}. Run `restore` with a backup.")
     if process := server.process():
         return f"running as process {process.pid}, on ports {server.ports.bolt} and {server.ports.http}"
     if server.pid_file.exists():
@@ -121,7 +133,16 @@ def _graph(workspace: Workspace) -> str:
     if encoder and (state := schema.vector_index_state(database)) not in ("ONLINE", "POPULATING"):
         drop = f"DROP INDEX {schema.VECTOR_INDEX}, then " if state else ""
         raise SetupError(f"The vector index is {state or 'missing'}. Run {drop}`expand`.")
-    return f"format {schema.FORMAT}, {count(len(every), 'company')}"
+    if encoder and (size := schema.vector_index_size(database)) != encoder.dimensions:
+        raise SetupError(
+            f"The vector index is for {size} numbers, and vectors have {encoder.dimensions}. Run `expand`."
+        )
+    return f"format {schema.format_version(database)}, {count(len(every), 'company')}"
+
+
+def _saved_settings(workspace: Workspace) -> str:
+    check_saved_settings(workspace.connect())
+    return "they fit the graph" if bookkeeping.saved_settings(workspace.connect()) else "none"
 
 
 def _last_run(workspace: Workspace) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +9,8 @@ from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import companies
 from supplygraph.graph.queries import library_queries, library_query, run_read_only
-from supplygraph.jobs.workspace import Workspace
-
-log = logging.getLogger(__name__)
+from supplygraph.workspace import advice
+from supplygraph.workspace.connection import Workspace
 
 _COMPANY_PARAMETERS = ("company", "other", "supplier")
 
@@ -49,23 +47,11 @@ def run_named(workspace: Workspace, name: str, given: Mapping[str, Any]) -> list
         else:
             try:
                 parameters[key] = type(default)(value)
-            except ValueError as error:
+            except (ValueError, TypeError, OverflowError) as error:
                 raise InputError(f"--param {key} needs a number such as {default}, not {value!r}.") from error
-    if parameters.get("min_confidence"):
-        warn_if_uncalibrated(workspace)
+    advice.warn_of_stored_threshold(database, parameters.get("min_confidence", 0))
     return run_read_only(database, query.text, parameters)
 
 
 def run_cypher(workspace: Workspace, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
     return run_read_only(workspace.connect(), text, parameters)
-
-
-def warn_if_uncalibrated(workspace: Workspace) -> None:
-    """For any command that has been given a threshold on stored confidence."""
-    database = workspace.graph()
-    blind = [r for r in Relation if database.value("inferred.calibration", r.inferred) == "none"]
-    if blind:
-        log.warning(
-            "With so few labels, confidence for %s is only an order, so a threshold cuts blindly.",
-            ", ".join(blind),
-        )

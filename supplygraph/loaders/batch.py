@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from supplygraph.domain.errors import InputError
@@ -54,6 +55,8 @@ class EdgeRow:
     sources: tuple[str, ...]
     properties: dict[str, Any] = field(default_factory=dict)
     verdict: bool | None = None
+    sheet: tuple[str, datetime] | None = None
+    """The name of the file that gives a verdict, and when it was saved."""
 
 
 @dataclass

@@ -31,7 +31,7 @@ def text(value: Any) -> str:
         case date() | time():
             return value.isoformat()
         case bool() | list() | dict():
-            return json.dumps(value, ensure_ascii=False)
+            return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
 
 
@@ -39,7 +39,7 @@ def text_list(cell: str) -> list[str] | None:
     """The items of a cell such as `["a", "b"]`, or None if it is anything else."""
     try:
         items = json.loads(cell) if cell.startswith("[") else None
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None
 

@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 
 from supplygraph.domain.names import words
-from supplygraph.domain.relations import UNRELATED
+from supplygraph.domain.relations import UNRELATED, Relation
 
-_PLAIN = {
-    "SUPPLIES": "supplies|supply|supplies to|sells|sells to|supplier (of|to)|vendor (of|to)|has (customer|client)",
-    "CONSUMES": "consumes|buys|buys from|purchases from|sources from|supplied by|(customer|client) of|has supplier",
-    "COMPETES": "competes?( with)?|(competitor|rival)s?( of)?|competition",
-}
-_EITHER_WAY = {"SUPPLIES": "(customer|client|buyer|consumer)s?", "CONSUMES": "(supplier|vendor|seller)s?"}
+_PLAIN = {relation.known: relation.declared.phrases for relation in Relation}
+_NOUNS = {relation.known: f"({'|'.join(relation.declared.nouns)})s?" for relation in Relation}
 _VERDICTS = {
     True: ("yes", "y", "true", "1", "accept", "accepted", "correct"),
     False: ("no", "n", "false", "0", "reject", "rejected", "wrong"),
@@ -28,10 +24,10 @@ def edge_type(word: str) -> tuple[str, bool] | None:
     match = re.fullmatch(r"(?:is |does )?(not |inferred )?(?:an? )?(.*)", spelled)
     assert match
     prefix = f"{match[1].strip().upper()}_" if match[1] else ""
-    for either_way, table in ((False, _PLAIN), (True, _EITHER_WAY)):
+    for table in (_PLAIN, _NOUNS):
         for name, pattern in table.items():
             if re.fullmatch(pattern, match[2]):
-                return prefix + name, either_way
+                return prefix + name, table is _NOUNS and not Relation.of_type(name).symmetric
     return None
 
 

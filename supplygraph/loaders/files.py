@@ -6,7 +6,6 @@ import csv
 import gzip
 import io
 import json
-import math
 import re
 import zipfile
 import zlib
@@ -14,7 +13,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
@@ -23,7 +21,7 @@ from supplygraph.domain import limits
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import fold, some
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.table import Row, Table, from_grid
+from supplygraph.loaders.table import Table, from_grid, from_records
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -133,23 +131,9 @@ def _json(path: Path, text: str) -> list[Table]:
     if len(documents) == 1:
         (whole,) = documents
         if isinstance(whole, list):
-            return [_records(str(path), list(enumerate(whole, 1)))]
+            return [from_records(str(path), list(enumerate(whole, 1)))]
         if isinstance(whole, dict) and headers.familiar(whole) < 2:
             lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
             if lists:
-                return [_records(f"{path}, list {key!r}", list(enumerate(v, 1))) for key, v in lists.items()]
-    return [_records(str(path), list(zip(lines, documents, strict=True)))]
-
-
-def _records(name: str, records: list[tuple[int, Any]]) -> Table:
-    rows, not_numbers = [], []
-    for number, record in records:
-        if not isinstance(record, dict):
-            raise InputError(f'{name}, row {number}: expected an object, such as {{"name": …, "description": …}}.')
-        blank = [key for key, value in record.items() if isinstance(value, float) and not math.isfinite(value)]
-        not_numbers += [number] if blank else []
-        own = {cells.text(key) or "column": cells.text(value) for key, value in record.items() if key not in blank}
-        rows.append(Row(number, {cells.text(key): "" for key in blank} | own))
-    empty = dict.fromkeys((column for row in rows for column in row.cells), "")
-    warnings = [f"{name}: NaN was read as blank in row {some(not_numbers)}."] if not_numbers else []
-    return Table(name, list(empty), [Row(row.number, empty | row.cells) for row in rows if row.cells], warnings)
+                return [from_records(f"{path}, list {key!r}", list(enumerate(v, 1))) for key, v in lists.items()]
+    return [from_records(str(path), list(zip(lines, documents, strict=True)))]

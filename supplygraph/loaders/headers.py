@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from supplygraph.domain.names import words
+from supplygraph.domain.relations import Relation
 
 
 def key(header: str) -> str:
@@ -19,9 +20,8 @@ def _keys(text: str, *suffixes: str) -> tuple[str, ...]:
 
 _END = ("id", "", "name", "company", "s")
 _COMPANY = "company organisation organization business firm account entity"
-SUPPLIER = _keys("supplier seller vendor", *_END)
-CUSTOMER = _keys("customer buyer client", *_END)
-COMPETITOR = _keys("competitor rival", *_END)
+SUPPLIER = _keys(" ".join(Relation.SUPPLIERS.declared.nouns), *_END)
+CUSTOMER = _keys(" ".join(Relation.CUSTOMERS.declared.nouns), *_END)
 COMPANY = (*_keys(_COMPANY, "id", "", "name"), "id", "name")
 
 ID = (
@@ -47,15 +47,13 @@ VERDICT = ("verdict",)
 ENDS: tuple[tuple[tuple[str, ...], tuple[str, ...], str | None], ...] = (
     (_keys("source", *_END), _keys("target", *_END), None),
     (_keys("from", *_END), _keys("to", *_END), None),
-    (SUPPLIER, CUSTOMER, "SUPPLIES"),
+    (SUPPLIER, CUSTOMER, Relation.CUSTOMERS.known),
     (_keys("companya company1"), _keys("companyb company2"), None),
 )
 """Pairs of headers that make a table one of relationships, and the type that they imply."""
 
 ENDS_WITHOUT_TEXT = (
-    (COMPANY, SUPPLIER, "CONSUMES"),
-    (COMPANY, CUSTOMER, "SUPPLIES"),
-    (COMPANY, COMPETITOR, "COMPETES"),
+    *((COMPANY, _keys(" ".join(relation.declared.nouns), *_END), relation.known) for relation in Relation),
     (COMPANY, _keys("partner counterparty other related", *_END), None),
 )
 """The same, but only in a table with no description: beside one, `supplier` is a company's property."""

@@ -41,7 +41,7 @@ def take_labels(table: Table, batch: Batch) -> None:
         for row in table.rows:
             try:
                 targets = json.loads(row.cells[match[0]] or "[]")
-            except ValueError:
+            except (ValueError, RecursionError):
                 targets = None
             if not isinstance(targets, list):
                 raise InputError(f"{table.at(row)}: {match[0]} must be a list of ids, such as [3, 17].")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
+from os import PathLike
 from pathlib import Path
 
 from supplygraph.domain.errors import InputError
@@ -11,12 +13,21 @@ from supplygraph.loaders import headers, iwsc
 from supplygraph.loaders.batch import Batch, ReadOptions
 from supplygraph.loaders.companies import read_companies, text_columns
 from supplygraph.loaders.files import read_tables, unzipped_name
+from supplygraph.loaders.frames import Records, read_records
 from supplygraph.loaders.relationships import find_ends, read_relationships
 from supplygraph.loaders.table import Table
 
 
-def read_files(paths: Sequence[Path], options: ReadOptions) -> Batch:
-    files = [(path, read_tables(path, options.sheet, options.columns)) for path in paths]
+def _opened(given: str | PathLike[str] | Records, options: ReadOptions) -> tuple[Path, list[Table]]:
+    if isinstance(given, str | PathLike):
+        return Path(given), read_tables(Path(given), options.sheet, options.columns)
+    if not options.source:
+        raise InputError("A DataFrame or a list has no name, so say who states it with source=.")
+    return Path(options.source), [read_records(f"the table for {options.source!r}", given)]
+
+
+def read_files(paths: Sequence[str | PathLike[str] | Records], options: ReadOptions) -> Batch:
+    files = [_opened(path, options) for path in paths]
     every = [table for _, tables in files for table in tables]
     for column in options.columns:
         if every and not any(table.named(column) for table in every):
@@ -35,6 +46,9 @@ def read_files(paths: Sequence[Path], options: ReadOptions) -> Batch:
                 _check_source(path, source)
                 read_companies(table, options, source, batch)
             batch.warnings += table.warnings
+        saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else datetime.now(UTC)
+        for edge in batch.edges:
+            edge.sheet = edge.sheet or (path.name, min(saved, datetime.now(UTC)))
     return batch
 
 

@@ -27,7 +27,7 @@ class Statements:
     row_ids: list[str] = field(default_factory=list)
     """The company of each row that has a description column."""
     edges: dict[tuple[str, str, str], KnownEdge] = field(default_factory=dict)
-    verdicts: dict[Claim, Verdict] = field(default_factory=dict)
+    sheets: dict[str, dict[Claim, Verdict]] = field(default_factory=dict)
     carried_verdicts: list[Verdict] = field(default_factory=list)
     """Earlier verdicts in an export, which must not overrule any given since."""
     warnings: list[str] = field(default_factory=list)
@@ -126,9 +126,9 @@ class _Resolver:
         self._register(id_, name or self.names.get(id_, id_))
 
     def _state_edge(self, source: str, target: str, row: EdgeRow) -> None:
-        if row.verdict is not None:
-            verdict = Verdict(source, target, Relation.of_type(row.type), row.verdict, self.reviewer, datetime.now(UTC))
-            if self.out.verdicts.setdefault(verdict.claim, verdict).holds != verdict.holds:
+        if row.verdict is not None and row.sheet:
+            verdict = Verdict(source, target, Relation.of_type(row.type), row.verdict, self.reviewer, row.sheet[1])
+            if self.out.sheets.setdefault(row.sheet[0], {}).setdefault(verdict.claim, verdict).holds != verdict.holds:
                 raise InputError(f"{row.place}: an earlier row gives the opposite verdict on this pair. Keep one.")
             return
         properties = dict(row.properties)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -124,3 +125,17 @@ def _says_nothing(column: list[str], *, counter: bool) -> bool:
 def _unused(name: str, taken: Iterable[str]) -> str:
     taken = set(taken)
     return next(c for c in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 3))) if c not in taken)
+
+
+def from_records(name: str, records: Iterable[tuple[int, Any]]) -> Table:
+    rows, not_numbers = [], []
+    for number, record in records:
+        if not isinstance(record, dict):
+            raise InputError(f'{name}, row {number}: expected an object, such as {{"name": …, "description": …}}.')
+        blank = [key for key, value in record.items() if isinstance(value, float) and not math.isfinite(value)]
+        not_numbers += [number] if blank else []
+        own = {cells.text(key) or "column": cells.text(value) for key, value in record.items() if key not in blank}
+        rows.append(Row(number, {cells.text(key): "" for key in blank} | own))
+    empty = dict.fromkeys((column for row in rows for column in row.cells), "")
+    warnings = [f"{name}: NaN was read as blank in row {some(not_numbers)}."] if not_numbers else []
+    return Table(name, list(empty), [Row(row.number, empty | row.cells) for row in rows if row.cells], warnings)

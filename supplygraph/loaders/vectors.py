@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from supplygraph.domain import limits
 from supplygraph.domain.errors import InputError
 from supplygraph.loaders.batch import CompanyRow
-
-_MOST_DIMENSIONS = 4096  # the vector index's limit
 
 
 def read_vectors(path: Path, rows: list[CompanyRow]) -> NDArray[np.float32]:
@@ -17,9 +16,9 @@ def read_vectors(path: Path, rows: list[CompanyRow]) -> NDArray[np.float32]:
         vectors = np.asarray(np.load(path, allow_pickle=False), dtype=np.float32)
     except (OSError, ValueError, TypeError, EOFError) as error:
         raise InputError(f"{path} cannot be read as an array of numbers. Write it with numpy.save.") from error
-    if vectors.ndim != 2 or len(vectors) != len(rows) or not 2 <= vectors.shape[1] <= _MOST_DIMENSIONS:
+    if vectors.ndim != 2 or len(vectors) != len(rows) or not 2 <= vectors.shape[1] <= limits.DIMENSIONS:
         raise InputError(
-            f"{path} has the shape {vectors.shape}. It needs one vector, of 2 to {_MOST_DIMENSIONS:,} numbers, "
+            f"{path} has the shape {vectors.shape}. It needs one vector, of 2 to {limits.DIMENSIONS:,} numbers, "
             f"for each of the {len(rows):,} rows of companies."
         )
     lengths = np.linalg.norm(vectors, axis=1)

@@ -119,6 +119,8 @@ class Scorer(ABC):
     name: str
     reads_allowed = False
     """Whether a target's score depends on which other targets are allowed."""
+    shows_shares = False
+    """Whether the scores that it shows run from 0 to 1, and so can be compared with true and false."""
 
     def fit(self, task: Task, *, warm: bool = True) -> Parameters:
         """Learn from the task's labels. Without `warm`, only for companies that have no known edges."""

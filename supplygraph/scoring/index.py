@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib.util import find_spec
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -11,6 +13,11 @@ _LINKS, _BUILD_EFFORT, _SEARCH_EFFORT = 24, 80, 96
 
 
 class Index:
+    @staticmethod
+    def available() -> bool:
+        """faiss is not installed on macOS, where its wheels need a later system than all the rest."""
+        return find_spec("faiss") is not None
+
     def __init__(self, vectors: Array) -> None:
         import faiss
 

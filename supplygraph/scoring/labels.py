@@ -80,8 +80,12 @@ class Labels:
         """Pairs that are never inferred, since they are known either way."""
         return self.claims(relation) + self.rejections(relation)
 
+    def spellings(self, relation: Relation) -> tuple[int, int]:
+        """How many of a relation's claims are stated in its own spelling, and how many in the other."""
+        return int(self.of_type(relation.known).sum()), int(self.of_type(relation.inverse.known).sum())
+
     def needs_inverses(self, relation: Relation) -> bool:
-        return mostly_inverse(*(int(self.of_type(r.known).sum()) for r in (relation, relation.inverse)))
+        return mostly_inverse(*self.spellings(relation))
 
     def positives(self, relation: Relation, inverses: bool) -> Sparse:
         return self.claims(relation) if inverses else self.matrix(self.of_type(relation.known))

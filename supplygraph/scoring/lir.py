@@ -1,7 +1,8 @@
 """Linear Independence Rate (Boratto, Carta, Fenu and Saia 2016), over a company's known partners.
 
-The paper leaves three things open. Here determinants count by absolute value, columns left over after the last
-whole block are dropped, and a lower rate ranks higher.
+The paper leaves two things open: here determinants count by absolute value, and columns left over after the last
+whole block are dropped. On order it contradicts itself. Its text wants the rate nearest zero, which is followed
+here, and its algorithm sorts descending.
 """
 
 from __future__ import annotations

@@ -18,7 +18,7 @@ class Pool:
 
     def __init__(self, vectors: Array, members: Array, *, bulk: bool = False) -> None:
         self.rows = np.flatnonzero(members)
-        self._indexed = bulk and len(self.rows) >= INDEX_FROM
+        self._indexed = bulk and len(self.rows) >= INDEX_FROM and Index.available()
         self.vectors = vectors if members.all() else vectors[self.rows]
 
     def nearest(self, queries: Array, count: int, but: Array | None = None) -> Pairs:

@@ -23,11 +23,12 @@ def follows_inverses(relation: Relation, asked: bool | None, stated: int, invers
     """Inverses crowd L1 with companies that have one incidental edge, so by default they are a last resort."""
     if asked is not None:
         return asked
-    return relation is Relation.COMPETITORS or mostly_inverse(stated, inverse)
+    return relation.symmetric or mostly_inverse(stated, inverse)
 
 
 class Tsr(Scorer):
     reads_allowed = True
+    shows_shares = True
 
     def __init__(self, formula: str) -> None:
         self.formula = formula
@@ -46,8 +47,7 @@ class RouteFinder(Ranker):
         catalogue, labels, relation = task.catalogue, task.labels, task.relation
         self.formula = formula
         self.l1, self.l2 = limits(task.l1, task.l2)
-        counts = (int(labels.of_type(r.known).sum()) for r in (relation, relation.inverse))
-        self.edges = labels.positives(relation, follows_inverses(relation, task.inverses, *counts))
+        self.edges = labels.positives(relation, follows_inverses(relation, task.inverses, *labels.spellings(relation)))
         self.labelled = degrees(self.edges) > 0
         self.voters = Pool(catalogue.vectors, self.labelled & catalogue.described, bulk=task.bulk)
         self.allowed = np.ones(len(catalogue), dtype=bool) if task.allowed is None else task.allowed

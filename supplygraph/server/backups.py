@@ -7,34 +7,45 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from supplygraph.domain.errors import InputError, SetupError
-from supplygraph.domain.places import replacing
+from supplygraph.domain.outputs import beginning, replacing
 from supplygraph.server.admin import admin
 from supplygraph.server.config import write_settings
 from supplygraph.server.local import LocalServer
+from supplygraph.server.store import Store
+
+_DUMP_MARKS = (b"DZV1", b"DGV1")
 
 
 def backup(server: LocalServer, path: Path) -> None:
-    with replacing(path.resolve()) as draft, _stopped(server):
+    with replacing(path) as draft, _stopped(server):
         admin(server.root, "database", "dump", f"--to-path={draft.parent}", "neo4j")
         (draft.parent / "neo4j.dump").replace(draft)
 
 
+def is_backup(path: Path) -> bool:
+    return beginning(path, 4) in _DUMP_MARKS
+
+
 def restore(server: LocalServer, path: Path) -> None:
+    """`neo4j-admin` deletes the old database before it reads the file, so it loads into a folder of its own."""
     server.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with server.lock, tempfile.TemporaryDirectory(dir=server.root) as folder:
+    with server.lock:
+        for left_by_a_kill in server.root.glob("restoring-*"):
+            shutil.rmtree(left_by_a_kill, ignore_errors=True)
         server.prepare()
-        trial = Path(folder)
-        shutil.copyfile(path, trial / "neo4j.dump")
-        write_settings(trial / "conf", server.ports)
-        load = ("database", "load", f"--from-path={trial}", "--overwrite-destination=true", "neo4j")
-        try:
-            admin(trial, *load)  # a load deletes the old database first, so try the file elsewhere
-        except SetupError as error:
-            raise InputError(
-                f"{path} is not a whole backup, so nothing was changed. Use one made by `backup`."
-            ) from error
-        with _stopped(server):
-            admin(server.root, *load)
+        with tempfile.TemporaryDirectory(dir=server.root, prefix="restoring-") as folder:
+            apart = Path(folder)
+            shutil.copyfile(path, apart / "neo4j.dump")
+            write_settings(apart / "conf", server.ports)
+            try:
+                admin(apart, "database", "load", f"--from-path={apart}", "neo4j")
+            except SetupError as error:
+                raise InputError(
+                    f"{path} is not a whole backup, or there is no room to unpack it, so nothing was changed. "
+                    "Use one made by `backup`."
+                ) from error
+            with _stopped(server):
+                Store(server.root).replace_with(Store(apart))
 
 
 @contextmanager

@@ -9,11 +9,20 @@ from importlib import resources
 from pathlib import Path
 
 from supplygraph.cypher import library
+from supplygraph.domain.outputs import Confirm, ask_before_replacing, replacing
+from supplygraph.domain.relations import NEGATIVE_TYPES, POSITIVE_TYPES, Relation
 from supplygraph.server import jars
 
 
 def style() -> str:
-    return _asset("style.grass")
+    looks = [(name, "#1f3a5f", 4, "<type>") for name in POSITIVE_TYPES]
+    looks += [(relation.inferred, relation.declared.colour, 2, "{confidence}") for relation in Relation]
+    looks += [(name, "#e03131", 1, "<type>") for name in NEGATIVE_TYPES]
+    looks += [("DESCRIBED_LIKE", "#b8c2cc", 1, "like {similarity}")]
+    return _asset("style.grass") + "".join(
+        f'relationship.{name} {{\n  color: {colour};\n  shaft-width: {width}px;\n  caption: "{caption}";\n}}\n'
+        for name, colour, width, caption in looks
+    )
 
 
 def guide() -> str:
@@ -34,12 +43,15 @@ def install(class_path: Path) -> None:
     (own / "guide.html").write_text(guide(), encoding="utf-8")
 
 
-def write_files(folder: Path) -> list[Path]:
+def write_files(folder: Path, confirm: Confirm) -> list[Path]:
     """The style and the queries, as files to drop on any Browser."""
     files = {"style.grass": style()} | {f"{query.name}.cypher": query.text for query in library.queries()}
     folder.mkdir(parents=True, exist_ok=True)
+    for name in files:
+        ask_before_replacing(folder / name, lambda path: path.read_bytes() == files[path.name].encode(), confirm)
     for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
+        with replacing(folder / name) as draft:
+            draft.write_text(text, encoding="utf-8")
     return [folder / name for name in files]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from pathlib import Path
@@ -20,7 +19,7 @@ from supplygraph.domain.progress import progress
 log = logging.getLogger(__name__)
 
 NEO4J_VERSION = "5.26.30"
-_ATTEMPTS = 3
+_RETRIES = 2
 
 
 class Jar(NamedTuple):
@@ -35,6 +34,13 @@ class Jar(NamedTuple):
         if self.artifact == "neo4j-browser":
             return browser_jar()
         return library() / ("-".join(filter(None, self[1:])) + ".jar")
+
+    @property
+    def place(self) -> str:
+        """Where a Maven repository keeps it."""
+        return "/".join(
+            [*self.group.split("."), self.artifact, self.version, "-".join(filter(None, self[2:])) + ".jar"]
+        )
 
     def matches(self, path: Path) -> bool:
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
@@ -66,32 +72,31 @@ def fetch() -> None:
         if not wanted:
             return
         log.info("Downloading Neo4j %s (%d files) into %s", NEO4J_VERSION, len(wanted), library().parent)
-        with ThreadPoolExecutor(8) as pool, progress("Neo4j", len(wanted), "files") as bar:
+        with ThreadPoolExecutor(8) as pool, progress("Neo4j", len(wanted), "files") as advance:
             for _ in pool.map(_download, wanted):
-                bar.update(1)
-        shutil.rmtree(library().parent / "partial", ignore_errors=True)
+                advance(1)
 
 
 def _download(jar: Jar) -> None:
-    from jgo.maven import MavenContext
+    import pooch
 
-    staging = library().parent / "partial" / jar.sha256
-    mirror = os.environ.get("SUPPLYGRAPH_MAVEN_MIRROR")
-    cause = "it does not match its checksum"
-    for _ in range(_ATTEMPTS):
-        shutil.rmtree(staging, ignore_errors=True)  # jgo would take a truncated file for a whole one
-        remotes = {"mirror": mirror.rstrip("/")} if mirror else None
-        maven = MavenContext(repo_cache=staging, local_repos=[], remote_repos=remotes, timeout=60)
-        try:
-            component = maven.project(jar.group, jar.artifact).at_version(jar.version)
-            downloaded = component.artifact(classifier=jar.classifier).resolve()
-        except (OSError, RuntimeError) as error:
-            cause = type(error).__name__
-            continue
-        if jar.matches(downloaded):
-            downloaded.replace(jar.path)
-            return
-    raise SetupError(
-        f"Cannot download {jar.artifact} {jar.version} ({cause}). Check the connection and try again, "
-        "or name a Maven mirror in SUPPLYGRAPH_MAVEN_MIRROR."
+    pooch.get_logger().setLevel(logging.ERROR)
+    name = jar.path.name
+    store = pooch.Pooch(
+        jar.path.parent, "", {name: f"sha256:{jar.sha256}"}, {name: f"{_repository()}/{jar.place}"}, _RETRIES
     )
+    try:
+        store.fetch(name, downloader=pooch.HTTPDownloader(timeout=60))
+    except (OSError, ValueError) as error:
+        cause = type(error).__name__ if isinstance(error, OSError) else "it does not match its checksum"
+        raise SetupError(
+            f"Cannot download {jar.artifact} {jar.version} ({cause}). Check the connection and try again, "
+            "or name a Maven mirror in SUPPLYGRAPH_MAVEN_MIRROR."
+        ) from error
+
+
+def _repository() -> str:
+    # The project holds no registry's address, and this constant is all that it uses of jgo.
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    return (os.environ.get("SUPPLYGRAPH_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")

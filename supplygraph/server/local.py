@@ -15,10 +15,12 @@ import psutil
 from filelock import FileLock
 
 from supplygraph.domain.errors import SetupError
-from supplygraph.domain.places import Address, cache, replacing
+from supplygraph.domain.outputs import replacing
+from supplygraph.domain.places import Address, cache
 from supplygraph.server import browser_assets, jars
 from supplygraph.server.admin import admin, java_command, java_environment
 from supplygraph.server.config import Ports, heap_megabytes, write_settings
+from supplygraph.server.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -72,11 +74,13 @@ class LocalServer:
         with self.lock:
             if self.process() and self._wait_until_started():
                 return
+            crashed = self.pid_file.exists()  # `stop` removes it
+            Store(self.root).finish_swap()
             self.prepare()
             # Other homes must not choose the same free ports before this one has bound them.
             with FileLock(cache() / "ports.lock"):
                 self._launch(self.ports.or_free())
-                if not self._wait_until_started():
+                if not self._wait_until_started(crashed=crashed):
                     raise SetupError(f"Neo4j did not start: {self._last_error()} See {self.console}.")
 
     def prepare(self) -> None:
@@ -120,7 +124,7 @@ class LocalServer:
         threading.Thread(target=child.wait, daemon=True).start()  # or it lingers as a zombie once stopped
         self.pid_file.write_text(str(child.pid))
 
-    def _wait_until_started(self) -> bool:
+    def _wait_until_started(self, *, crashed: bool = False) -> bool:
         """Wait for as long as the process lives: recovery after a crash can take minutes."""
         slow_at: float | None = time.monotonic() + _SLOW_START
         while self.process():
@@ -128,7 +132,10 @@ class LocalServer:
             if "Started." in said and "shutdown initiated" not in said:
                 return True
             if slow_at and time.monotonic() > slow_at:
-                log.warning("Still waiting: after a crash, Neo4j first replays its log. See %s", self.console)
+                if crashed:
+                    log.warning("Still waiting: after a crash, Neo4j first replays its log. See %s", self.console)
+                else:
+                    log.info("Still waiting for Neo4j to start. See %s", self.console)
                 slow_at = None
             time.sleep(0.1)
         return False

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.places import replacing
-from supplygraph.jobs.export import Sheet
+from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
+from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, Sheet
+from supplygraph.loaders.files import read_tables
 from supplygraph.views.text import cell, to_json, write_csv
 
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def writer_for(path: Path) -> Callable[[Sheet], None]:
+def writer_for(path: Path, confirm: Confirm) -> Callable[[Sheet], None]:
     writers = {
         ".csv": _csv,
         ".xlsx": _xlsx,
@@ -25,12 +29,25 @@ def writer_for(path: Path) -> Callable[[Sheet], None]:
     }
     if path.suffix.lower() not in writers:
         raise InputError(f"Cannot tell the format of {path}. End its name with .csv, .xlsx, .jsonl or .graphml.")
+    ask_before_replacing(path, _is_unjudged_export, confirm)
 
     def write(sheet: Sheet) -> None:
         with replacing(path) as draft:
             writers[path.suffix.lower()](draft, sheet)
 
     return write
+
+
+def _is_unjudged_export(path: Path) -> bool:
+    if path.suffix.lower() == ".graphml":
+        keys = set(re.findall(rb'<key id="d\d+" for="\w+" attr.name="(\w+)"', beginning(path)))
+        return bool(keys & {b"sources", b"calibration"}) and b"verdict" not in keys
+    try:
+        (table,) = read_tables(path, None, ())
+    except (InputError, ValueError):  # unreadable, or somebody has added a sheet
+        return False
+    begins_alike = any(tuple(table.columns[: len(own)]) == own for own in (COMPANY_COLUMNS, EDGE_COLUMNS))
+    return begins_alike and bool(table.exported_sources()) and not any(row.cells.get("verdict") for row in table.rows)
 
 
 def _csv(path: Path, sheet: Sheet) -> None:
@@ -48,7 +65,8 @@ def _xlsx(path: Path, sheet: Sheet) -> None:
 
     if len(sheet.rows) >= _XLSX_ROWS:
         raise InputError(f"{len(sheet.rows):,} rows are more than Excel holds. Filter them, or export to .csv.")
-    with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+    zipped = _NeverClosed()
+    with _unwrapped(), xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": path.parent}) as book:
         page, bold = book.add_worksheet("supplygraph"), book.add_format({"bold": True})
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
@@ -66,6 +84,24 @@ def _xlsx(path: Path, sheet: Sheet) -> None:
                     raise InputError(f"The {column} in row {number + 1} is longer than Excel holds. Export to .csv.")
                 elif content:
                     page.write_string(number, place, content)  # never a formula, a link or a number
+    path.write_bytes(zipped.getbuffer())
+
+
+class _NeverClosed(io.BytesIO):
+    """On a full disk, xlsxwriter abandons an archive that goes on to write when it is collected."""
+
+    def close(self) -> None:
+        pass
+
+
+@contextmanager
+def _unwrapped() -> Iterator[None]:
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from error  # the OSError
 
 
 def _graphml(path: Path, sheet: Sheet) -> None:
@@ -73,8 +109,7 @@ def _graphml(path: Path, sheet: Sheet) -> None:
 
     graph = nx.MultiDiGraph()
     for number, row in enumerate(sheet.rows):
-        cells = {key: cell(value) for key, value in row.items() if value is not None}
-        data = {key: _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value for key, value in cells.items()}
+        data = {_xml(key): _xml(cell(value)) for key, value in row.items() if value is not None}
         if "source_name" not in sheet.columns:
             graph.add_nodes_from([(data.pop("id"), data)])
             continue
@@ -83,3 +118,7 @@ def _graphml(path: Path, sheet: Sheet) -> None:
         graph.add_node(ends[1], name=data.pop("target_name"))
         graph.add_edges_from([(*ends, f"e{number}", data)])
     nx.write_graphml(graph, path, infer_numeric_types=True)
+
+
+def _xml(value: Any) -> Any:
+    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.padding import Padding
 from rich.text import Text
@@ -18,14 +17,8 @@ from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.questions import Question
     from supplygraph.jobs.recommend import Explanation
-
-
-def inference_row(inference: Inference) -> dict[str, Any]:
-    """The properties asked for stand beside the other fields, unless they would hide one."""
-    row = asdict(inference)
-    return row | {name: value for name, value in (inference.properties or {}).items() if name not in row}
+    from supplygraph.jobs.review.questions import Question
 
 
 def meaning(calibration: str, base_rate: float | None) -> str:
@@ -73,7 +66,7 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
         tree.add(_text(f"Known: {names[edge.source]} {edge.type} {names[edge.target]} ({_said_by(edge)})"))
     for stored in explanation.stored:
         edge_text = f"{names[stored.source]} {stored.relation.inferred} {names[stored.target]}"
-        tree.add(_text(f"In the graph: {edge_text}, rank {stored.properties['rank']}, confidence {stored.confidence}"))
+        tree.add(_text(f"In the graph: {edge_text}, rank {stored.rank}, confidence {stored.confidence}"))
     if not explanation.inferences:
         tree.add(_text("No route joins them, so the scorer has nothing to say."))
     for inference in sorted(explanation.inferences, key=lambda i: (not i.rank, i.rank)):

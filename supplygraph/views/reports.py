@@ -13,13 +13,13 @@ from supplygraph.views.inferences import meaning
 from supplygraph.views.terminal import Rows, print_table, say
 
 if TYPE_CHECKING:
-    from supplygraph.analysis.exposure import Dependency, Step
     from supplygraph.jobs.demo import DemoResult
     from supplygraph.jobs.exposure import Exposure
     from supplygraph.jobs.load import LoadResult
 
 _MEASURES = {
     "hits_at_10": "hits@10",
+    "offered_hits_at_10": "as offered",
     "mrr": "MRR",
     "auc": "AUC",
     "f1_at_r": "F1@R",
@@ -59,9 +59,11 @@ def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:
     for relation, group in groupby(rows, lambda row: row["relation"]):
         own = list(group)
         first = own[0]
+        # Under `paper` both are measured among sampled companies, and only keep their released names in JSON.
+        measures = _MEASURES | ({"hits_at_10": "", "mrr": "sampled MRR"} if first["protocol"] == "paper" else {})
         table = [
             {"scorer": row["scorer"], "sampled HR@10 (95%)": _with_interval(row, "sampled_hr_at_10")}
-            | {title: row[key] for key, title in _MEASURES.items() if row.get(key) is not None}
+            | {title: row[key] for key, title in measures.items() if title and row.get(key) is not None}
             for row in own
         ]
         sizes = f"{count(first['queries'], 'company')}, {count(first['positives'], 'positive')}"
@@ -81,21 +83,6 @@ def _with_interval(row: Any, key: str) -> str:
     return f"{row[key]:.3f} ({low:.2f}-{high:.2f})"
 
 
-def exposure_rows(exposure: Exposure) -> list[dict[str, Any]]:
-    return [
-        {
-            "kind": kind,
-            "tier": d.tier,
-            "id": d.id,
-            "name": d.name,
-            "confidence": d.confidence,
-            "path": _path(d),
-        }
-        for kind, found in (("known", exposure.known), ("inferred", exposure.inferred))
-        for d in found
-    ]
-
-
 def print_exposure(exposure: Exposure, top: int) -> None:
     say(f"{exposure.name}, {exposure.direction}\n", "bold")
     for title, found in (
@@ -110,7 +97,7 @@ def print_exposure(exposure: Exposure, top: int) -> None:
                 {
                     "name": d.name,
                     **({"confidence": d.confidence} if found is exposure.inferred else {}),
-                    "path": _path(d),
+                    "path": d.route,
                 }
                 for d in own[:top]
             ]
@@ -122,15 +109,6 @@ def print_exposure(exposure: Exposure, top: int) -> None:
             {k.replace("_", " "): v for k, v in asdict(p).items() if k != "id"} for p in exposure.choke_points[:top]
         ]
         print_table(rows, title="Choke points: how many of those paths run through each")
-
-
-def _path(dependency: Dependency) -> str:
-    def basis(step: Step) -> str:
-        if step.sources:
-            return ", ".join(step.sources)
-        return "inferred" if step.confidence is None else f"inferred, {step.confidence}"
-
-    return " > ".join(f"{step.name} [{basis(step)}]" for step in dependency.path)
 
 
 def print_demo(result: DemoResult) -> None:

@@ -71,7 +71,7 @@ def print_table(rows: Rows, columns: Sequence[str] | None = None, title: str | N
 def print_rows(rows: Rows, form: str, columns: Sequence[str] | None = None) -> None:
     """`columns` narrows the table only: JSON and CSV have every field."""
     if form == "json":
-        print(to_json(rows, indent=2))
+        _print_json(rows, indent=2)
     elif form == "csv":
         buffer = io.StringIO()
         write_csv(buffer, _columns(rows), rows)
@@ -84,7 +84,7 @@ def print_record(result: Any, form: str) -> None:
     """One result, which is a mapping or a dataclass."""
     record = result if isinstance(result, Mapping) else asdict(result)
     if form == "json":
-        print(to_json(record))
+        _print_json(record)
     elif form == "csv":
         print_rows([record], form)
     else:
@@ -92,6 +92,10 @@ def print_record(result: Any, form: str) -> None:
         for key, value in record.items():
             if value is not None:
                 say(f"{key.replace('_', ' '):{width}}  {shown(value)}")
+
+
+def _print_json(value: Any, indent: int | None = None) -> None:
+    print(to_json(value, indent, ascii_only=not (sys.stdout.encoding or "").lower().startswith("utf")))
 
 
 def _columns(rows: Rows) -> list[str]:

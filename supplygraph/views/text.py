@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import csv
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from datetime import date, time
 from typing import Any, TextIO
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"^(?='*\s*[=+\-@])")
 
 
@@ -19,13 +20,25 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
 
 
-def to_json(value: Any, indent: int | None = None) -> str:
-    def plain(other: Any) -> Any:
-        if is_dataclass(other) and not isinstance(other, type):
-            return asdict(other)
-        return other.isoformat() if isinstance(other, date | time) else str(other)
+def to_json(value: Any, indent: int | None = None, *, ascii_only: bool = False) -> str:
+    """Control characters are escaped, as JSON is read on terminals too."""
+    text = json.dumps(_plain(value), ensure_ascii=ascii_only, indent=indent)
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
-    return json.dumps(value, default=plain, ensure_ascii=False, indent=indent)
+
+def _plain(value: Any) -> Any:
+    match value:
+        case float() if not math.isfinite(value):
+            return None  # JSON has no word for it
+        case str() | int() | float() | None:
+            return value
+        case Mapping():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case date() | time():
+            return value.isoformat()
+    return _plain(asdict(value)) if is_dataclass(value) and not isinstance(value, type) else str(value)
 
 
 def cell(value: Any) -> str | int | float:
@@ -35,6 +48,8 @@ def cell(value: Any) -> str | int | float:
             return ""
         case bool() | list() | tuple() | dict():
             return to_json(value)
+        case float() if not math.isfinite(value):
+            return "" if math.isnan(value) else str(value)
         case int() | float():
             return value
         case date() | time():

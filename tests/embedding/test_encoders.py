@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from supplygraph.domain.encoders import DEFAULT_ENCODER
-from supplygraph.embedding.choose import open_encoder
+from supplygraph.domain.places import cache
+from supplygraph.embedding.choose import embed_block, open_encoder
 
 BOILERPLATE = "The information on this page is provided without warranty of any kind. " * 25
 
@@ -33,3 +36,27 @@ def test_a_vector_does_not_depend_on_its_batch():
     assert encoder.encode(["a", "We bake bread.", BOILERPLATE, "We sell boats."])[1] == pytest.approx(
         encoder.encode(["We bake bread."])[0], abs=1e-6
     )
+
+
+def test_a_prompt_goes_before_the_text():
+    encoder = open_encoder(DEFAULT_ENCODER.name)
+    assert encoder.encode(["We bake."], "query: ") == pytest.approx(encoder.encode(["query: We bake."]), abs=1e-6)
+
+
+def test_e5_gets_its_prompt_and_a_static_model_runs(tmp_path):
+    library = pytest.importorskip("sentence_transformers", reason="the `models` extra is not installed")
+    e5 = library.SentenceTransformer("intfloat/e5-small-v2")
+    expected = e5.encode(["query: We bake."], normalize_embeddings=True)
+    assert embed_block(open_encoder("intfloat/e5-small-v2").id, ["We bake."]) == pytest.approx(expected, abs=1e-5)
+    from sentence_transformers.models import StaticEmbedding
+
+    library.SentenceTransformer(modules=[StaticEmbedding(e5.tokenizer, embedding_dim=8)]).save(str(tmp_path))
+    assert open_encoder(str(tmp_path)).encode(["We bake.", BOILERPLATE * 9]).shape == (2, 8)
+
+
+def test_onnx_runtime_is_imported_with_its_telemetry_off(tmp_path):
+    script = "from supplygraph.embedding.minilm import MiniLm; MiniLm().encode(['bread'])"
+    own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "SUPPLYGRAPH_CACHE": str(cache())}
+    open_encoder(DEFAULT_ENCODER.name)  # downloaded by now
+    subprocess.run([sys.executable, "-c", script], env=own, check=True)
+    assert list(tmp_path.iterdir()) == []

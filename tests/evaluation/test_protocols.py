@@ -10,8 +10,8 @@ from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.evaluation.holdout import hold_out
 from supplygraph.jobs.evaluate import measure
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.scoring.registry import SCORERS
+from supplygraph.workspace.snapshot import Snapshot
 from tests.support import planted
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
@@ -25,6 +25,7 @@ def cold(name, task):
     return measure(SCORERS[name], task, "cold")
 
 
+@pytest.mark.floors
 @pytest.mark.parametrize(("number", "authors_hit_rate"), list(enumerate([0.715, 0.630, 0.174, 0.249])))
 def test_paper_reproduces_the_authors_program(data, number, authors_hit_rate):
     expected = json.loads((data / "iwsc/reference-results.json").read_text())["explicit"][number]
@@ -38,6 +39,7 @@ def test_paper_reproduces_the_authors_program(data, number, authors_hit_rate):
     assert found["sampled_hr_at_10"] == pytest.approx(authors_hit_rate, abs=0.03)
 
 
+@pytest.mark.floors
 def test_evidence_meets_its_floors_on_iwsc(data):
     rates = {
         name: np.array([cold(name, iwsc(labels, r))["sampled_hr_at_10"] for labels in ("SL", "ES") for r in Relation])
@@ -49,9 +51,9 @@ def test_evidence_meets_its_floors_on_iwsc(data):
     assert (rates["evidence"] >= np.max(list(rates.values()), axis=0) - 0.03).all()
 
 
+@pytest.mark.floors
 @pytest.mark.parametrize(("relation", "multiple", "skill"), [(TRADE[0], 1.25, 0), (TRADE[1], 1.15, 0.1)])
 def test_evidence_keeps_its_lead_on_bea(data, relation, multiple, skill):
-    """For customers the multiple guards what is reached. The goal is higher: see docs/accuracy.md."""
     task = public("bea").task(relation, Settings())
     found = cold("evidence", task)
     assert found["mrr"] >= multiple * cold("tsr-e", task)["mrr"]
@@ -77,6 +79,7 @@ def test_a_held_out_companys_edges_do_not_move_its_scores(name):
     assert scores[0] == scores[1]
 
 
+@pytest.mark.floors
 def test_with_labels_shuffled_evidence_falls_to_the_baselines(data):
     task = public("bea").task(Relation.CUSTOMERS, Settings())
     shuffled = task.seeing(replace(task.labels, target=np.random.default_rng(0).permutation(task.labels.target)))
@@ -84,3 +87,21 @@ def test_with_labels_shuffled_evidence_falls_to_the_baselines(data):
     assert (
         cold("evidence", shuffled)["sampled_hr_at_10"] <= baseline + 0.03 < cold("evidence", task)["sampled_hr_at_10"]
     )
+
+
+def test_partners_that_are_withheld_are_not_credited_as_offered():
+    """No labelled company resembles k5-00, so it gets no list, though its partner is the best known customer."""
+    base = planted(dimensions=384)
+    edges = [KnownEdge(seller, "k1-00", "SUPPLIES") for seller in ("k0-00", "k0-01", "k0-02", "k5-00")]
+    found = cold("evidence", Snapshot(base.catalogue, edges).task(Relation.CUSTOMERS, Settings()))
+    assert (found["hits_at_10"], found["offered_hits_at_10"]) == (1, 0.75)
+
+
+def test_the_papers_errors_are_of_confidence_where_scores_have_no_bounds():
+    base = planted(kinds=4, each=6)
+    denied = [KnownEdge(f"k0-0{n}", f"k1-0{4 + n % 2}", "NOT_SUPPLIES") for n in range(2)]
+    task = Snapshot(base.catalogue, [e for e in base.edges if e.source < "k1"] + denied).task(TRADE[0], Settings())
+    own, tsr = (measure(SCORERS[name], task, "paper") for name in ("evidence", "tsr-a"))
+    assert (own["errors_of"], tsr["errors_of"]) == ("confidence", "score")
+    assert 0 < own["median_absolute_error"] < 1  # clipped, nearly every score was 1
+    assert (own["sampled_hr_at_10"], own["sampled_mrr"]) == (own["hits_at_10"], own["mrr"])

@@ -81,7 +81,7 @@ def test_one_relation_leaves_the_others_alone_and_options_last_only_if_saved(db,
 def test_a_failed_run_says_why_and_history_is_pruned(db, sample, monkeypatch):
     db("UNWIND range(1, 150) AS n CREATE (:SupplyGraphRun {id: 'old', number: -n, outcome: 'done', settings: '{}'})")
     with monkeypatch.context() as patch:
-        patch.setattr("supplygraph.jobs.expand.infer_block", lambda *_, **__: 1 / 0)
+        patch.setattr("supplygraph.jobs.expand.job.infer_block", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             sample.expand(top=4)
     assert (sample.runs(1)[0]["outcome"], sample.runs(1)[0]["error"]) == ("failed", "division by zero")

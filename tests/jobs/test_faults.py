@@ -7,7 +7,7 @@ from distributed import LocalCluster
 
 from supplygraph.graph import inferred
 from supplygraph.graph.lease import writing
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.workspace.connection import Workspace
 from tests import faults
 from tests.support import Neo4j
 
@@ -76,7 +76,7 @@ def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(db, sample, mo
     expected, replace_lists, killed = db.dump(), inferred.replace_lists, []
     db(UNDO)
     db("MATCH (c:Company) REMOVE c.embedding")
-    monkeypatch.setattr("supplygraph.jobs.expand._INFERENCES_PER_BLOCK", 50)
+    monkeypatch.setattr("supplygraph.jobs.expand.job._INFERENCES_PER_BLOCK", 50)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**options) as cluster:
 

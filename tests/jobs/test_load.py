@@ -115,10 +115,10 @@ def test_a_load_cut_short_at_any_write_is_completed_by_running_it_again(db, grap
     expected, run = db.dump(), Writer.run
     for statement in ("companies.write", "known.write", "companies.delete", "vectors.write"):
 
-        def die_at(self, name, /, *arguments, statement=statement, **parameters):
-            if name == statement:
+        def die_at(self, query, /, *arguments, statement=statement, **parameters):
+            if query.name == statement:
                 raise KeyboardInterrupt
-            return run(self, name, *arguments, **parameters)
+            return run(self, query, *arguments, **parameters)
 
         first_month()
         with monkeypatch.context() as patch:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from supplygraph.domain.errors import InputError
-from supplygraph.jobs.snapshot import Snapshot
+from supplygraph.workspace.snapshot import Snapshot
 from tests.support import Neo4j
 
 TYPES = {"customers": "INFERRED_SUPPLIES", "suppliers": "INFERRED_CONSUMES", "competitors": "INFERRED_COMPETES"}
@@ -19,6 +19,7 @@ def iwsc(data, address):
 
 
 class TestOnIwsc:
+    @pytest.mark.floors
     def test_all_ninety_reference_rankings(self, data, iwsc):
         rankings = json.loads((data / "iwsc/reference-results.json").read_text())["rankings"]
         assert len(rankings) == 90

@@ -7,10 +7,10 @@ from benchmarks.data import public
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
+from supplygraph.workspace.snapshot import Snapshot
 from tests.support import planted
 
 EVIDENCE = SCORERS["evidence"]
@@ -85,6 +85,7 @@ def test_the_reason_admits_when_a_track_record_is_all_there_is():
     assert all(i.reason.startswith("Mostly" if i.route_count else "Only") for i in led_by_record)
 
 
+@pytest.mark.floors
 @pytest.mark.parametrize("relation", Relation)
 def test_on_iwsc_most_get_a_list_with_routes_and_hubs_are_few(data, relation):
     found = lists(public("iwsc").task(relation, Settings()))

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Company, KnownEdge
-from supplygraph.jobs.snapshot import Snapshot
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
+from supplygraph.workspace.snapshot import Snapshot
 from tests.support import planted
 
 

@@ -9,8 +9,7 @@ import pytest
 import supplygraph
 from supplygraph.domain.errors import InputError, SetupError
 from supplygraph.server import jars
-from supplygraph.server.local import LocalServer
-from tests.support import Neo4j, cli, spawn
+from tests.support import Neo4j, cli, own_server, spawn
 
 
 def test_it_is_private(local_server):
@@ -24,10 +23,11 @@ def test_it_is_private(local_server):
         ) == [("false",)]
 
 
-def test_a_second_home_racing_starts_a_stale_pid_and_a_kill(local_server, tmp_path):
+def test_a_second_home_racing_starts_a_stale_pid_and_a_kill(local_server, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("supplygraph.server.local._SLOW_START", 0)
     local_server.start()
-    second = LocalServer(tmp_path / "second")
-    second.root.mkdir(parents=True)
+    second = own_server(tmp_path / "second")
+    (second.root / "ports.json").write_text(json.dumps(local_server.ports._asdict()))
     second.pid_file.write_text(str(os.getpid()))
     assert not second.stop()
     try:
@@ -44,27 +44,13 @@ def test_a_second_home_racing_starts_a_stale_pid_and_a_kill(local_server, tmp_pa
             assert not graph.status().running
             assert "ended without `down`" in cli("doctor", "--home", second.home, status=1).stdout
             assert graph.query(cypher="MATCH (c:Company) RETURN c.name AS name") == [{"name": "Acme"}]
+            assert "after a crash" in caplog.text
             assert all(check.ok for check in graph.doctor())
             with pytest.raises(InputError, match="--home"):
                 graph.demo(sample=True)
     finally:
         second.stop()
     assert (second.process(), local_server.process() is not None) == (None, True)
-
-
-def test_backup_and_restore(local_sample, local_server, tmp_path):
-    with Neo4j(local_server.address) as db:
-        before = db.dump()
-    local_sample.backup(tmp_path / "all.dump")
-    local_sample.unload("sample", yes=True)
-    with pytest.raises(InputError, match="--yes"):
-        local_sample.restore(tmp_path / "all.dump")
-    (tmp_path / "cut.dump").write_bytes((tmp_path / "all.dump").read_bytes()[:5000])
-    with pytest.raises(InputError, match="not a whole backup"):
-        local_sample.restore(tmp_path / "cut.dump", yes=True)
-    local_sample.restore(tmp_path / "all.dump", yes=True)
-    with Neo4j(local_server.address) as db:
-        assert db.dump() == before
 
 
 def test_a_damaged_jar_is_fetched_again_and_a_wrong_one_refused(tmp_path, monkeypatch, local_server):

@@ -9,13 +9,12 @@ import numpy as np
 from plotly import graph_objects as go
 from plotly.subplots import make_subplots
 
-from supplygraph.domain.relations import Relation
+from supplygraph.analysis.plotted import ScoreSample
 from supplygraph.domain.values import Company
-from supplygraph.jobs.plot_data import ScoreSample
 from supplygraph.views.plots.page import COLOURS, label
 
 
-def scores_figure(sample: ScoreSample, relation: Relation) -> Any:
+def scores_figure(sample: ScoreSample) -> Any:
     judged = sample.calibration == "judged"
     figure = make_subplots(1, 2, subplot_titles=("Scores of held-out pairs", f"Reliability ({sample.calibration})"))
     bins = np.histogram_bin_edges(np.concatenate([sample.true, sample.false]), 30)
@@ -47,7 +46,9 @@ def scores_figure(sample: ScoreSample, relation: Relation) -> Any:
         "xaxis2_title": "confidence",
         "yaxis2_title": "share true",
     }
-    return figure.update_layout(title=f"{sample.scorer} on {relation}, cold", barmode="overlay", bargap=0, **axes)
+    return figure.update_layout(
+        title=f"{sample.scorer} on {sample.relation}, cold", barmode="overlay", bargap=0, **axes
+    )
 
 
 def scorers_figure(rows: Sequence[dict[str, Any]], baselines: Sequence[str]) -> Any:

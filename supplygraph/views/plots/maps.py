@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 from plotly import graph_objects as go
 
-from supplygraph.domain.relations import Relation
-from supplygraph.domain.values import Inference
-from supplygraph.jobs.plot_data import Map
+from supplygraph.analysis.plotted import Map, Placed, RouteMap
 from supplygraph.views.plots.page import COLOURS, GREY, label
 
 _MOST_EDGES = 2000
@@ -25,7 +23,8 @@ _HOPS = (
 )
 
 
-def map_figure(data: Map, relation: Relation, colour: str | None) -> Any:
+def map_figure(data: Map) -> Any:
+    relation, colour = data.relation, data.colour
     placed: list[int] = np.flatnonzero(~np.isnan(data.places[:, 0])).tolist()
     edges = data.edges[np.isin(data.edges, placed).all(axis=1)]
     drawn = edges[np.random.default_rng(0).permutation(len(edges))[:_MOST_EDGES]]
@@ -54,8 +53,9 @@ def map_figure(data: Map, relation: Relation, colour: str | None) -> Any:
     return figure.update_layout(title=title, legend={"itemsizing": "constant"}, **_NO_AXES)
 
 
-def routes_figures(data: Map, inferences: Sequence[Inference]) -> list[Any]:
+def routes_figures(data: RouteMap) -> list[Any]:
     """The routes on the flat map, and the same with each step on a floor of its own."""
+    inferences = data.inferences
     row_of = {company.id: row for row, company in enumerate(data.companies)}
     places = np.nan_to_num(data.places)  # a partner with no description stands at the centre
     company = row_of[str(inferences[0].company)]
@@ -118,7 +118,7 @@ def routes_figures(data: Map, inferences: Sequence[Inference]) -> list[Any]:
     ]
 
 
-def _dots(data: Map, rows: Sequence[int], hover: list[str], name: str, marker: dict[str, Any]) -> Any:
+def _dots(data: Placed, rows: Sequence[int], hover: list[str], name: str, marker: dict[str, Any]) -> Any:
     size = 9 if len(data.companies) < 200 else 6 if len(data.companies) < 5000 else 3
     x, y = data.places[list(rows)].astype(np.float32).T
     return go.Scattergl(x=x, y=y, mode="markers", name=name, marker=marker | {"size": size}, **_hover(hover))

@@ -8,10 +8,12 @@ from typing import Any
 
 from plotly.colors import qualitative
 
-from supplygraph.domain.places import replacing
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
 
 COLOURS = [*qualitative.D3[:7], *qualitative.D3[8:], *qualitative.Dark24[5:8]]
 GREY = "#c5ccd3"
+_OPENING = '<!doctype html><html><head><meta charset="utf-8"><title>supplygraph: '
 
 
 def label(text: object, longest: int = 80) -> str:
@@ -21,6 +23,12 @@ def label(text: object, longest: int = 80) -> str:
     return html.escape(short, quote=False).replace("%{", "&#37;{")
 
 
+def check_page(path: Path, confirm: Confirm) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"Cannot write {path}. --out needs a name that ends with .html.")
+    ask_before_replacing(path, lambda old: beginning(old).startswith(_OPENING.encode()), confirm)
+
+
 def write_page(path: Path, title: str, figures: list[Any]) -> None:
     parts = [
         figure.update_layout(template="plotly_white").to_html(
@@ -28,8 +36,6 @@ def write_page(path: Path, title: str, figures: list[Any]) -> None:
         )
         for number, figure in enumerate(figures)
     ]
-    head = f'<meta charset="utf-8"><title>{html.escape(title)}</title><link rel="icon" href="data:,">'
+    head = f'{_OPENING}{html.escape(title)}</title><link rel="icon" href="data:,"></head>'
     with replacing(path) as draft:
-        draft.write_text(
-            f"<!doctype html><html><head>{head}</head><body>{''.join(parts)}</body></html>", encoding="utf-8"
-        )
+        draft.write_text(f"{head}<body>{''.join(parts)}</body></html>", encoding="utf-8")

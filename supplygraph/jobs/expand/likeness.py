@@ -8,6 +8,7 @@ import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Inference
+from supplygraph.graph import inferred, likeness
 from supplygraph.graph.lease import Writer
 from supplygraph.scoring.arrays import dots
 from supplygraph.scoring.catalogue import Catalogue
@@ -19,12 +20,12 @@ class LikenessEdges:
     def __init__(self, writer: Writer, catalogue: Catalogue) -> None:
         self._writer, self._catalogue = writer, catalogue
         row_of, size = catalogue.row_of, len(catalogue)
-        self._unused: dict[int, float | None] = {
-            row_of[start] * size + row_of[end]: similarity
-            for start, ends in writer.database.rows("likeness.all")
-            for end, similarity in ends
-            if start in row_of and end in row_of
-        }
+        self._unused: dict[int, float] = likeness.read_all(
+            writer.database,
+            lambda edges: {
+                row_of[a] * size + row_of[b]: cosine for a, b, cosine in edges if a in row_of and b in row_of
+            },
+        )
         self._used: set[int] = set()
 
     def need_for(self, inferences: Iterable[Inference]) -> None:
@@ -37,7 +38,7 @@ class LikenessEdges:
 
     def need_stored(self, relation: Relation) -> None:
         """Keep the hops of a relation that this run leaves alone."""
-        self._need(self._writer.database.rows("inferred.hops", relation.inferred))
+        self._need(inferred.hops(self._writer.database, relation))
 
     def _need(self, hops: Iterable[tuple[str | None, ...]]) -> None:
         catalogue = self._catalogue
@@ -48,14 +49,15 @@ class LikenessEdges:
         starts, ends = np.divmod(np.array(new, dtype=np.int64), size)
         cosines = dots(catalogue.vectors, starts, catalogue.vectors, ends).astype(float).round(3).tolist()
         changed = [
-            [*self._ids(pair), cosine]
+            (*self._ids(pair), cosine)
             for pair, cosine in zip(new, cosines, strict=True)
             if self._unused.pop(pair, None) != cosine
         ]
-        self._writer.run_rows("likeness.write", changed)
+        likeness.write(self._writer, changed)
 
     def sweep(self) -> None:
-        self._writer.run_rows("likeness.delete", [self._ids(pair) for pair in self._unused])
+        likeness.delete(self._writer, [self._ids(pair) for pair in self._unused])
 
-    def _ids(self, pair: int) -> list[str]:
-        return [self._catalogue.ids[row] for row in divmod(pair, len(self._catalogue))]
+    def _ids(self, pair: int) -> tuple[str, str]:
+        start, end = divmod(pair, len(self._catalogue))
+        return self._catalogue.ids[start], self._catalogue.ids[end]

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from supplygraph.domain.relations import MANUAL, REVIEW, Claim
-from supplygraph.domain.values import Company, KnownEdge, Properties, Verdict
+from supplygraph.domain.relations import MANUAL, Claim
+from supplygraph.domain.values import Company, KnownEdge, Properties
 from supplygraph.loaders.resolve import Statements
 
 SourceProperties = dict[str, tuple[set[str], set[str]]]
@@ -28,7 +28,6 @@ class Plan:
     edges: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
     settled: list[Claim] = field(default_factory=list)
     """Claims that become known, so that their inferences have to go."""
-    verdicts: list[Verdict] = field(default_factory=list)
     unstated: set[str] = field(default_factory=set)
     """Companies that no source states any longer."""
     needed: set[str] = field(default_factory=set)
@@ -53,7 +52,6 @@ def plan_load(graph: Contents, stated: Statements, replaced: Collection[str]) ->
                 plan.sources.setdefault(source, (set(), set()))[side].update(item.properties)
     _plan_edges(plan, graph, stated, set(replaced))
     _plan_companies(plan, graph, stated, set(replaced))
-    _plan_verdicts(plan, graph, stated)
     return plan
 
 
@@ -111,13 +109,6 @@ def _plan_companies(plan: Plan, graph: Contents, stated: Statements, replaced: s
             changes["sources"] = sources
         if changes:
             plan.companies.append({"id": id_, "properties": changes})
-
-
-def _plan_verdicts(plan: Plan, graph: Contents, stated: Statements) -> None:
-    given = {claim: edge.positive for edge in graph.edges.values() if REVIEW in edge.sources for claim in edge.claims()}
-    plan.verdicts = [v for v in stated.carried_verdicts if v.claim not in given and v.claim not in stated.verdicts]
-    plan.verdicts += [verdict for claim, verdict in stated.verdicts.items() if given.get(claim) != verdict.holds]
-    plan.needed.update(end for verdict in plan.verdicts for end in (verdict.source, verdict.target))
 
 
 def _withdrawn(graph: Contents, had: tuple[str, ...], replaced: set[str], side: int) -> set[str]:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import hashlib
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from supplygraph.domain.encoders import EncoderId
-from supplygraph.domain.errors import SupplyGraphError
+from supplygraph.domain import limits
+from supplygraph.domain.errors import InputError, SupplyGraphError
 from supplygraph.domain.settings import Settings
-from supplygraph.domain.values import Company, KnownEdge
-from supplygraph.graph import bookkeeping, inferred
+from supplygraph.graph import inferred, likeness, runs
 from supplygraph.graph.database import Database
-from supplygraph.graph.lease import Writer
+from supplygraph.graph.lease import Writer, holder
+from supplygraph.workspace.snapshot import Contents
 
 DONE, IDLE = "done", "nothing to do"
 _RUNS_KEPT = 100
@@ -35,7 +35,7 @@ class Run:
 def recorded(writer: Writer, settings: Settings) -> Iterator[Run]:
     started = datetime.now(UTC)
     run = Run(f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", started)
-    writer.run("runs.start", id=run.id, started=started, settings=json.dumps(asdict(settings)))
+    runs.start(writer, run.id, started, settings)
     try:
         yield run
     except BaseException as error:
@@ -44,35 +44,35 @@ def recorded(writer: Writer, settings: Settings) -> Iterator[Run]:
         else:
             ending = {"outcome": "stopped", "error": "It was told to stop."}
         with suppress(SupplyGraphError):  # with the database gone, the next run marks this one as interrupted
-            writer.run("runs.finish", id=run.id, results=run.results | ending)
+            runs.finish(writer, run.id, run.results | ending)
         raise
-    writer.run("runs.finish", id=run.id, results=run.results)
-    writer.run("runs.prune", keep=_RUNS_KEPT)
+    runs.finish(writer, run.id, run.results)
+    runs.prune(writer, _RUNS_KEPT)
 
 
-def inputs_digest(
-    companies: Sequence[Company], edges: Sequence[KnownEdge], settings: Settings, encoder: EncoderId
-) -> str:
-    digest = hashlib.sha256(repr((version("supplygraph"), settings, encoder)).encode())
-    for company in companies:
+def inputs_digest(contents: Contents, settings: Settings) -> str:
+    digest = hashlib.sha256(repr((version("supplygraph"), settings, contents.encoder)).encode())
+    for company in contents.companies:
         digest.update(repr((company.id, company.name, company.description, settings.allows(company))).encode())
-    for edge in edges:
+    for edge in contents.edges:
         digest.update(repr((edge.key, edge.sources, settings.uses(edge))).encode())
     return digest.hexdigest()[:32]
 
 
 def fingerprint(database: Database, inputs: str) -> str:
     """The inputs, and how many edges runs have written, which shows if somebody has deleted any."""
-    return f"{inputs}-{inferred.count(database)}-{database.value('likeness.count')}"
+    return f"{inputs}-{inferred.count(database)}-{likeness.count(database)}"
 
 
 def previous_fingerprint(database: Database) -> str | None:
     """That of the run before this one. A run that did not finish has none, as it may have written anything."""
-    earlier = bookkeeping.runs(database, 2)[1:]
+    earlier = runs.latest(database, 2)[1:]
     return earlier[0].get("fingerprint") if earlier else None
 
 
 def history(database: Database, count: int) -> list[dict[str, Any]]:
+    if not 0 <= count <= limits.RUNS:
+        raise InputError(f"--last must be from 1 to {limits.RUNS:,}.")
     fields = (
         "started",
         "finished",
@@ -84,9 +84,9 @@ def history(database: Database, count: int) -> list[dict[str, Any]]:
         "embedded",
         "error",
     )
-    alive = database.value("lease.holder") is not None
+    alive = holder(database) is not None
     rows = []
-    for run in bookkeeping.runs(database, count):
+    for run in runs.latest(database, count):
         if run["outcome"] == "running" and not alive:
             run |= {"outcome": "interrupted", "error": "It was killed, or lost the database or the lease."}
         rows.append(

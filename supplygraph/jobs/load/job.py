@@ -1,36 +1,39 @@
-"""`load`, `add` and `unload`. All is checked before the first write, and every write is safe to repeat."""
+"""Checking a load against the graph, and writing it."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from supplygraph.domain.encoders import EncoderId
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import count, some
+from supplygraph.domain.outputs import Confirm
 from supplygraph.domain.relations import MANUAL, REVIEW
+from supplygraph.domain.results import Result
 from supplygraph.embedding.encoder import Vectors
 from supplygraph.graph import bookkeeping, companies, inferred, known, schema, vectors
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer, writing
-from supplygraph.jobs import embed
-from supplygraph.jobs.load_plan import Contents, Plan, plan_load
-from supplygraph.jobs.verdicts import reviewer
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.jobs.load.plan import Contents, Plan, plan_load
+from supplygraph.jobs.load.verdicts import Verdicts, plan_verdicts
+from supplygraph.jobs.review.verdicts import reviewer
 from supplygraph.loaders import cells
 from supplygraph.loaders.batch import Batch, CompanyRow, ReadOptions
 from supplygraph.loaders.companies import check_lengths
+from supplygraph.loaders.frames import Records
 from supplygraph.loaders.read import read_files
 from supplygraph.loaders.resolve import Statements, resolve
 from supplygraph.loaders.vectors import read_vectors
+from supplygraph.workspace import embed
+from supplygraph.workspace.connection import Workspace
+from supplygraph.workspace.settings import check_saved_settings
 
 log = logging.getLogger(__name__)
-
-Confirm = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,16 @@ class LoadOptions:
     dry_run: bool = False
     unknown: str = "refuse"
     model: str | None = None
+    prompt: str | None = None
     re_embed: bool = False
     vectors: Path | None = None
     adopt: bool = False
 
 
 @dataclass(frozen=True)
-class LoadResult:
+class LoadResult(Result):
+    """What a load did, or in a dry run would do."""
+
     database: str
     dry_run: bool
     companies: int
@@ -65,7 +71,11 @@ class LoadResult:
 
 
 def load(
-    workspace: Workspace, paths: Sequence[Path], reading: ReadOptions, options: LoadOptions, confirm: Confirm
+    workspace: Workspace,
+    paths: Sequence[str | PathLike[str] | Records],
+    reading: ReadOptions,
+    options: LoadOptions,
+    confirm: Confirm,
 ) -> LoadResult:
     if not paths and not options.re_embed:
         raise InputError("Name at least one file to load, or give --re-embed.")
@@ -112,7 +122,8 @@ class _Checked:
     graph: Contents
     stated: Statements
     plan: Plan
-    encoder: EncoderId
+    verdicts: Verdicts
+    embedder: embed.Embedder
     switch_encoder: bool
     to_embed: int = 0
     to_delete: list[str] = field(default_factory=list)
@@ -144,6 +155,10 @@ class _Load:
             ):
                 raise InputError("Nothing was changed, as this would remove most of a source. Give --yes to go ahead.")
             self._write(writer, checked)
+            try:
+                check_saved_settings(writer.database)
+            except InputError as error:
+                self.batch.warnings.append(str(error))
         return self._result(checked)
 
     def _check(self, database: Database | None) -> _Checked:
@@ -160,11 +175,19 @@ class _Load:
         if self.given is not None and len(set(stated.row_ids)) < len(stated.row_ids):
             raise InputError("--vectors needs one row for each company, and some are repeated. Merge those rows first.")
         dimensions = None if self.given is None else self.given.shape[1]
-        encoder = embed.choose_encoder(stored, options.model, dimensions, re_embed=options.re_embed)
+        embedder = embed.choose_embedder(
+            self.workspace, stored, options.model, options.prompt, dimensions, re_embed=options.re_embed
+        )
+        encoder = embedder.id
         plan = plan_load(graph, stated, self.replaced)
-        checked = _Checked(graph, stated, plan, encoder, options.re_embed or encoder != stored)
+        names = {id_: c.name for id_, c in (stated.companies | graph.companies).items()}
+        sheets = {name: list(own.values()) for name, own in stated.sheets.items()}
+        before = bookkeeping.sheets(database) if database else {}
+        verdicts = plan_verdicts(graph.edges.values(), before, stated.carried_verdicts, sheets, names)
+        plan.needed.update(end for _, *ends in verdicts.new for end in ends)
+        checked = _Checked(graph, stated, plan, verdicts, embedder, options.re_embed or encoder != stored)
         if database and (spare := plan.unstated - plan.needed):
-            checked.to_delete = sorted(spare - set(database.column("companies.anchored", ids=list(spare))))
+            checked.to_delete = sorted(spare - companies.anchored(database, spare))
 
         texts = {id_: company.description for id_, company in graph.companies.items()}
         texts |= {
@@ -176,34 +199,36 @@ class _Load:
             bool(text) and id_ not in exempt and stamps.get(id_) != encoder.stamp(text) for id_, text in texts.items()
         )
         if checked.to_embed and not options.dry_run:
-            embed.embed(encoder, ["probe"])  # fail now, if the model cannot run
+            embedder.embed(["probe"])  # fail now, if the model cannot run
         return checked
 
     def _write(self, writer: Writer, checked: _Checked) -> None:
         plan, database = checked.plan, writer.database
         if checked.switch_encoder:
-            embed.switch_encoder(writer, list(checked.graph.companies.values()), checked.encoder)
+            embed.switch_encoder(writer, list(checked.graph.companies.values()), checked.embedder.id)
         # Old and new property names are both on record until the end, so a killed load can still tidy up.
         for name, (on_companies, on_edges) in plan.sources.items():
             before = checked.graph.sources.get(name, (set(), set()))
             bookkeeping.save_source(writer, name, on_companies | before[0], on_edges | before[1])
-        writer.run_rows("companies.write", plan.companies, size=2000)
+        companies.write(writer, plan.companies)
         inferred.remove(writer, plan.settled)
         for edge_type, rows in plan.edges.items():
-            writer.run_rows("known.write", rows, edge_type)
-        known.judge(database, plan.verdicts)
-        writer.run_rows("companies.delete", checked.to_delete, size=200)
+            known.write(writer, edge_type, rows)
+        known.judge(database, checked.verdicts.new.values())
+        for name, answers in checked.verdicts.sheets.items():
+            bookkeeping.save_sheet(writer, name, answers)
+        companies.delete(writer, checked.to_delete)
         for name in self.replaced:
             if name in plan.sources:
                 bookkeeping.save_source(writer, name, *plan.sources[name])
             else:
-                writer.run("bookkeeping.delete_source", name=name)
+                bookkeeping.delete_source(writer, name)
         if self.given is not None:
             self._write_given(writer, checked, self.given)
-        embed.refresh(writer, companies.read_all(database), checked.encoder)
+        checked.embedder.refresh(writer, companies.read_all(database))
 
     def _write_given(self, writer: Writer, checked: _Checked, given: Vectors) -> None:
-        ids, encoder = checked.stated.row_ids, checked.encoder
+        ids, encoder = checked.stated.row_ids, checked.embedder.id
         texts = [checked.stated.companies[id_].description for id_ in ids]
         stamps = [encoder.stamp(text) for text in texts]
         held = companies.read(writer.database, ids)
@@ -212,7 +237,7 @@ class _Load:
         )
         same = np.isclose(vectors.read(writer.database, ids, encoder.dimensions), given, atol=1e-6).all(axis=1)
         if (stamped & ~same).any():
-            writer.run("bookkeeping.forget_results")
+            bookkeeping.forget_results(writer)
         rows = [row for row in np.flatnonzero(~(stamped & same)) if texts[row]]
         vectors.write(writer, [ids[row] for row in rows], [stamps[row] for row in rows], given[rows])
 
@@ -229,8 +254,8 @@ class _Load:
             companies_kept=len(plan.unstated) - len(checked.to_delete),
             edges_added=plan.counts["edges_added"],
             edges_removed=plan.counts["edges_removed"],
-            verdicts=len(plan.verdicts),
+            verdicts=len(checked.verdicts.new),
             embedded=checked.to_embed,
             notes=self.batch.notes,
-            warnings=[*self.batch.warnings, *stated.warnings],
+            warnings=[*self.batch.warnings, *stated.warnings, *checked.verdicts.warnings],
         )

@@ -6,7 +6,7 @@ import re
 from urllib.parse import quote
 
 from supplygraph.graph.queries import library_query
-from supplygraph.jobs.workspace import Workspace
+from supplygraph.workspace.connection import Workspace
 
 
 def picture_link(workspace: Workspace, company: str, other: str) -> str | None:

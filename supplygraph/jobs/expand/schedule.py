@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from supplygraph.domain import limits
 from supplygraph.domain.errors import DatabaseError, InputError, SupplyGraphError
-from supplygraph.jobs.workspace import Workspace
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -22,10 +22,13 @@ def parse_interval(text: str) -> float:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", text.strip().lower())
     if not match or not float(match[1]):
         raise InputError(f"Cannot read the interval {text!r}. Write it like 90s, 15m, 1h or 1d.")
-    return float(match[1]) * _SECONDS[match[2]]
+    seconds = float(match[1]) * _SECONDS[match[2]]
+    if seconds > limits.INTERVAL_DAYS * _SECONDS["d"]:
+        raise InputError(f"The interval {text!r} is over the limit of {limits.INTERVAL_DAYS}d.")
+    return seconds
 
 
-def repeat(workspace: Workspace, job: Callable[[], T], seconds: float) -> Iterator[T]:
+def repeat(job: Callable[[], T], seconds: float, rest: Callable[[], None]) -> Iterator[T]:
     """Each run's result, for ever. Only bad input on the first run ends it: all else may have passed next time."""
     first = True
     while True:
@@ -41,5 +44,5 @@ def repeat(workspace: Workspace, job: Callable[[], T], seconds: float) -> Iterat
         except Exception:
             log.exception("The run failed unexpectedly. Trying again in %.0f s.", wait)
         first = False
-        workspace.close()  # hold neither a connection nor a snapshot while idle
+        rest()
         time.sleep(max(0, started + wait - time.monotonic()))

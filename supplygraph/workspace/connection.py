@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.places import Address, default_home
-from supplygraph.graph import schema
-from supplygraph.graph.database import Database
+from supplygraph.embedding.own import OwnEncoder
+from supplygraph.graph import companies, schema
+from supplygraph.graph.database import Database, Driver
 from supplygraph.server.local import LocalServer
 
 T = TypeVar("T")
@@ -18,29 +19,18 @@ _FIRST_STEP = "Start with `supplygraph load FILE` or `supplygraph demo`."
 
 
 class Workspace:
-    def __init__(self, home: Path | None, address: Address | None) -> None:
+    def __init__(
+        self,
+        home: Path | None,
+        address: Address | None,
+        driver: Driver | None = None,
+        encoder: OwnEncoder | None = None,
+    ) -> None:
         self.server = LocalServer(home or default_home())
-        self.remote = address
+        self.remote, self.driver, self.encoder = address, driver, encoder
         self._database: Database | None = None
         self._kept: dict[Hashable, Any] = {}
-        self._kept_at: frozenset[str] | None = None
-
-    @classmethod
-    def choose(
-        cls,
-        home: Path | None,
-        uri: str | None,
-        username: str | None,
-        password: str | None,
-        database: str | None,
-    ) -> Workspace:
-        """What is given outranks the environment, so `--home` is obeyed even where NEO4J_URI is set."""
-        uri = uri or (None if home else os.environ.get("NEO4J_URI"))
-        if not uri:
-            return cls(home, None)
-        username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
-        password = password or os.environ.get("NEO4J_PASSWORD", "")
-        return cls(home, Address(uri, username, password, database or os.environ.get("NEO4J_DATABASE") or None))
+        self._kept_at: Hashable = None
 
     @property
     def where(self) -> str:
@@ -66,7 +56,7 @@ class Workspace:
         if self._database is None:
             if not self.remote:
                 self.server.start()
-            self._database = Database(self.remote or self.server.address)
+            self._database = Database(self.remote or self.server.address, self.driver)
             schema.server_version(self._database)
         return self._database
 
@@ -76,6 +66,17 @@ class Workspace:
         if not schema.check(database):
             raise InputError(f"The graph in {self.where} is empty. {_FIRST_STEP}")
         return database
+
+    def populated(self) -> Database:
+        """The connection to a graph that has companies."""
+        database = self.graph()
+        self.need_companies()
+        return database
+
+    def need_companies(self) -> None:
+        if not companies.any_exist(self.connect()):
+            cause = companies.left_out(self.connect()) or _FIRST_STEP
+            raise InputError(f"The graph in {self.where} has no companies. {cause}")
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave, for as long as nobody has changed the database."""
@@ -92,3 +93,15 @@ class Workspace:
         if self._database:
             self._database.close()
         self._database, self._kept, self._kept_at = None, {}, None
+
+
+def chosen_address(
+    home: Path | None, uri: str | None, username: str | None, password: str | None, database: str | None
+) -> Address | None:
+    """None for the local server. What is given outranks the environment, so `--home` is obeyed beside NEO4J_URI."""
+    uri = uri or (None if home else os.environ.get("NEO4J_URI"))
+    if not uri:
+        return None
+    username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
+    password = password or os.environ.get("NEO4J_PASSWORD", "")
+    return Address(uri, username, password, database or os.environ.get("NEO4J_DATABASE") or None)

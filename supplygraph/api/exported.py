@@ -1,0 +1,61 @@
+"""The names that `supplygraph` exports."""
+
+from supplygraph.analysis.exposure import ChokePoint, Dependency, Step
+from supplygraph.api import SupplyGraph, connect
+from supplygraph.domain.errors import (
+    DatabaseError,
+    InputError,
+    LeaseError,
+    OutputError,
+    SetupError,
+    SupplyGraphError,
+    SupplyGraphWarning,
+    UnknownCompanyError,
+)
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Record, Rows
+from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route, Verdict
+from supplygraph.embedding.own import TextEncoder
+from supplygraph.jobs.demo import DemoResult
+from supplygraph.jobs.expand import ExpandResult
+from supplygraph.jobs.exposure import Exposure
+from supplygraph.jobs.health import Check, Status
+from supplygraph.jobs.load import LoadResult
+from supplygraph.jobs.recommend import Explanation
+from supplygraph.jobs.review.questions import Question
+from supplygraph.jobs.review.verdicts import Receipt
+
+__all__ = [
+    "Check",
+    "ChokePoint",
+    "Company",
+    "DatabaseError",
+    "DemoResult",
+    "Dependency",
+    "ExpandResult",
+    "Explanation",
+    "Exposure",
+    "Inference",
+    "InferredEdge",
+    "InputError",
+    "KnownEdge",
+    "LeaseError",
+    "LoadResult",
+    "OutputError",
+    "Question",
+    "Receipt",
+    "Record",
+    "Relation",
+    "Route",
+    "Rows",
+    "SetupError",
+    "Status",
+    "Step",
+    "SupplyGraph",
+    "SupplyGraphError",
+    "SupplyGraphWarning",
+    "TextEncoder",
+    "UnknownCompanyError",
+    "Verdict",
+    "connect",
+]

@@ -1,0 +1,197 @@
+"""Methods that run a scorer."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from supplygraph.api.calls import Connection, call, either
+from supplygraph.domain.results import Rows
+from supplygraph.domain.settings import Choices, Names, many
+from supplygraph.domain.values import Inference
+
+if TYPE_CHECKING:
+    from supplygraph.jobs.expand import ExpandOptions, ExpandResult
+    from supplygraph.jobs.recommend import Explanation
+
+log = logging.getLogger(__name__)
+
+
+class InferenceMethods(Connection):
+    """Inference
+
+    `relation`, or `relations`, is one or several of `customers`, `suppliers` and `competitors`. The keywords from
+    `scorer` to `where_edge` are the scorer's options; one that is left out has the value that the graph has saved,
+    and an empty list clears a saved filter.
+    """
+
+    @call
+    def expand(
+        self,
+        relation: Names = None,
+        *,
+        full: bool = False,
+        dry_run: bool = False,
+        save: bool = False,
+        adopt: bool = False,
+        scheduler: str | None = None,
+        scorer: str | None = None,
+        top: int | None = None,
+        min_confidence: float | None = None,
+        l1: int | None = None,
+        l2: int | None = None,
+        inverses: bool | None = None,
+        sources: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        relations: Names = None,
+    ) -> ExpandResult:
+        """Infer edges for every company, and write those that have changed.
+
+        `full` fits the model again, `save` makes these settings the graph's defaults, `adopt` takes on a database
+        that already has Company nodes, and `scheduler` is the address of a Dask cluster to score on.
+        """
+        from supplygraph.jobs.expand import ExpandOptions, expand
+
+        asked = either(relation, relations)
+        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        return expand(self._workspace, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
+
+    @call
+    def expand_every(
+        self,
+        interval: str,
+        relation: Names = None,
+        *,
+        full: bool = False,
+        dry_run: bool = False,
+        save: bool = False,
+        adopt: bool = False,
+        scheduler: str | None = None,
+        scorer: str | None = None,
+        top: int | None = None,
+        min_confidence: float | None = None,
+        l1: int | None = None,
+        l2: int | None = None,
+        inverses: bool | None = None,
+        sources: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        relations: Names = None,
+    ) -> Iterator[ExpandResult]:
+        """`expand` for ever, at an interval such as `1h`. A failed run is a warning, and is tried again."""
+        from supplygraph.jobs.expand import ExpandOptions
+        from supplygraph.jobs.expand.schedule import parse_interval, repeat
+
+        asked = either(relation, relations)
+        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        run = partial(self._expand_once, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
+        return repeat(run, parse_interval(interval), rest=self.close)  # hold no snapshot while idle
+
+    @call
+    def _expand_once(self, options: ExpandOptions, choices: Choices) -> ExpandResult:
+        from supplygraph.jobs.expand import expand
+
+        return expand(self._workspace, options, choices)
+
+    @call
+    def runs(self, count: int = 20) -> Rows[dict[str, Any]]:
+        """What each of the last runs of `expand` changed, or why it failed; the latest first."""
+        from supplygraph.jobs.expand.runs import history
+
+        return Rows(history(self._workspace.graph(), count))
+
+    @call
+    def recommend(
+        self,
+        company: str | None = None,
+        relation: Names = None,
+        *,
+        text: str | None = None,
+        cold: bool = False,
+        show: Names = None,
+        scorer: str | None = None,
+        top: int | None = None,
+        min_confidence: float | None = None,
+        l1: int | None = None,
+        l2: int | None = None,
+        inverses: bool | None = None,
+        sources: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        relations: Names = None,
+    ) -> Rows[Inference]:
+        """Score one company, by id or name, or else a description, now. Nothing is written.
+
+        `cold` hides the company's own known edges, and `show` names properties of the targets to include.
+        """
+        from supplygraph.jobs.recommend import Subject, recommend
+
+        asked = either(relation, relations) or ()
+        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        subject = Subject.find(self._workspace, company, text, cold=cold)
+        return Rows(recommend(self._workspace, subject, many(show), choices), Inference)
+
+    @call
+    def explain(
+        self,
+        company: str | None,
+        other: str,
+        relation: Names = None,
+        *,
+        text: str | None = None,
+        cold: bool = False,
+        scorer: str | None = None,
+        top: int | None = None,
+        min_confidence: float | None = None,
+        l1: int | None = None,
+        l2: int | None = None,
+        inverses: bool | None = None,
+        sources: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        relations: Names = None,
+    ) -> Explanation:
+        """What is known or inferred for a pair, with every route and signal. With `text`, `company` is None."""
+        from supplygraph.jobs.recommend import Subject, explain
+
+        _warn_if_cut("explain", top, min_confidence)
+        asked = either(relation, relations) or ()
+        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        return explain(self._workspace, Subject.find(self._workspace, company, text, cold=cold), other, choices)
+
+    @call
+    def evaluate(
+        self,
+        protocol: str = "cold",
+        relation: Names = None,
+        *,
+        seed: int = 0,
+        scorer: Names = None,
+        top: int | None = None,
+        min_confidence: float | None = None,
+        l1: int | None = None,
+        l2: int | None = None,
+        inverses: bool | None = None,
+        sources: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        relations: Names = None,
+    ) -> Rows[dict[str, Any]]:
+        """Hide known edges as `protocol` says (`cold`, `warm` or `paper`), and measure how well they are found.
+
+        There is a row for each relation and scorer. The three baselines are always added.
+        """
+        from supplygraph.jobs.evaluate import evaluate
+
+        _warn_if_cut("evaluate", top, min_confidence)
+        asked = either(relation, relations) or ()
+        choices = Choices(asked, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        return Rows(evaluate(self._workspace, protocol, many(scorer), seed, choices))
+
+
+def _warn_if_cut(method: str, top: int | None, min_confidence: float | None) -> None:
+    if top is not None or min_confidence is not None:
+        log.warning("`%s` cuts no list, so `top` and `min_confidence` have no effect.", method)

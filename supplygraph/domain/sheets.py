@@ -1,0 +1,14 @@
+"""A table on its way to a file, and the columns that exports begin with."""
+
+from dataclasses import dataclass
+from typing import Any
+
+COMPANY_COLUMNS = ("id", "name", "description", "sources")
+EDGE_COLUMNS = ("source", "source_name", "type", "target", "target_name")
+INFERRED_COLUMNS = ("confidence", "calibration", "rank", "reason")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[str]
+    rows: list[dict[str, Any]]

@@ -1,0 +1,33 @@
+"""Whether a company's list is worth writing again, and what that changes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from supplygraph.domain.values import Inference
+from supplygraph.graph.inferred import Stored
+
+_NOTICEABLE = 0.01
+
+
+def differs(before: Sequence[Stored], after: Sequence[Inference], *, exactly: bool) -> bool:
+    """Unless asked `exactly`, a confidence or score that has only drifted is no difference."""
+    pairs = zip(before, after, strict=False)
+    return len(before) != len(after) or any(_edge_differs(old, new, exactly) for old, new in pairs)
+
+
+def _edge_differs(old: Stored, new: Inference, exactly: bool) -> bool:
+    routes = [route.similar for route in new.routes], [route.related for route in new.routes]
+    was = old.rank, old.id, old.scorer, old.calibration, old.reason, old.route_similar, old.route_related
+    if was != (new.rank, new.id, new.scorer, new.calibration, new.reason, *routes):
+        return True
+    if exactly:
+        return old.confidence != new.confidence or abs((old.score or 0) - new.score) > 1e-6
+    return abs((old.confidence or 0) - new.confidence) >= _NOTICEABLE
+
+
+def tally(before: Sequence[Stored], after: Sequence[Inference]) -> Counter[str]:
+    """What replacing one list does."""
+    kept = len({edge.id for edge in before} & {inference.id for inference in after})
+    return Counter(created=len(after) - kept, updated=kept, removed=len(before) - kept)

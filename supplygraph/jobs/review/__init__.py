@@ -1,0 +1,1 @@
+"""`review`, `accept` and `reject`: choosing questions, and taking verdicts."""

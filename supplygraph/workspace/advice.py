@@ -1,0 +1,34 @@
+"""What jobs say when a list is empty, or a threshold means less than it seems to."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import check_threshold
+from supplygraph.graph import inferred
+from supplygraph.graph.database import Database
+
+log = logging.getLogger(__name__)
+
+
+def for_no_inferences(relation: Relation, has_edges: bool) -> str:
+    if has_edges or relation.symmetric:
+        return "Known edges for a company of the same kind would help, or looser filters."
+    return (
+        f"There are no known {relation} to learn from: load a table with Supplier and Customer columns, "
+        "or answer a few questions in `review`."
+    )
+
+
+def warn_of_threshold(min_confidence: float, calibrations: Iterable[tuple[Relation, str | None]]) -> None:
+    check_threshold(min_confidence)
+    if min_confidence and (blind := [relation for relation, kind in calibrations if kind == "none"]):
+        log.warning(
+            "With so few labels, confidence for %s is only an order, so a threshold cuts blindly.", ", ".join(blind)
+        )
+
+
+def warn_of_stored_threshold(database: Database, min_confidence: float) -> None:
+    warn_of_threshold(min_confidence, ((relation, inferred.calibration(database, relation)) for relation in Relation))
