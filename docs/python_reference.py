@@ -54,7 +54,9 @@ def page():
         if not issubclass(kind, Exception):
             parts.append(f"### {kind.__name__}\n\n{inspect.getdoc(kind)}\n")
             parts += [fields(kind)] if dataclasses.is_dataclass(kind) else []
-    errors = [f"| `{k.__name__}` | `{k.__bases__[0].__name__}` | {k.__doc__} |" for k in kinds if issubclass(k, Exception)]
+    errors = [
+        f"| `{k.__name__}` | `{k.__bases__[0].__name__}` | {k.__doc__} |" for k in kinds if issubclass(k, Exception)
+    ]
     return "\n".join([*parts, "## Errors\n", "| name | is a | means |", "| --- | --- | --- |", *errors, ""])
 
 

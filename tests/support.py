@@ -49,7 +49,7 @@ class Neo4j:
         self.driver.close()
 
     def __call__(self, text, **parameters):
-        return [tuple(record) for record in self.driver.execute_query(text, parameters).records]
+        return [tuple(record) for record in self.driver.execute_query(text, parameters, bookmark_manager_=None).records]
 
     def connect(self):
         return supplygraph.connect(self.address.uri, self.address.username, self.address.password)

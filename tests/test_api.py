@@ -3,7 +3,7 @@
 import inspect
 import json
 import pickle
-import threading
+import socket
 import time
 import warnings
 import zlib
@@ -11,10 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import supplygraph
 from supplygraph import InputError, SetupError, SupplyGraphWarning
+from tests.support import Neo4j
 
 FIRMS = [
     {"id": 1, "name": "Crumb", "description": "bread and cakes", "staff": 4},
@@ -127,16 +129,18 @@ def test_threads_share_a_connection(sample):
         assert list(pool.map(ask, ids)) == expected
 
 
-def test_a_write_outlives_the_loss_of_its_connection(db, sample):
+def test_a_write_outlives_the_loss_of_its_connection(local_sample, local_server):
     """As when a cluster changes its leader."""
-    waiting = "SHOW TRANSACTIONS YIELD connectionId, status WHERE status STARTS WITH 'Blocked' RETURN connectionId"
-    with db.driver.session() as session, session.begin_transaction() as blocker:
-        blocker.run("MATCH (lease:SupplyGraphLease) SET lease._lock = true").consume()
-        verdict = threading.Thread(target=sample.reject, args=("hotel-5", "laundry-1", "suppliers"))
-        verdict.start()
-        while verdict.is_alive() and not (blocked := db(waiting)):
-            time.sleep(0.05)
-        db("CALL dbms.killConnection($id)", id=blocked[0][0])
-        blocker.rollback()
-    verdict.join()
-    assert ("hotel-5", "NOT_CONSUMES", "laundry-1") in db.edges()
+    waiting = "SHOW TRANSACTIONS YIELD clientAddress, status WHERE status STARTS WITH 'Blocked' RETURN clientAddress"
+    with Neo4j(local_server.address) as db, db.driver.session() as session, ThreadPoolExecutor() as pool:
+        with session.begin_transaction() as blocker:
+            blocker.run("MATCH (lease:SupplyGraphLease) SET lease._lock = true").consume()
+            verdict = pool.submit(local_sample.reject, "hotel-5", "laundry-1", "suppliers")
+            while not verdict.done() and not (blocked := db(waiting)):
+                time.sleep(0.05)
+            (own,) = (c for c in psutil.Process().net_connections() if blocked[0][0].endswith(f":{c.laddr.port}"))
+            with socket.fromfd(own.fd, own.family, own.type) as connection:
+                connection.shutdown(socket.SHUT_RDWR)
+            blocker.rollback()
+        assert verdict.result().verdict.holds is False
+        assert ("hotel-5", "NOT_CONSUMES", "laundry-1") in db.edges()

@@ -63,7 +63,7 @@ RETURN startNode(r).id, endNode(r).id, type(r), properties(r)
 
 // name: hops
 MATCH (a:Company)-[r:<TYPE>]->(b:Company)
-WHERE r.route_similar IS :: LIST<STRING> AND r.route_related IS :: LIST<STRING>
+WHERE r.route_similar IS :: LIST<STRING> NOT NULL AND r.route_related IS :: LIST<STRING> NOT NULL
 UNWIND range(0, size(r.route_similar) - 1) AS i
 UNWIND [[a.id, r.route_similar[i]], [r.route_related[i], b.id]] AS hop
 RETURN DISTINCT hop[0], hop[1]
