@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo install test floors lint docs bench accuracy soak movielens
+.PHONY: demo install test floors lint docs bench accuracy soak names loading movielens
 
 demo: install
 	@$(BIN)/supplygraph demo $(if $(IWSC),"$(IWSC)")
@@ -30,7 +30,7 @@ lint: .venv/.dev
 docs: .venv/.dev
 	$(BIN)/python docs/python_reference.py
 
-accuracy soak: .venv/.dev
+accuracy soak names loading: .venv/.dev
 	$(BIN)/python -m benchmarks.$@
 
 bench: .venv/.bench

@@ -13,11 +13,13 @@ import numpy as np
 from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.values import Company, KnownEdge
 from supplygraph.embedding.choose import open_encoder
+from supplygraph.jobs.load.apply import Manner, apply
 from supplygraph.loaders.batch import ReadOptions
 from supplygraph.loaders.read import read_files
 from supplygraph.loaders.resolve import resolve
 from supplygraph.scoring.arrays import Array, unit
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.workspace.holdings import Holdings
 from supplygraph.workspace.snapshot import Snapshot
 
 DATA = Path(os.environ.get("SUPPLYGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -29,16 +31,29 @@ FILES = {
 }
 
 
+def in_memory(*files: Path, **options) -> tuple[dict[str, Company], dict[tuple, KnownEdge], list[str]]:
+    """The companies and edges that a load would put in an empty graph, and all that it would say."""
+    reading, holdings = ReadOptions(**options), Holdings()
+    batch = read_files(files, reading)
+    stated = resolve(batch, {}, {}, reading, "")
+    applied = apply(holdings, stated, Manner())
+    companies = {}
+    for id_, item in holdings.opened_companies.items():
+        values = item.stated()
+        companies[id_] = Company(id_, values.pop("name"), values.pop("description"), values, item.sources())
+    edges = {key: KnownEdge(*key, item.sources(), item.stated()) for key, item in holdings.opened_edges.items()}
+    return companies, edges, [*stated.warnings, *applied.warnings, *batch.warnings, *batch.notes]
+
+
 @cache
 def public(name: str, *, embed: bool = False) -> Snapshot:
     """IWSC or BEA, with the reference vectors, or with `embed` the product's own."""
-    stated = resolve(read_files(FILES[name], ReadOptions()), {}, "refuse", "")
-    companies = list(stated.companies.values())
+    companies, edges, _ = in_memory(*FILES[name])
     if embed:
-        vectors = open_encoder(DEFAULT_ENCODER.name).encode([company.description for company in companies])
+        vectors = open_encoder(DEFAULT_ENCODER.name).encode([company.description for company in companies.values()])
     else:
         vectors = np.load(DATA / name / "minilm.npy")
-    return Snapshot(Catalogue(companies, vectors), sorted(stated.edges.values(), key=lambda edge: edge.key))
+    return Snapshot(Catalogue(list(companies.values()), vectors), [edges[key] for key in sorted(edges)])
 
 
 def rows(path: Path) -> list[dict[str, str]]:

@@ -27,7 +27,7 @@ def own_server() -> Iterator[LocalServer]:
             server.stop()
 
 
-def load(graph: SupplyGraph, folder: Path, companies, vectors, edges) -> None:
+def write_files(folder: Path, companies, vectors, edges) -> None:
     tables = {
         "companies.csv": [
             ("id", "name", "description", "country", "industry"),
@@ -39,11 +39,12 @@ def load(graph: SupplyGraph, folder: Path, companies, vectors, edges) -> None:
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
     np.save(folder / "vectors.npy", vectors)
-    graph.load(*(folder / name for name in tables), source="synthetic", vectors=folder / "vectors.npy")
 
 
 def loaded(server: LocalServer, size: int) -> SupplyGraph:
     companies, vectors = listed_companies(size)
     graph = supplygraph.connect(home=server.home)
-    load(graph, server.home, companies, vectors, synthetic_edges(companies))
+    write_files(server.home, companies, vectors, synthetic_edges(companies))
+    files = server.home / "companies.csv", server.home / "edges.csv"
+    graph.load(*files, source="synthetic", vectors=server.home / "vectors.npy")
     return graph

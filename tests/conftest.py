@@ -15,6 +15,7 @@ from supplygraph.server.jars import NEO4J_VERSION
 from tests.support import Neo4j, own_server
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=600)
 settings.load_profile("seeded")
 
 

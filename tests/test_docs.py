@@ -71,6 +71,8 @@ class TestRunning:
         assert "Snowline Laundry" in offered
         assert not {"Barley & Rye", "Tern Brewery"} & offered
         assert Path("shortlist.xlsx").exists()
+        (spend,) = (output for line, output in printed.items() if "r.amount" in line)
+        assert re.search(r"Barley & Rye +1,?800", spend)
 
     def test_the_other_pages_on_the_sample(self):
         cli("demo", "--sample")

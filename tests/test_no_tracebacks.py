@@ -22,7 +22,7 @@ def test_ids_and_inferred_edges_that_were_edited_in_cypher(db, sample, tmp_path)
     db("MATCH (c {id: 'laundry-2'}) SET c.id = 7")
     db("""MATCH (a {id: 'hotel-1'}), (b {id: 'farm-3'}), (c {id: 'farm-2'})
           CREATE (a)-[:INFERRED_CONSUMES]->(b), (b)-[:INFERRED_COMPETES {confidence: 0.9}]->(a),
-                 (a)-[:INFERRED_CONSUMES {confidence: 'high', rank: 'top', first_seen: 'May', route_similar: 1}]->(c)""")
+                 (a)-[:INFERRED_CONSUMES {confidence: 'high', rank: 'a', first_seen: 'May', route_similar: 1}]->(c)""")
     for other in ("farm-2", "farm-3"):
         assert "In the graph" in db.cli("explain", "hotel-1", other).stdout
     assert "Pressed Linen" not in db.cli("exposure", "hotel-1").stdout

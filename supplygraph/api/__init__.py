@@ -13,6 +13,7 @@ from typing import Any
 from supplygraph.api.calls import File
 from supplygraph.api.data import DataMethods
 from supplygraph.api.inference import InferenceMethods
+from supplygraph.api.names import NameMethods
 from supplygraph.api.results import ResultMethods
 from supplygraph.api.review import ReviewMethods
 from supplygraph.api.server import ServerMethods
@@ -22,7 +23,7 @@ from supplygraph.graph.database import Driver, address_of
 from supplygraph.workspace.connection import Workspace, chosen_address
 
 
-class SupplyGraph(ServerMethods, DataMethods, InferenceMethods, ReviewMethods, ResultMethods):
+class SupplyGraph(ServerMethods, DataMethods, NameMethods, InferenceMethods, ReviewMethods, ResultMethods):
     """A connection, made by `connect()`. It connects, and starts the local server, when first needed.
 
     Threads may share one, and their calls take turns. For work that should run alongside, connect again.

@@ -21,11 +21,14 @@ from supplygraph.jobs.expand import ExpandResult
 from supplygraph.jobs.exposure import Exposure
 from supplygraph.jobs.health import Check, Status
 from supplygraph.jobs.load import LoadResult
+from supplygraph.jobs.match import Candidate, Match
+from supplygraph.jobs.merge import MergeResult
 from supplygraph.jobs.recommend import Explanation
 from supplygraph.jobs.review.questions import Question
 from supplygraph.jobs.review.verdicts import Receipt
 
 __all__ = [
+    "Candidate",
     "Check",
     "ChokePoint",
     "Company",
@@ -41,6 +44,8 @@ __all__ = [
     "KnownEdge",
     "LeaseError",
     "LoadResult",
+    "Match",
+    "MergeResult",
     "OutputError",
     "Question",
     "Receipt",

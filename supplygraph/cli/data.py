@@ -26,7 +26,26 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, 
 @click.option("--text-column", multiple=True, help="The column of descriptions. Several are joined.")
 @click.option("--from-column", help="The column of each relationship's first company.")
 @click.option("--to-column", help="The column of its second company.")
+@click.option("--from-company", metavar="COMPANY", help="The first company of every row, as for a customer list.")
+@click.option("--to-company", metavar="COMPANY", help="The second company of every row, as for a vendor list.")
 @click.option("--type", help="The type of every relationship, such as supplies; or the column of types.")
+@click.option(
+    "--other-types",
+    type=click.Choice(["refuse", "skip"]),
+    default="refuse",
+    help="What to do with rows of any other type. [default: refuse]",
+)
+@click.option("--amount-column", help="The column of amounts.")
+@click.option("--date-column", help="The column of the dates of payments.")
+@click.option("--start-column", help="The column of the dates on which contracts began.")
+@click.option("--end-column", help="The column of the dates on which they ended.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first.")
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark.")
+@click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1250. [default: detected]")
+@click.option("--id-prefix", metavar="TEXT", help="Put this before every id, to keep two systems apart.")
+@click.option("--exact-names", is_flag=True, help="Link no name that is spelled otherwise.")
+@click.option("--keep-existing", is_flag=True, help="Fill blanks only.")
+@click.option("--overwrite-edits", is_flag=True, help="Replace values that were edited in Cypher.")
 @click.option(
     "--unknown",
     type=click.Choice(["refuse", "skip", "create"]),
@@ -58,12 +77,28 @@ def add(graph: SupplyGraph, name: str, text: str, id_: str | None, form: str) ->
 
 
 @command()
+@click.option("--label", required=True, multiple=True, help="The label of your nodes. Repeatable.")
+@click.option("--id-property", required=True, help="Their property that tells them apart.")
+@click.option("--text-property", required=True, help="Their property that says what they do.")
+@click.option("--name-property", help="Their property that names them. [default: name]")
+@click.option("--edge", metavar="TYPE=supplies", multiple=True, help="Mirror your edges of this type. Repeatable.")
+@click.option("--source", help="The name to unload it by. [default: the label]")
+@click.option("--id-prefix", metavar="TEXT", help="Put this before every id, to keep two labels apart.")
+@click.option("--adopt", is_flag=True, help="Take on a database that also has Company nodes.")
+@_dry_run
+@format_option
+def attach(graph: SupplyGraph, form: str, **options: Any) -> None:
+    """Make the nodes of your own graph companies, in place."""
+    _report(graph.attach(**options), form)
+
+
+@command()
 @click.argument("source")
 @_dry_run
 @yes_option
 @format_option
 def unload(graph: SupplyGraph, source: str, dry_run: bool, yes: bool, form: str) -> None:
-    """Take back what only this source stated."""
+    """Take back what this source stated."""
     _report(graph.unload(source, dry_run=dry_run, yes=consent(yes)), form)
 
 

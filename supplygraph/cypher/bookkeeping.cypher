@@ -29,11 +29,13 @@ CALL () { MATCH (run:SupplyGraphRun) REMOVE run.fingerprint }
 RETURN 1 AS done
 
 // name: sources
-MATCH (s:SupplyGraphSource) RETURN s.name, s.company_properties, s.edge_properties
+MATCH (s:SupplyGraphSource)
+RETURN s.name, coalesce(s.files, '{}'), coalesce(s.attached, '[]'),
+       coalesce(s.company_properties, []), coalesce(s.edge_properties, [])
 
 // name: set_source
 MERGE (s:SupplyGraphSource {name: $name})
-SET s.company_properties = $company_properties, s.edge_properties = $edge_properties
+SET s.files = $files, s.attached = $attached
 RETURN 1 AS done
 
 // name: delete_source

@@ -20,6 +20,10 @@ RETURN c {.*, embedding: c.embedding IS NOT NULL}
 MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL
 RETURN c.id, coalesce(toStringOrNull(c.name), c.id)
 
+// name: aliases
+MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL
+RETURN c.id, coalesce(toStringOrNull(c.name), c.id), c.aliases
+
 // name: left_out
 // With a predicate on `c.id` itself the planner uses the index, which lacks the nodes that have no id.
 MATCH (c:Company) WHERE valueType(c.id) <> 'STRING NOT NULL'
@@ -47,12 +51,6 @@ WHERE size(labels(c)) > 1
    OR EXISTS { (c)-[:!(<KNOWN>|<INFERRED>|DESCRIBED_LIKE)]-() }
    OR EXISTS { (c)-[:<KNOWN>]-(other) WHERE NOT (other:Company AND other.id IS :: STRING NOT NULL) }
 RETURN c.id
-
-// name: write
-UNWIND $rows AS row
-MERGE (c:Company {id: row.id})
-SET c += row.properties
-RETURN count(*) AS done
 
 // name: delete
 UNWIND $rows AS id

@@ -14,16 +14,6 @@ RETURN EXISTS { MATCH (:Company)-[r:<KNOWN>]->(:Company) WHERE any(key IN $keys 
 // name: property_names
 MATCH (:Company)-[r:<KNOWN>]->(:Company) UNWIND keys(r) AS key RETURN DISTINCT key
 
-// name: write
-// Sources change here rather than in the client, so that a verdict given meanwhile is kept.
-UNWIND $rows AS row
-MATCH (a:Company {id: row.source}), (b:Company {id: row.target})
-MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r.sources = []
-WITH r, row, [source IN coalesce(r.sources, ['manual']) WHERE NOT source IN row.drop] AS kept
-SET r += row.properties, r.sources = kept + [source IN row.add WHERE NOT source IN kept]
-FOREACH (_ IN CASE r.sources WHEN [] THEN [1] ELSE [] END | DELETE r)
-RETURN count(*) AS done
-
 // name: judge
 // A verdict takes the lease's lock but not the lease, and leaves word for a run that is under way.
 // It replaces any earlier verdict on the claim; with no `$given`, that is all it does.

@@ -25,12 +25,27 @@ CREATE CONSTRAINT supplygraph_lease IF NOT EXISTS FOR (l:SupplyGraphLease) REQUI
 // name: unique_format
 CREATE CONSTRAINT supplygraph_format IF NOT EXISTS FOR (f:SupplyGraphFormat) REQUIRE f.version IS UNIQUE
 
+// name: unique_records
+CREATE CONSTRAINT supplygraph_record IF NOT EXISTS FOR (r:SupplyGraphRecord) REQUIRE r.of IS UNIQUE
+
 // name: name_index
 CREATE INDEX company_name IF NOT EXISTS FOR (c:Company) ON (c.name)
 
 // name: set_format
 MERGE (:SupplyGraphFormat {version: $version})
 MERGE (:SupplyGraphLease {name: 'writer'})
+
+// name: needs_migration
+RETURN EXISTS { MATCH (f:SupplyGraphFormat) WHERE f.version < $version OR f.migrating }
+
+// name: begin_migration
+MATCH (f:SupplyGraphFormat) SET f.version = $version, f.migrating = true
+RETURN count(*) AS done
+
+// name: end_migration
+CALL () { MATCH (s:SupplyGraphSource) REMOVE s.company_properties, s.edge_properties }
+MATCH (f:SupplyGraphFormat) REMOVE f.migrating
+RETURN count(*) AS done
 
 // name: vector_index
 CREATE VECTOR INDEX company_embedding IF NOT EXISTS FOR (c:Company) ON c.embedding OPTIONS $options

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from supplygraph.domain.relations import INFERRED_TYPES, KNOWN_TYPES
 
+_EACH = re.compile("<EACH_KNOWN>(.*?)</EACH_KNOWN>", re.DOTALL)
 _EVERYWHERE = {"KNOWN": "|".join(KNOWN_TYPES), "INFERRED": "|".join(INFERRED_TYPES)}
 
 
@@ -24,7 +25,10 @@ def statement(name: str, edge_type: str | None = None) -> Statement:
     if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES):
         raise ValueError(f"{edge_type!r} is not an edge type")
     types = _EVERYWHERE | ({"TYPE": edge_type} if edge_type else {})
-    return Statement(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], _topic(topic)[own]))
+    text = _EACH.sub(
+        lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES), _topic(topic)[own]
+    )
+    return Statement(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], text))
 
 
 @cache

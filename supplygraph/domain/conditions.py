@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 import operator
 import re
+from calendar import monthrange
 from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import fold
+from supplygraph.domain.records import JOINED_BY
 
 _FORM = re.compile(r"(.+?)([=<>~]|!(?=[=~]))((?:\s*[=<>~!])*)(.+)", re.DOTALL)
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -36,16 +40,21 @@ class Condition:
             raise InputError(f"The condition {text!r} has no operator that is known. {_EXAMPLES}.")
         literal = (rest + value).strip() if first == "=" and rest else None
         condition = cls(key.strip(), _OPERATORS[typed], value.strip(), literal)
-        if condition.operator in _ORDERS and _number(condition.value) is None:
+        if condition.operator in _ORDERS and _number(condition.value) is None and _span(condition.value) is None:
             if literal:
                 return cls(condition.key, "=", literal)
-            raise InputError(f"The condition {text!r} needs a number after {condition.operator}.")
+            raise InputError(f"The condition {text!r} needs a number, or a date like 2025-06-30, after {typed}.")
         return condition
+
+    @property
+    def open_ended(self) -> bool:
+        """An edge with no `until` has not ended, which is later than any date."""
+        return self.key.lower() == "until" and _span(self.value) is not None
 
     def holds(self, found: Any) -> bool:
         """A missing property never passes; a list passes when any of its items does."""
         if found is None:
-            return False
+            return self.open_ended and self.operator in (">", ">=", "!=")
         items = found if isinstance(found, list | tuple) else [found]
         return any(map(self._matches, items)) != (self.operator == "!=")
 
@@ -53,14 +62,45 @@ class Condition:
         if self.literal and fold(str(item)) == fold(self.literal):
             return True
         if self.operator in _ORDERS:
-            number = _number(item)
-            return number is not None and bool(_ORDERS[self.operator](number, float(self.value)))
+            return self._in_order(item)
         if self.operator == "~":
             return fold(self.value) in fold(str(item))
         choices = [self.value, *self.value.split(",")]
         if type(item) in (int, float):
             return item in map(_number, choices)
-        return fold(str(item)) in map(fold, choices)
+        if isinstance(item, date) and (day := _day(item)):
+            return any(span[0] <= day <= span[1] for span in map(_span, choices) if span)
+        return not {fold(part) for part in (str(item), *str(item).split(JOINED_BY))}.isdisjoint(map(fold, choices))
+
+    def _in_order(self, item: Any) -> bool:
+        compare, number, bound = _ORDERS[self.operator], _number(item), _number(self.value)
+        if number is not None and bound is not None:
+            return bool(compare(number, bound))
+        if (span := _span(self.value)) is None:
+            return False
+        days = [_day(item)] if isinstance(item, date) else [_day(part) for part in str(item).split(JOINED_BY)]
+        # A year or a month is all of its days: after 2019 is after its last, and from 2019 is from its first.
+        return any(compare(day, span[self.operator in (">", "<=")]) for day in days if day)
+
+
+@lru_cache(maxsize=256)
+def _span(text: str) -> tuple[date, date] | None:
+    """The first and last day of an ISO year, month or date."""
+    match = re.fullmatch(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", text.strip())
+    if not match:
+        return None
+    year, month, day = (int(part) if part else None for part in match.groups())
+    try:
+        first = date(year or 0, month or 1, day or 1)
+    except ValueError:
+        return None
+    return first, first.replace(month=month or 12, day=day or monthrange(first.year, month or 12)[1])
+
+
+def _day(item: date | str) -> date | None:
+    if isinstance(item, date):
+        return date(item.year, item.month, item.day)
+    return span[0] if (span := _span(item[:10])) else None
 
 
 def _number(value: Any) -> float | None:

@@ -3,7 +3,9 @@
 ID_LENGTH = 1_000
 NAME_LENGTH = 1_000  # names are indexed too, and an index key holds about 8 kB
 DESCRIPTION_LENGTH = 100_000
-FILE_BYTES = 2 * 1024**3
+FILE_BYTES = 200 * 1024**2  # unpacked, and for all the files of one load
+ROWS = 500_000
+CELLS = 5_000_000
 TOP = 1_000
 VOTERS = 1_000_000  # --l1 and --l2
 RUNS = 1_000_000  # --last

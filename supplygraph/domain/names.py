@@ -4,23 +4,23 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_LATIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"})
+
 
 def fold(text: str) -> str:
-    """Text without case, accents or extra spaces."""
+    """Text without case, Latin accents or extra spaces. In other scripts a mark can make another name."""
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+        apart = unicodedata.normalize("NFKD", text).casefold().translate(_LATIN_LETTERS)
+        text = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", apart))
     return " ".join(text.casefold().split())
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
-
-
-def nearest_names(typed: str, names: Iterable[str], count: int = 3) -> list[str]:
-    from rapidfuzz import fuzz, process
-
-    found = process.extract(typed, list(names), scorer=fuzz.WRatio, processor=fold, limit=count, score_cutoff=50)
-    return [name for name, _, _ in found]
+    folded = fold(text)
+    if folded.isascii():
+        return re.findall(r"[a-z0-9]+", folded)
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
 
 
 def some(items: Iterable[object], most: int = 5, between: str = ", ") -> str:

@@ -6,6 +6,7 @@ from typing import Any
 COMPANY_COLUMNS = ("id", "name", "description", "sources")
 EDGE_COLUMNS = ("source", "source_name", "type", "target", "target_name")
 INFERRED_COLUMNS = ("confidence", "calibration", "rank", "reason")
+MATCH_COLUMNS = ("typed", "status", "id", "name", "score")
 
 
 @dataclass(frozen=True)

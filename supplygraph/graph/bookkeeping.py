@@ -1,4 +1,4 @@
-"""The `SupplyGraph…` nodes: encoder, saved settings, fitted models, sources and verdict sheets."""
+"""The `SupplyGraph…` nodes: encoder, saved settings, fitted models and verdict sheets."""
 
 from __future__ import annotations
 
@@ -44,22 +44,6 @@ def save_model(writer: Writer, relation: Relation, chosen: Settings, calibration
     writer.run(
         statement("bookkeeping.set_model"), settings=chosen.model_key, calibration=calibration, archive=archive, **key
     )
-
-
-def source_properties(database: Database) -> dict[str, tuple[set[str], set[str]]]:
-    """For each source, the properties that it has set on companies and on edges."""
-    return {
-        name: (set(companies), set(edges)) for name, companies, edges in database.rows(statement("bookkeeping.sources"))
-    }
-
-
-def save_source(writer: Writer, name: str, on_companies: set[str], on_edges: set[str]) -> None:
-    lists = {"company_properties": sorted(on_companies), "edge_properties": sorted(on_edges)}
-    writer.run(statement("bookkeeping.set_source"), name=name, **lists)
-
-
-def delete_source(writer: Writer, name: str) -> None:
-    writer.run(statement("bookkeeping.delete_source"), name=name)
 
 
 def forget_results(writer: Writer) -> None:

@@ -8,10 +8,12 @@ from typing import Any
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.errors import UnknownCompanyError
-from supplygraph.domain.names import count, fold, nearest_names, some, words
+from supplygraph.domain.names import count, some, words
+from supplygraph.domain.records import listed
 from supplygraph.domain.values import Company
 from supplygraph.graph.database import Database, native
 from supplygraph.graph.lease import Writer
+from supplygraph.matching.directory import Directory
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +48,6 @@ def anchored(database: Database, ids: Iterable[str]) -> set[str]:
     return set(database.column(statement("companies.anchored"), ids=list(ids)))
 
 
-def write(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
-    writer.run_rows(statement("companies.write"), rows, size=2000)
-
-
 def delete(writer: Writer, ids: Sequence[str]) -> None:
     writer.run_rows(statement("companies.delete"), ids, size=200)
 
@@ -74,33 +72,33 @@ def names(database: Database) -> dict[str, str]:
     return dict(database.rows(statement("companies.names")))
 
 
+def directory(database: Database) -> Directory:
+    found = Directory()
+    for id_, name, aliases in database.rows(statement("companies.aliases")):
+        found.add(id_, name, listed(aliases))
+    return found
+
+
 def find(database: Database, typed: str, *, whole_name: bool = False) -> Company:
-    """By id, by name, by name without case or accents, and (unless `whole_name`) by a name's first words."""
+    """By id, name, alias or spelling, and (unless `whole_name`) by a name's first words."""
     if company := read(database, [typed]).get(typed):
         return company
-    exact = named(database, typed)
-    if len(exact) == 1:
+    if len(exact := named(database, typed)) == 1:
         return exact[0]
-    every = names(database)
-    folded, start = fold(typed), words(typed)
-    ids = [company.id for company in exact] or [id_ for id_, name in every.items() if fold(name) == folded]
+    every, start = directory(database), words(typed)
+    ids = every.find(typed)
     if not ids and start and not whole_name:
-        ids = [id_ for id_, name in every.items() if words(name)[: len(start)] == start]
-        if len(ids) == 1:
-            log.warning("Taking %r to mean %s.", typed, every[ids[0]])
+        ids = {id_ for id_, name in every.names.items() if words(name)[: len(start)] == start}
     if len(ids) == 1:
-        return read(database, ids)[ids[0]]
+        found = read(database, ids)[min(ids)]
+        log.log(logging.INFO if every.called(typed) else logging.WARNING, "Taking %r to mean %s.", typed, found.name)
+        return found
     if ids:
-        choices = some((f"{every[id_]} (id {id_})" for id_ in sorted(ids)), 8, "; ")
+        choices = some((f"{every.names[id_]} (id {id_})" for id_ in sorted(ids)), 8, "; ")
         raise UnknownCompanyError(f"{typed!r} could be {choices}. Give the id.")
-    nearest = nearest_names(typed, every.values(), 5)
-    hint = f"The nearest names: {'; '.join(nearest)}." if nearest else "No name is near it."
+    (nearest,) = every.nearest([typed], 5)
+    hint = f"The nearest names: {'; '.join(alike.name for alike in nearest)}." if nearest else "No name is near it."
     raise UnknownCompanyError(f"No company has the id or name {typed!r}. {hint}")
-
-
-def source_names(stored: Any) -> tuple[str, ...]:
-    """A `sources` property, which may have been set by hand to a single name."""
-    return tuple(map(str, stored)) if isinstance(stored, list) else (str(stored),)
 
 
 def _company(node: dict[str, Any]) -> Company:
@@ -109,7 +107,7 @@ def _company(node: dict[str, Any]) -> Company:
         id=id_,
         name=str(node.pop("name", id_)),
         description=str(node.pop("description", "")).strip(),
-        sources=source_names(node.pop("sources")) if "sources" in node else None,
+        sources=tuple(listed(node.pop("sources"))) if "sources" in node else None,
         embedding_of=stamp if has_vector else None,
         properties={key: native(value) for key, value in node.items()},
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -81,7 +81,19 @@ class Database:
 
     def write(self, query: Statement, parameters: Mapping[str, Any], seconds: float | None = None) -> list[Any]:
         """Returns the first column. After `seconds` the server gives up, so a client that freezes holds no lock."""
-        return self.transact(lambda transaction: _first_column(transaction.run(query.text, dict(parameters))), seconds)
+        return self.write_all([(query, parameters)], seconds)
+
+    def write_all(self, statements: Sequence[tuple[Statement, Mapping[str, Any]]], seconds: float | None) -> list[Any]:
+        """In one transaction. Returns the first column of the first, and runs the rest only if that has a row."""
+
+        def work(transaction: neo4j.ManagedTransaction) -> list[Any]:
+            results = (transaction.run(query.text, dict(parameters)) for query, parameters in statements)
+            if first := _first_column(next(results)):
+                for result in results:
+                    result.consume()
+            return first
+
+        return self.transact(work, seconds)
 
     def state(self) -> Hashable:
         """Something that differs once anyone has committed anything, or the store has been replaced.

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
+from supplygraph.domain.records import listed
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import KnownEdge, Verdict
-from supplygraph.graph.companies import source_names
 from supplygraph.graph.database import Database, native
 from supplygraph.graph.lease import Writer, write_under_lock
 
@@ -34,11 +34,7 @@ def property_names(database: Database) -> list[str]:
     return database.column(statement("known.property_names"))
 
 
-def write(writer: Writer, edge_type: str, rows: Sequence[dict[str, Any]]) -> None:
-    writer.run_rows(statement("known.write", edge_type), rows)
-
-
-def judge(database: Database, verdicts: Iterable[Verdict]) -> None:
+def judge(database: Database, verdicts: Iterable[Verdict], together: Writer | None = None) -> None:
     """Record verdicts, and remove the inferences they settle. A verdict that `holds` None withdraws one."""
     groups: dict[tuple[Relation, bool | None], list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
@@ -52,7 +48,11 @@ def judge(database: Database, verdicts: Iterable[Verdict]) -> None:
             keys += [f"{relation.inverse.inferred}\n{v.target}\n{v.source}" for v in part]
             rows = [{"source": v.source, "target": v.target, "by": v.by, "at": v.at} for v in part]
             types = {"own": own, "inverse": inverse}
-            write_under_lock(database, query, {"rows": rows, "keys": keys, "given": holds is not None, **types})
+            parameters = {"rows": rows, "keys": keys, "given": holds is not None, **types}
+            if together:
+                together.unfenced(query, parameters)
+            else:
+                write_under_lock(database, query, parameters)
 
 
 def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:
@@ -60,7 +60,7 @@ def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}  # one tuple for all the edges of a source
     for source, found in rows:
         for target, edge_type, properties in found:
-            sources = source_names(properties.pop("sources", []))
+            sources = tuple(listed(properties.pop("sources", None)))
             own = {key: native(value) for key, value in properties.items()}
             edges.append(KnownEdge(source, target, edge_type, shared.setdefault(sources, sources), own))
     return sorted(edges, key=lambda edge: edge.key)

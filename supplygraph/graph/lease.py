@@ -45,8 +45,24 @@ class Writer:
         self._sizes: dict[str, int] = {}
 
     def run(self, query: Statement, /, **parameters: Any) -> int:
+        return self._commit([(fenced(query), parameters | {"token": self.token})], _write_seconds())
+
+    def unfenced(self, query: Statement, parameters: Mapping[str, Any]) -> None:
+        """For a statement that takes the lease's lock itself."""
+        write_under_lock(self.database, query, parameters)
+
+    @contextmanager
+    def together(self) -> Iterator[Writer]:
+        """A writer whose statements wait, and are then committed all or none. It cannot say what they did."""
+        waiting = _Waiting(self.database, self.token)
+        yield waiting
+        check = fenced(statement("lease.renew")), {"token": self.token, "lifetime": int(lease_seconds() * 1000)}
+        self._commit([check, *waiting.statements], 10 * _write_seconds())
+
+    def _commit(self, statements: Sequence[tuple[Statement, Mapping[str, Any]]], seconds: float) -> int:
+        """The first statement is fenced. The others run only if it did, and under the lock that it took."""
         try:
-            done = self.database.write(fenced(query), parameters | {"token": self.token}, _write_seconds())
+            done = self.database.write_all(statements, seconds)
         except DatabaseError:
             if self.database.value(statement("lease.token")) == self.token:
                 raise
@@ -68,6 +84,19 @@ class Writer:
                     raise
                 self._sizes[query.name] = len(batch) // 2
         return done
+
+
+class _Waiting(Writer):
+    def __init__(self, database: Database, token: int) -> None:
+        super().__init__(database, token)
+        self.statements: list[tuple[Statement, Mapping[str, Any]]] = []
+
+    def run(self, query: Statement, /, **parameters: Any) -> int:
+        self.unfenced(fenced(query), parameters | {"token": self.token})
+        return 0
+
+    def unfenced(self, query: Statement, parameters: Mapping[str, Any]) -> None:
+        self.statements.append((query, parameters))
 
 
 @contextmanager

@@ -8,8 +8,9 @@ from supplygraph.cypher.statements import statement
 from supplygraph.domain.errors import DatabaseError
 from supplygraph.domain.names import some
 from supplygraph.graph.database import Database
+from supplygraph.graph.lease import Writer
 
-FORMAT = 1
+FORMAT = 2
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
 _DEPRECATES_INDEX_PROCEDURE = (2026, 4)
@@ -44,7 +45,8 @@ def check(database: Database, *, adopt: bool = False) -> bool:
     if (companies := database.value(statement("companies.count"))) and not adopt:
         raise DatabaseError(
             f"{database.address.uri} has {companies:,} Company nodes that supplygraph did not make. "
-            "To let it add vectors and inferred edges to them, use `load --adopt` or `expand --adopt`."
+            "To let it add vectors and inferred edges to them, use `attach --label Company`, or give --adopt to "
+            "`load`, `attach` or `expand`."
         )
     if clashes := _clashes(database):
         raise DatabaseError(f"Cannot use this database, so nothing was changed: {'; '.join(clashes)}.")
@@ -52,8 +54,21 @@ def check(database: Database, *, adopt: bool = False) -> bool:
 
 
 def set_up(database: Database) -> None:
-    for name in ("unique_companies", "unique_lease", "unique_format", "name_index", "set_format"):
+    for name in ("unique_companies", "unique_lease", "unique_format", "unique_records", "name_index", "set_format"):
         database.write(statement(f"schema.{name}"), {"version": FORMAT})
+
+
+def needs_migration(database: Database) -> bool:
+    return bool(database.value(statement("schema.needs_migration"), version=FORMAT))
+
+
+def begin_migration(writer: Writer) -> None:
+    writer.database.write(statement("schema.unique_records"), {})
+    writer.run(statement("schema.begin_migration"), version=FORMAT)
+
+
+def end_migration(writer: Writer) -> None:
+    writer.run(statement("schema.end_migration"))
 
 
 def ensure_vector_index(database: Database, dimensions: int) -> None:

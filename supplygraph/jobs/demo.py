@@ -11,7 +11,7 @@ from typing import Any
 from supplygraph.domain.errors import InputError, SetupError
 from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Choices
-from supplygraph.graph import bookkeeping, inferred, schema
+from supplygraph.graph import inferred, schema, sources
 from supplygraph.jobs.expand import ExpandOptions, ExpandResult, expand
 from supplygraph.jobs.load import LoadOptions, LoadResult, load
 from supplygraph.loaders import iwsc
@@ -51,7 +51,7 @@ def demo(workspace: Workspace, path: Path | None, *, sample: bool) -> DemoResult
     server = workspace.local("demo")
     database = workspace.connect() if workspace.exists else None
     # A second demo goes on with the data of the first, whether or not IWSC can be reached now.
-    sample = sample or (path is None and database is not None and "sample" in bookkeeping.source_properties(database))
+    sample = sample or (path is None and database is not None and "sample" in sources.read_all(database))
     if path is None and not sample:
         try:
             log.info("Downloading IWSC from github.com")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from supplygraph.domain.errors import SetupError, SupplyGraphError
 from supplygraph.domain.names import count
 from supplygraph.domain.results import Result
-from supplygraph.graph import bookkeeping, companies, inferred, known, schema
+from supplygraph.graph import bookkeeping, companies, inferred, known, schema, sources
 from supplygraph.jobs.expand import runs
 from supplygraph.server import jars
 from supplygraph.server.java import find_java
@@ -55,7 +55,7 @@ def status(workspace: Workspace) -> Status:
         known_edges=known.count(database),
         inferred_edges=inferred.count(database),
         encoder=encoder.name if encoder else None,
-        sources=sorted(bookkeeping.source_properties(database)),
+        sources=sorted(sources.read_all(database)),
     )
 
 

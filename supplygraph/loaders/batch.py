@@ -4,26 +4,70 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
+from supplygraph.domain.dealings import Dealing
 from supplygraph.domain.errors import InputError
 
+_CHOICES = {
+    "date_order": ("dmy", "mdy"),
+    "decimal": ("point", "comma"),
+    "other_types": ("refuse", "skip"),
+    "unknown": ("refuse", "skip", "create"),
+}
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     source: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     id_column: str | None = None
     name_column: str | None = None
     text_columns: tuple[str, ...] = ()
     from_column: str | None = None
     to_column: str | None = None
+    from_company: str | None = None
+    to_company: str | None = None
     type: str | None = None
+    other_types: str = "refuse"
+    amount_column: str | None = None
+    date_column: str | None = None
+    start_column: str | None = None
+    end_column: str | None = None
+    date_order: str | None = None
+    decimal: str | None = None
+    id_prefix: str = ""
+    unknown: str = "refuse"
+    exact_names: bool = False
+    may_ask: bool = True
+    """Whether a format that is in doubt refuses the load. If not, its column stays text."""
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise InputError(f"--{name.replace('_', '-')} must be one of {', '.join(choices)}.")
+        if self.from_company and self.to_company:
+            raise InputError("Give only one of --from-company and --to-company. Each row names the other end.")
 
     @property
     def columns(self) -> list[str]:
-        named = (self.id_column, self.name_column, *self.text_columns, self.from_column, self.to_column)
-        return [column for column in named if column]
+        ends = self.from_column, self.to_column
+        dealings = self.amount_column, self.date_column, self.start_column, self.end_column
+        return list(filter(None, (self.id_column, self.name_column, *self.text_columns, *ends, *dealings)))
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """One file, or one table from Python."""
+
+    place: int
+    """Among those of its load. A later one's values stand over an earlier one's."""
+    name: str
+    path: str
+    saved: datetime
+    one_sheet: bool = False
+    """Whether only a part of the file is loaded."""
 
 
 @dataclass(slots=True)
@@ -38,32 +82,73 @@ class CompanyRow:
 
 
 @dataclass
-class PropertyTable:
-    """Rows with no description column, which can only add to companies that exist."""
-
+class CompanyTable:
+    origin: Origin
     rows: list[CompanyRow]
-    if_none_exist: InputError
+    no_text: str | None = None
+    """For a table with no description column, what to say if it brings new companies."""
+    exported: bool = False
+
+
+class Mention(NamedTuple):
+    """How a row of relationships names a company."""
+
+    typed: str
+    """An id or a name; only an id, where there is a `name` beside it."""
+    name: str = ""
+    fixed: bool = False
+    """Whether it comes from an option, and so is no id of the file's."""
 
 
 @dataclass(slots=True)
 class EdgeRow:
     place: str
-    source: str
-    target: str
-    """Like `source`, an id or a name."""
+    source: Mention
+    target: Mention
     type: str
     sources: tuple[str, ...]
     properties: dict[str, Any] = field(default_factory=dict)
+    dealings: tuple[Dealing, ...] = ()
     verdict: bool | None = None
-    sheet: tuple[str, datetime] | None = None
-    """The name of the file that gives a verdict, and when it was saved."""
+
+
+@dataclass
+class EdgeTable:
+    origin: Origin
+    rows: list[EdgeRow]
+    total_in: str = ""
+    """The property for the file's own total."""
+    part: str = ""
+    """Its sheet."""
+    exported: bool = False
+    in_passing: bool = False
+    """From a column of a table of companies, which may as well be prose. What is unknown there refuses nothing."""
+
+
+@dataclass(slots=True)
+class AliasRow:
+    place: str
+    typed: str
+    id: str
+    holds: bool
+    source: str
 
 
 @dataclass
 class Batch:
-    companies: list[CompanyRow] = field(default_factory=list)
-    property_tables: list[PropertyTable] = field(default_factory=list)
-    edges: list[EdgeRow] = field(default_factory=list)
+    companies: list[CompanyTable] = field(default_factory=list)
+    edges: list[EdgeTable] = field(default_factory=list)
+    aliases: list[tuple[Origin, AliasRow]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """How each table was read."""
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def described_rows(self) -> list[CompanyRow]:
+        """Those that ready-made vectors are for."""
+        return [row for table in self.companies if table.no_text is None for row in table.rows]
+
+    @property
+    def sources(self) -> set[str]:
+        of_companies = {source for table in self.companies for row in table.rows for source in row.sources}
+        return of_companies | {source for table in self.edges for row in table.rows for source in row.sources}

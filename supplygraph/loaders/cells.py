@@ -1,19 +1,32 @@
-"""Every cell becomes text, and then each column gets one type, so that all formats give the same graph."""
+"""Every cell becomes text, so that all formats give the same graph."""
 
 from __future__ import annotations
 
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from typing import Any
 
-_INTEGER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
-_DECIMAL = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?(e-\d\d)?", re.ASCII)
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}([,'\s]\d{3})+(\.\d+)?|-?[1-9]\d{0,2}(\.\d{3}){2,}|-?[\d.]+,\d\d?")
-_POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+PLAIN_SIGNS = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")}
+"""For full-width digits and signs, and the typesetter's minus."""
 _INVISIBLE = "\ufeff\u200b"
+_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
+_DASHES = {"-", "--", "\u2013", "\u2014", "?", "n/a", "n.a.", "n.a"}
+_NO_VALUE = {*_DASHES, "na", "nan", "nat", "none", "null", "nil", "tbc", "tbd", "unknown", "not available", "\\n"}
+_WHOLE = re.compile(r"(0|-?[1-9]\d*)\.0", re.ASCII)
+
+
+class Number(str):
+    """The text of a cell that its file holds as a number, so that no locale is in doubt."""
+
+    __slots__ = ()
+
+
+class Repeated(str):
+    """A cell that is merged with the one above it. It names the same company, but is no second payment."""
+
+    __slots__ = ()
 
 
 def text(value: Any) -> str:
@@ -24,46 +37,64 @@ def text(value: Any) -> str:
             return clean if clean.isascii() else unicodedata.normalize("NFC", clean.encode(errors="replace").decode())
         case None:
             return ""
-        case float() if value.is_integer():
-            return str(int(value))
-        case datetime() if value.time() == time():
+        case datetime() if value.time() == time() and not value.tzinfo:
             return value.date().isoformat()
         case date() | time():
             return value.isoformat()
         case bool() | list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
+        case int() | float():
+            return Number(value)
     return str(value)
+
+
+def one_line(cell: str) -> str:
+    return " ".join(cell.split())
+
+
+def identifier(cell: str) -> str:
+    """pandas writes the id 102 as 102.0 once its column has a blank."""
+    return cell[:-2] if cell.endswith(".0") and _WHOLE.fullmatch(cell) else str(cell)
+
+
+def is_error(cell: str) -> bool:
+    return cell in _ERRORS
+
+
+def is_no_value(cell: str) -> bool:
+    """In a column of numbers or dates. Elsewhere `NA` is Namibia, and `None` may be somebody's name."""
+    return cell.lower() in _NO_VALUE
+
+
+def is_no_name(cell: str) -> bool:
+    return not cell or cell.lower() in _DASHES
+
+
+def parsed(cell: str) -> Any:
+    """The JSON list or object in a cell, or None."""
+    try:
+        return json.loads(cell) if cell[:1] in ("[", "{") else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def text_list(cell: str) -> list[str] | None:
     """The items of a cell such as `["a", "b"]`, or None if it is anything else."""
-    try:
-        items = json.loads(cell) if cell.startswith("[") else None
-    except (ValueError, RecursionError):
-        return None
+    items = parsed(cell)
     return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None
 
 
-def doubtful_number(cells: Iterable[str]) -> tuple[str, str] | None:
-    """A cell whose value depends on the writer's locale, and how it is kept."""
-    filled = sorted(set(cells) - {""})
-    if grouped := next(filter(_GROUPED.fullmatch, filled), None):
-        return grouped, "text, which a condition such as >= never matches"
-    fractions = [cell for cell in filled if not _INTEGER.fullmatch(cell)]
-    if 0 < len(fractions) < len(filled) and all(map(_POINT_OR_THOUSANDS.fullmatch, fractions)):
-        return fractions[0], str(float(fractions[0]))
-    return None
+def several_names(cell: str) -> list[str]:
+    """The companies in a list, or between `;`, `|` and line breaks. Commas are for whoever knows the names."""
+    items = parsed(cell)
+    if not isinstance(items, list | dict):
+        items = re.split(r"[;|\n]", cell)
+    names = (_name_of(item) for item in ([items] if isinstance(items, dict) else items))
+    return [one_line(name) for name in names if not is_no_name(name.strip())]
 
 
-def column_type(cells: Iterable[str]) -> Callable[[str], Any]:
-    """A column is numbers only if all of it is plainly so: one `007` keeps it all as text."""
-    filled = set(cells) - {""}
-    if all(map(_INTEGER.fullmatch, filled)):
-        return int
-    if all(map(_DECIMAL.fullmatch, filled)):
-        return float
-    if all(cell.lower() in ("true", "false") for cell in filled):
-        return lambda cell: cell.lower() == "true"
-    if all(text_list(cell) is not None for cell in filled):
-        return text_list
-    return str
+def _name_of(item: Any) -> str:
+    if isinstance(item, dict):
+        named = {str(key).lower(): value for key, value in item.items()}
+        item = next((named[key] for key in ("name", "company", "label", "id") if named.get(key)), item)
+    return identifier(text(item))

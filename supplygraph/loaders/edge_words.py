@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
+from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import words
 from supplygraph.domain.relations import UNRELATED, Relation
 
@@ -16,6 +18,7 @@ _VERDICTS = {
 EXAMPLES = "supplies, buys from, competes with, customer, supplier, competitor, any of those after 'not', or unrelated"
 
 
+@lru_cache(maxsize=1024)
 def edge_type(word: str) -> tuple[str, bool] | None:
     """The edge type that a word means, and whether the word could have pointed the other way."""
     spelled = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word)))
@@ -31,5 +34,10 @@ def edge_type(word: str) -> tuple[str, bool] | None:
     return None
 
 
-def verdict(word: str) -> bool | None:
-    return next((holds for holds, spellings in _VERDICTS.items() if word.lower() in spellings), None)
+def verdict(word: str, place: str) -> bool | None:
+    if word.lower() in ("", "skip", "?"):
+        return None
+    for holds, spellings in _VERDICTS.items():
+        if word.lower() in spellings:
+            return holds
+    raise InputError(f"{place}: {word!r} is not a verdict. Write yes or no, or leave it blank.")

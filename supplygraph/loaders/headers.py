@@ -4,67 +4,176 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from supplygraph.domain.names import words
 from supplygraph.domain.relations import Relation
 
+# neo4j-admin's import files: `firm_id:ID(Firm)`, `:START_ID`, `staff:int`.
+_IMPORT_ROLE = re.compile(r".*:(ID|START_ID|END_ID|TYPE|LABEL|IGNORE)(\(.*\))?(\{.*\})?")
+_IMPORT_TYPE = re.compile(r"(?<=.):(string|int|long|float|double|boolean|date|datetime)(\[\])?$")
 
+
+@lru_cache(maxsize=4096)
 def key(header: str) -> str:
     """`Company Name`, `company_name` and `CompanyName` are one header."""
-    return "".join(words(header))
+    if role := _IMPORT_ROLE.fullmatch(header):
+        return "".join(words(role[1])) if is_property(header) else ""
+    return "".join(_words(header))
 
 
-def _keys(text: str, *suffixes: str) -> tuple[str, ...]:
-    return tuple(word + suffix for suffix in suffixes or ("",) for word in re.split(r"\s+", text))
+def _words(header: str) -> list[str]:
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", property_name(header).replace("(s)", "s").replace("#", " no")))
 
 
-_END = ("id", "", "name", "company", "s")
-_COMPANY = "company organisation organization business firm account entity"
-SUPPLIER = _keys(" ".join(Relation.SUPPLIERS.declared.nouns), *_END)
-CUSTOMER = _keys(" ".join(Relation.CUSTOMERS.declared.nouns), *_END)
-COMPANY = (*_keys(_COMPANY, "id", "", "name"), "id", "name")
+def property_name(header: str) -> str:
+    return _IMPORT_TYPE.sub("", header)
+
+
+def is_property(header: str) -> bool:
+    return not header.endswith((":LABEL", ":IGNORE"))
+
+
+def _keys(text: str | Iterable[str], *suffixes: str) -> tuple[str, ...]:
+    stems = text.split() if isinstance(text, str) else text
+    return tuple(stem + suffix for stem in stems for suffix in suffixes or ("",))
+
+
+class Party:
+    """The headers for one company of a row: those that hold its id, and those that hold its name."""
+
+    def __init__(self, stems: str | Iterable[str], *, also: str = "") -> None:
+        self.ids = _keys(stems, "id", "no", "number", "code", "ref", "key")
+        self.names = (*_keys(stems, "name", "", "company", "companyname", "legalname"), *also.split())
+        self.lists = _keys(stems, "s")
+
+
+_FIRM = "company organisation organization business firm account entity"
+COMPANY = Party(_FIRM, also="name")
+COMPANY.ids += ("id",)
+PARTIES = {relation: Party(relation.declared.nouns) for relation in Relation}
+SUPPLIER = Party([*Relation.SUPPLIERS.declared.nouns, "payee", "creditor", "contractor", "merchant", "beneficiary"])
+CUSTOMER = PARTIES[Relation.CUSTOMERS]
+PAYER = Party(
+    "entity body payer purchaser authority contractingauthority buyingorganisation organisation organization "
+    "council agency awardingagency company department departmentfamily"
+)
+"""What a ledger calls the buyer."""
+PARTNER = Party("partner counterparty other related")
+ENDS = [
+    (Party(start), Party(end))
+    for start, end in (
+        ("source", "target"),
+        ("start startnode", "end endnode"),
+        ("from", "to"),
+        ("src", "dst"),
+        ("companya company1 node1", "companyb company2 node2"),
+    )
+]
+"""Pairs that name the ends of an edge, and do not say its type."""
 
 ID = (
     "id",
-    *_keys(_COMPANY, "id"),
-    *_keys("companynameid identifier companynumber supplierid vendorid customerid"),
+    *_keys(_FIRM, "id"),
+    *_keys("companynameid identifier companynumber supplierid vendorid customerid nodeid uuid guid uid"),
 )
 NAME = (
     "name",
-    *_keys(_COMPANY, "name", ""),
+    *(stem + suffix for suffix in ("name", "") for stem in _FIRM.split()),
     *_keys("legalname tradingname"),
-    *_keys("supplier vendor customer client competitor", "name", ""),
+    *(noun + suffix for suffix in ("name", "") for noun in ("supplier", "vendor", "customer", "client", "competitor")),
+    *_keys("facilityname label firma firmenname unternehmen nom nombre"),
 )
 TEXT = (
     "description",
-    *_keys("company business long full", "description"),
+    *(f"{stem}description" for stem in ("company", "business", "long", "full", "supplier", "vendor")),
     *_keys("about aboutus summary businesssummary longbusinesssummary overview profile companyprofile text desc"),
-    *_keys("shortdescription descriptionshort whattheydo"),
+    *_keys("shortdescription descriptionshort whattheydo beschreibung"),
 )
-TYPE = _keys("type relationship relation relationshiptype relationtype edgetype kind")
+TYPE = _keys("type relationship relation relationshiptype relationtype reltype edgetype linktype kind label")
 VERDICT = ("verdict",)
+CURRENCY = _keys("currency currencycode ccy")
 
-ENDS: tuple[tuple[tuple[str, ...], tuple[str, ...], str | None], ...] = (
-    (_keys("source", *_END), _keys("target", *_END), None),
-    (_keys("from", *_END), _keys("to", *_END), None),
-    (SUPPLIER, CUSTOMER, Relation.CUSTOMERS.known),
-    (_keys("companya company1"), _keys("companyb company2"), None),
+START = _keys(
+    "startdate start since firstyear startyear begin begindate datefrom fromdate validfrom from contractstart"
 )
-"""Pairs of headers that make a table one of relationships, and the type that they imply."""
-
-ENDS_WITHOUT_TEXT = (
-    *((COMPANY, _keys(" ".join(relation.declared.nouns), *_END), relation.known) for relation in Relation),
-    (COMPANY, _keys("partner counterparty other related", *_END), None),
-)
-"""The same, but only in a table with no description: beside one, `supplier` is a company's property."""
-
-_ALL = {
-    *ID,
-    *NAME,
-    *TEXT,
-    *TYPE,
-    *(name for start, end, _ in (*ENDS, *ENDS_WITHOUT_TEXT) for name in start + end),
+END = _keys("enddate end until lastyear endyear dateto todate validto validuntil to contractend expiry expirydate")
+_DATE = _keys("date paymentdate datepaid paiddate dateofpayment transactiondate invoicedate postingdate datum")
+_PERIOD = _keys("period month year fiscalyear financialyear fyear")
+_NOT_WHEN = {
+    "due",
+    "updated",
+    "update",
+    "created",
+    "modified",
+    "review",
+    "retrieved",
+    "accessed",
+    "published",
+    "source",
 }
+_AMOUNT = _keys("amount spend netamount amountpaid total totalamount value betrag montant importe")
+_AMOUNT_WORDS = {"amount", "amt", "spend", "spent", "spending", "expenditure"}
+_LESSER_AMOUNT = re.compile(
+    r"(annual|total|net|gross|contract|invoice|transaction|order|award|payment|paid|value|cost|sum|sales|purchases)+"
+    r"(in)?(gbp|usd|eur)?[km]?"
+)
+_NOT_AMOUNT = {"category", "type", "area", "code", "date", "share", "percent", "pct", "count", "currency", "id", "band"}
+
+
+def amount_columns(columns: Iterable[str]) -> list[str]:
+    def rank(column: str) -> int | None:
+        own = set(_words(column))
+        if (
+            own & _NOT_AMOUNT
+            or "%" in column
+            or (own & {"vat", "tax"} and not own & {"ex", "excl", "excluding", "net"})
+        ):
+            return None
+        if key(column) in _AMOUNT:
+            return _AMOUNT.index(key(column))
+        return 50 if own & _AMOUNT_WORDS else 60 if _LESSER_AMOUNT.fullmatch(key(column)) else None
+
+    ranked = {column: own for column in columns if (own := rank(column)) is not None}
+    return sorted(ranked, key=ranked.__getitem__)
+
+
+def date_columns(columns: Iterable[str]) -> list[str]:
+    """Those that may say when a payment was made."""
+
+    def rank(column: str) -> int | None:
+        own = set(_words(column))
+        if key(column) in (*_DATE, *_PERIOD):
+            return _DATE.index(key(column)) if key(column) in _DATE else 100 + _PERIOD.index(key(column))
+        return 50 if "date" in own and not own & {*_NOT_WHEN, "start", "end", "expiry", "from", "to"} else None
+
+    ranked = {column: own for column in columns if (own := rank(column)) is not None}
+    return sorted(ranked, key=ranked.__getitem__)
+
+
+def period_columns(columns: Iterable[str], *, end: bool) -> list[str]:
+    known, telling = (END, {"end", "expiry"}) if end else (START, {"start", "commencement"})
+    named = sorted((column for column in columns if key(column) in known), key=lambda c: known.index(key(c)))
+    return named or [c for c in columns if telling & set(_words(c)) and {"date", "year"} & set(_words(c))]
+
+
+def may_hold_dates(header: str) -> bool:
+    return "date" in key(header) or key(header) in (*START, *END, *_DATE)
+
+
+def is_some_id(header: str) -> bool:
+    own = _words(header)
+    return len(own) > 1 and own[-1] == "id"
+
+
+def list_relation(header: str) -> Relation | None:
+    """The relation of a column such as `Key customers`."""
+    stem = re.sub(r"^(key|main|major|top|known|principal|primary)", "", key(header))
+    return next((r for r, party in PARTIES.items() if stem in (*party.lists, *party.names)), None)
+
+
+_PARTIES = COMPANY, SUPPLIER, PAYER, PARTNER, *PARTIES.values(), *(party for pair in ENDS for party in pair)
+_ALL = {*ID, *NAME, *TEXT, *TYPE, *_AMOUNT, *_DATE, *(k for p in _PARTIES for k in (*p.ids, *p.names, *p.lists))}
 
 
 def familiar(cells: Iterable[str], also: Iterable[str] = ()) -> int:

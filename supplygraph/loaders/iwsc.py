@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import re
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 from supplygraph.domain.errors import InputError, SetupError
 from supplygraph.domain.places import cache
 from supplygraph.loaders import cells
-from supplygraph.loaders.batch import Batch, EdgeRow
+from supplygraph.loaders.batch import Batch, EdgeRow, EdgeTable, Mention, Origin
 from supplygraph.loaders.table import Table
 
 URL = "https://raw.githubusercontent.com/DavidRalph/TSR-Public/f24056f9bb06a1a03b0cb53ecd8728526b15efaa/datasets/IWSC.json"
@@ -33,24 +32,21 @@ _TYPES = {
 _LIST = re.compile(f"(SL|ES)_({'|'.join(_TYPES)})")
 
 
-def take_labels(table: Table, batch: Batch) -> None:
+def take_labels(table: Table, origin: Origin, batch: Batch) -> None:
     """Move any label lists out of a table of companies and into the batch."""
     lists = [match for match in map(_LIST.fullmatch, table.columns) if match] if "id" in table.columns else []
+    edges = EdgeTable(origin, [])
     for match in lists:
         table.columns.remove(match[0])
         for row in table.rows:
-            try:
-                targets = json.loads(row.cells[match[0]] or "[]")
-            except (ValueError, RecursionError):
-                targets = None
+            targets = cells.parsed(row.cells[match[0]] or "[]")
             if not isinstance(targets, list):
                 raise InputError(f"{table.at(row)}: {match[0]} must be a list of ids, such as [3, 17].")
             sources = (f"iwsc-{match[1].lower()}",)
-            batch.edges += [
-                EdgeRow(table.at(row), row.cells["id"], cells.text(target), _TYPES[match[2]], sources)
-                for target in targets
-            ]
+            start, ends = Mention(str(row.cells["id"])), (Mention(str(cells.text(target))) for target in targets)
+            edges.rows += [EdgeRow(table.at(row), start, end, _TYPES[match[2]], sources) for end in ends]
     if lists:
+        batch.edges.append(edges)
         batch.notes.append(CREDIT)
 
 

@@ -1,78 +1,114 @@
-"""From paths to a batch: each table is told apart by its columns."""
+"""From files to a batch: each table is told apart by its columns."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from os import PathLike
+from os import PathLike, fsencode
 from pathlib import Path
+from typing import TypeAlias
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import MANUAL, REVIEW
-from supplygraph.loaders import headers, iwsc
-from supplygraph.loaders.batch import Batch, ReadOptions
-from supplygraph.loaders.companies import read_companies, text_columns
-from supplygraph.loaders.files import read_tables, unzipped_name
-from supplygraph.loaders.frames import Records, read_records
-from supplygraph.loaders.relationships import find_ends, read_relationships
+from supplygraph.loaders import checked_matches, exported, headers, iwsc, matrices
+from supplygraph.loaders.batch import Batch, Origin, ReadOptions
+from supplygraph.loaders.companies import key_columns, read_companies, text_columns
+from supplygraph.loaders.ends import Ends, find_ends, one_sided
+from supplygraph.loaders.formats import read_tables, unzipped_name
+from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.formats.records import Records, from_python
+from supplygraph.loaders.relationships import read_relationships
 from supplygraph.loaders.table import Table
 
-
-def _opened(given: str | PathLike[str] | Records, options: ReadOptions) -> tuple[Path, list[Table]]:
-    if isinstance(given, str | PathLike):
-        return Path(given), read_tables(Path(given), options.sheet, options.columns)
-    if not options.source:
-        raise InputError("A DataFrame or a list has no name, so say who states it with source=.")
-    return Path(options.source), [read_records(f"the table for {options.source!r}", given)]
+Loadable: TypeAlias = "str | PathLike[str] | Records"
 
 
-def read_files(paths: Sequence[str | PathLike[str] | Records], options: ReadOptions) -> Batch:
-    files = [_opened(path, options) for path in paths]
+def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
+    allowance, batch = Allowance(), Batch()
+    files = [opened(place, one, options, allowance) for place, one in enumerate(given)]
     every = [table for _, tables in files for table in tables]
     for column in options.columns:
         if every and not any(table.named(column) for table in every):
             raise InputError("\n".join(str(table.lacks(f"column {column!r}", "Pick one of those.")) for table in every))
-    batch = Batch()
-    for path, tables in files:
-        source = options.source or unzipped_name(path).stem
-        for table in _usable(tables, options, batch):
-            iwsc.take_labels(table, batch)
-            if ends := find_ends(table, options):
-                # An exported sheet names its own sources, so it may well be called review.xlsx.
-                if options.source or not table.exported_sources():
-                    _check_source(path, source)
-                read_relationships(table, ends, options, MANUAL if source == REVIEW else source, batch)
-            else:
-                _check_source(path, source)
-                read_companies(table, options, source, batch)
+    fixed = _with_a_fixed_end(every, options)
+    for origin, tables in files:
+        source = options.source or origin.name
+        for table in _usable([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
+            # An exported sheet names its own sources, so it may well be called review.xlsx.
+            if source in (REVIEW, MANUAL) and (options.source or not exported.is_export(table)):
+                raise InputError(f"{table.name}: the source name {source!r} is reserved. Give another with --source.")
+            _read(table, fixed.get(table.name), options, MANUAL if source == REVIEW else source, origin, batch)
             batch.warnings += table.warnings
-        saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else datetime.now(UTC)
-        for edge in batch.edges:
-            edge.sheet = edge.sheet or (path.name, min(saved, datetime.now(UTC)))
     return batch
 
 
-def _check_source(path: Path, source: str) -> None:
-    if source in (REVIEW, MANUAL):
-        raise InputError(f"{path}: the source name {source!r} is reserved. Give another with --source.")
+def opened(place: int, given: Loadable, options: ReadOptions, allowance: Allowance) -> tuple[Origin, list[Table]]:
+    now = datetime.now(UTC)
+    if not isinstance(given, str | PathLike):
+        if not options.source:
+            raise InputError("A DataFrame or a list has no name, so say who states it with source=.")
+        name = options.source + (f" {place + 1}" if place else "")
+        return Origin(place, name, name, now), [from_python(f"the table for {name!r}", given)]
+    path = Path(given)
+    tables = read_tables(path, options, allowance)
+    name, whole = (fsencode(own).decode(errors="replace") for own in (unzipped_name(path).stem, path.resolve()))
+    saved = min(now, datetime.fromtimestamp(path.stat().st_mtime, UTC))
+    return Origin(place, name, whole, saved, one_sheet=bool(options.sheet and tables[0].sheet)), tables
 
 
-def _usable(tables: list[Table], options: ReadOptions, batch: Batch) -> list[Table]:
+def _read(table: Table, fixed: Ends | None, options: ReadOptions, source: str, origin: Origin, batch: Batch) -> None:
+    iwsc.take_labels(table, origin, batch)
+    if checked_matches.is_matches(table):
+        checked_matches.read_matches(table, source, origin, batch)
+    elif fixed and _is_described_list(table, fixed, options):
+        apart = read_relationships(table, fixed, options, source, origin, batch, only_dealings=True)
+        read_companies(table, options, source, origin, batch, apart)
+    elif ends := fixed or find_ends(table, options):
+        read_relationships(table, ends, options, source, origin, batch)
+    else:
+        read_companies(table, options, source, origin, batch)
+
+
+def _with_a_fixed_end(tables: list[Table], options: ReadOptions) -> dict[str, Ends]:
+    """The tables that `--from-company` or `--to-company` is for. Beside a vendor list, a company list is not one."""
+    if not options.from_company and not options.to_company:
+        return {}
+    for any_names in (False, True):
+        if found := {t.name: ends for t in tables if (ends := one_sided(t, options, any_names=any_names))}:
+            return found
+    option = "--to-column" if options.from_company else "--from-column"
+    raise InputError("\n".join(str(table.lacks("column of companies", f"Pick it with {option}.")) for table in tables))
+
+
+def _is_described_list(table: Table, ends: Ends, options: ReadOptions) -> bool:
+    """A vendor list describes each vendor once. In a ledger, the description is of a payment."""
+    named = next(filter(None, ends.columns))
+    if not text_columns(table, options) or named not in key_columns(table, options):
+        return False
+    is_ledger = headers.date_columns(table.columns) or table.repeats(named)
+    return bool(not is_ledger or any(map(table.named, options.text_columns)))
+
+
+def _usable(tables: list[Table], options: ReadOptions, fixed: dict[str, Ends], batch: Batch) -> list[Table]:
     """Of several sheets, those that plainly hold companies or relationships."""
     if len(tables) == 1:
         return tables
-
-    def plain(table: Table) -> bool:
-        named = table.find(headers.ID + headers.NAME) or any(map(table.named, options.columns))
-        return bool(find_ends(table, options) or (named and text_columns(table, options)))
-
-    chosen = list(filter(plain, tables))
+    edges = [t for t in tables if t.name in fixed or checked_matches.is_matches(t) or _has_ends(t, options)]
+    named = [t for t in tables if t not in edges and any(key_columns(t, options))]
+    chosen = edges + ([table for table in named if text_columns(table, options)] or named)
     if not chosen:
-        lines = [str(table.lacks("companies with descriptions, or relationships", "")).strip() for table in tables]
-        raise InputError("\n".join([*lines, "Pick the sheet with --sheet, and its description with --text-column."]))
+        lines = [str(table.lacks("companies or relationships", "")).strip() for table in tables]
+        raise InputError("\n".join([*lines, "Pick the sheet with --sheet, and its names with --name-column."]))
     batch.warnings += [
         f"{table.name} was skipped: it has no descriptions or relationships. Load it by itself with --sheet."
         for table in tables
-        if not plain(table)
+        if table not in chosen
     ]
-    return chosen
+    return [table for table in tables if table in chosen]
+
+
+def _has_ends(table: Table, options: ReadOptions) -> bool:
+    try:
+        return find_ends(table, options) is not None
+    except InputError:
+        return True  # half of them, which reading the table will report

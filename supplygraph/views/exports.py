@@ -6,13 +6,17 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
 from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, Sheet
-from supplygraph.loaders.files import read_tables
+from supplygraph.loaders import exported
+from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.checked_matches import is_matches
+from supplygraph.loaders.formats import read_tables
 from supplygraph.views.text import cell, to_json, write_csv
 
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
@@ -33,9 +37,17 @@ def writer_for(path: Path, confirm: Confirm) -> Callable[[Sheet], None]:
 
     def write(sheet: Sheet) -> None:
         with replacing(path) as draft:
-            writers[path.suffix.lower()](draft, sheet)
+            suffix = path.suffix.lower()
+            typed = sheet if suffix == ".graphml" else exported.with_types(sheet, partial(_as_read, suffix))
+            writers[suffix](draft, typed)
 
     return write
+
+
+def _as_read(suffix: str, value: Any) -> str:
+    """A workbook does not tell 1.0 from 1."""
+    content = cell(value)
+    return str(int(content) if suffix == ".xlsx" and isinstance(content, float) and content.is_integer() else content)
 
 
 def _is_unjudged_export(path: Path) -> bool:
@@ -43,11 +55,12 @@ def _is_unjudged_export(path: Path) -> bool:
         keys = set(re.findall(rb'<key id="d\d+" for="\w+" attr.name="(\w+)"', beginning(path)))
         return bool(keys & {b"sources", b"calibration"}) and b"verdict" not in keys
     try:
-        (table,) = read_tables(path, None, ())
+        (table,) = read_tables(path, ReadOptions())
     except (InputError, ValueError):  # unreadable, or somebody has added a sheet
         return False
     begins_alike = any(tuple(table.columns[: len(own)]) == own for own in (COMPANY_COLUMNS, EDGE_COLUMNS))
-    return begins_alike and bool(table.exported_sources()) and not any(row.cells.get("verdict") for row in table.rows)
+    is_ours = (begins_alike and exported.is_export(table)) or (begins_alike and not table.rows) or is_matches(table)
+    return is_ours and not any(row.cells.get("verdict") for row in table.rows)
 
 
 def _csv(path: Path, sheet: Sheet) -> None:
@@ -68,13 +81,18 @@ def _xlsx(path: Path, sheet: Sheet) -> None:
     zipped = _NeverClosed()
     with _unwrapped(), xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": path.parent}) as book:
         page, bold = book.add_worksheet("supplygraph"), book.add_format({"bold": True})
+        answers = ["yes", "no", "2", "3"] if "id_2" in sheet.columns else ["yes", "no"]
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
         for place, column in enumerate(sheet.columns):
-            page.set_column(place, place, 60 if column in ("reason", "description") else 28 if "name" in column else 18)
+            page.set_column(
+                place,
+                place,
+                60 if column in ("reason", "description") else 28 if "name" in column or column == "typed" else 18,
+            )
             page.write_string(0, place, column, bold)
             if column == "verdict":
-                page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": ["yes", "no"]})
+                page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": answers})
         for number, row in enumerate(sheet.rows, 1):
             for place, column in enumerate(sheet.columns):
                 content = cell(row.get(column))

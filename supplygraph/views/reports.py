@@ -40,15 +40,17 @@ def print_load(result: LoadResult) -> None:
             "new": result.companies_added,
             "changed": result.companies_changed,
             "removed": result.companies_removed,
-            "no longer stated, but kept for their edges": result.companies_kept,
+            "no longer stated, but kept for their edges or your edits": result.companies_kept,
             "embedded": result.embedded,
         },
         "Known edges": {
             "stated": result.known_edges,
+            "rows with an amount or date": result.dealings,
             "new": result.edges_added,
             "removed": result.edges_removed,
         },
         "Verdicts": {"new": result.verdicts},
+        "Values replaced": {f"of {name}": number for name, number in result.replaced.items()},
     }
     for what, numbers in counts.items():
         if any(numbers.values()):

@@ -9,11 +9,14 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import check_threshold
 from supplygraph.graph import inferred
 from supplygraph.graph.database import Database
+from supplygraph.scoring.base import Task
 
 log = logging.getLogger(__name__)
 
 
-def for_no_inferences(relation: Relation, has_edges: bool) -> str:
+def for_no_inferences(relation: Relation, has_edges: bool, task: Task) -> str:
+    if task.allowed is not None and not task.allowed.any():
+        return "No company passes --where: check its values, and that numbers and dates were loaded as such."
     if has_edges or relation.symmetric:
         return "Known edges for a company of the same kind would help, or looser filters."
     return (

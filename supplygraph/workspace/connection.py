@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from supplygraph.domain.errors import InputError
+from supplygraph.domain.names import some
 from supplygraph.domain.places import Address, default_home
 from supplygraph.embedding.own import OwnEncoder
-from supplygraph.graph import companies, schema
+from supplygraph.graph import companies, own_graph, schema
 from supplygraph.graph.database import Database, Driver
 from supplygraph.server.local import LocalServer
 
 T = TypeVar("T")
 _FIRST_STEP = "Start with `supplygraph load FILE` or `supplygraph demo`."
+_OWN_NODES = "To use the nodes that it has ({}), start with `supplygraph attach`."
 
 
 class Workspace:
@@ -64,7 +66,7 @@ class Workspace:
         """The connection to a graph that has been set up."""
         database = self.connect()
         if not schema.check(database):
-            raise InputError(f"The graph in {self.where} is empty. {_FIRST_STEP}")
+            raise InputError(f"The graph in {self.where} has no companies. {self._first_step()}")
         return database
 
     def populated(self) -> Database:
@@ -75,8 +77,12 @@ class Workspace:
 
     def need_companies(self) -> None:
         if not companies.any_exist(self.connect()):
-            cause = companies.left_out(self.connect()) or _FIRST_STEP
+            cause = companies.left_out(self.connect()) or self._first_step()
             raise InputError(f"The graph in {self.where} has no companies. {cause}")
+
+    def _first_step(self) -> str:
+        labels = own_graph.labels(self.connect())
+        return _OWN_NODES.format(some(labels)) if labels else _FIRST_STEP
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave, for as long as nobody has changed the database."""

@@ -49,10 +49,15 @@ class Embedder:
                 yield block, found
                 advance(len(block))
 
-    def refresh(self, writer: Writer, every: Sequence[Company], map_blocks: BlockMap = map_here) -> int:
+    def refresh(
+        self, writer: Writer, every: Sequence[Company], map_blocks: BlockMap = map_here, *, only_clear: bool = False
+    ) -> int:
         """Embed the descriptions that are new or changed, saving as it goes. Returns how many."""
         vectors.clear(writer, [c.id for c in every if c.embedding_of is not None and not c.description])
         wanted = stale(every, self.id)
+        if only_clear:
+            vectors.clear(writer, [company.id for company in wanted])
+            return 0
         for block, found in self.blocks(wanted, map_blocks):
             vectors.write(writer, [c.id for c in block], [self.id.stamp(c.description) for c in block], found)
         schema.ensure_vector_index(writer.database, self.id.dimensions)

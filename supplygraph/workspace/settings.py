@@ -7,10 +7,12 @@ from typing import Any
 
 from supplygraph.domain.conditions import Condition
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import nearest_names, some
+from supplygraph.domain.names import some
 from supplygraph.domain.settings import Choices, Settings, many
 from supplygraph.graph import bookkeeping, companies, known, schema
+from supplygraph.graph import sources as source_nodes
 from supplygraph.graph.database import Database
+from supplygraph.matching.likeness import nearest_names
 from supplygraph.scoring.registry import scorer_named
 
 
@@ -46,7 +48,7 @@ def _check_saved(database: Database, saved: dict[str, Any]) -> None:
 
 
 def _check_sources(database: Database, sources: Sequence[str]) -> None:
-    named = set(bookkeeping.source_properties(database)) if sources else set()
+    named = set(source_nodes.read_all(database)) if sources else set()
     if not named >= set(sources):
         named |= {source for edge in known.read_all(database) for source in edge.sources}
     if unknown := set(sources) - named:
@@ -58,8 +60,7 @@ def _check_where(database: Database, conditions: Sequence[str]) -> None:
 
 
 def _check_where_edge(database: Database, conditions: Sequence[str]) -> None:
-    keys = (Condition.parse(text).key for text in conditions)
-    stored = (key for key in keys if key.lower() != "type")
+    stored = (c.key for c in map(Condition.parse, conditions) if c.key.lower() != "type" and not c.open_ended)
     _check_properties(database, stored, "known edge", known.have_property, known.property_names)
 
 

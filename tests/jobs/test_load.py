@@ -113,7 +113,13 @@ def test_a_load_cut_short_at_any_write_is_completed_by_running_it_again(db, grap
     first_month()
     next_month()
     expected, run = db.dump(), Writer.run
-    for statement in ("companies.write", "known.write", "companies.delete", "vectors.write"):
+    for statement in (
+        "records.write_companies",
+        "records.write_edges",
+        "records.sweep",
+        "companies.delete",
+        "vectors.write",
+    ):
 
         def die_at(self, query, /, *arguments, statement=statement, **parameters):
             if query.name == statement:

@@ -73,15 +73,22 @@ def test_an_exported_sheet_with_verdicts_loads_back(db, sample, tmp_path):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
 def test_companies_and_known_edges_make_the_same_graph_again(db, sample, write, tmp_path, suffix):
     odd = [{"id": "007", "name": "=1+1", "description": "-a\n\"b\", 'é'", "size": 5, "tags": ["x"], "note": "'@me"}]
+    odd += [{"id": "v8", "name": "Eight", "description": "x", "share": 1.0}]
+    ledger = "supplier,customer,name,description,date,spend\nfarm-1,hotel-1,Eggs,Free range,2025-01-31,100.0\n"
+    sample.load(write("ledger.csv", ledger + "farm-1,hotel-1,Eggs,Large,2025-02-28,20.5\nfarm-1,hotel-1,,,,1\n"))
     links = "source,target,type,confidence,since\n007,hotel-1,supplies,0.5,2020-01-02\n007,007,unrelated,,\n"
     sample.load(write("odd.json", json.dumps(odd)), write("links.csv", links))
     sample.reject("farm-1", "bakery-1", "customers")
     sample.accept("farm-1", "brewery-1", "customers")
+    db("MATCH (c {id: 'farm-1'}) SET c.size = '5', c.share = 1, c.seen = date('2025-01-01'), c.levels = [1.0, 2.0]")
     files, before = [tmp_path / f"{name}{suffix}" for name in ("firms", "edges")], db.dump(inferred=False)
     sample.export(files[0], "companies")
     sample.export(files[1])
     db.wipe()
     sample.load(*files)
+    assert db.dump() == before
+    assert sample.load(*files).replaced == {}
+    sample.load(tmp_path / "ledger.csv")  # its payments are there already
     assert db.dump() == before
 
 

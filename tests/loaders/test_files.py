@@ -2,15 +2,15 @@
 
 import gzip
 import json
+import re
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
+from benchmarks.data import in_memory
 from supplygraph.domain import limits
 from supplygraph.domain.errors import InputError
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.read import read_files
-from supplygraph.loaders.resolve import resolve
 
 GRID = [
     ["id", "name", "description", "country"],
@@ -26,11 +26,9 @@ def text(separator=",", grid=GRID, end="\n"):
     return "".join(separator.join(f'"{c}"' if separator in c else c for c in row) + end for row in grid)
 
 
-def read(*paths, unknown="refuse", **options):
-    batch = read_files(paths, ReadOptions(**options))
-    stated = resolve(batch, {}, unknown, "tester")
-    stated.warnings += batch.warnings + batch.notes
-    return stated
+def read(*paths, **options):
+    companies, edges, stated = in_memory(*paths, **options)
+    return SimpleNamespace(companies=companies, edges=edges, warnings=stated)
 
 
 def companies(stated):
@@ -86,14 +84,24 @@ def test_a_workbook_with_a_title_numbers_and_several_sheets(tmp_path):
         ("a.csv", "name,description\nA,x,y\n", "row 2: it has 3 cells"),
         ("a.csv", 'name,description\nA,"x\nB,y\n', "row 2: a quote is not closed"),
         ("a.csv", "foo,bar\n1,2\n", "columns are: foo, bar.*--name-column"),
-        ("a.csv", "name,product\nA,x\n", "columns are: name, product.*--text-column"),
+        ("a.csv", "Acme,Bolt\nCrumb,Dock\n", "has no header"),
+        ("a.csv", "Supplier,Date,Amount\nAcme,2025-01-02,5\n", "looks like a ledger.*--to-company"),
+        (
+            "a.csv",
+            "supplier,customer,amount\nA,B,1.200\n",
+            "row 2: amount is '1.200', which is 1.2 with --decimal point",
+        ),
+        ("a.csv", "supplier;customer;amount\nA;B;1.25\nA;B;1,25\n", "row 3: amount is '1,25'"),
+        ("a.csv", "supplier,customer,date\nA,B,03/06/2025\n", "row 2: .* 03 June 2025 with --date-order dmy"),
+        ("a.csv", "supplier,customer,date\nA,B,13/06/2025\nA,B,06/13/2025\n", "row 3: date is '06/13/2025'"),
         ("a.csv", "source,target\nA,B\n", "--type"),
         ("a.csv", "source,target,type\nA,B,owns\n", "row 2: 'owns' is not a type"),
         ("a.csv", f"id,description\n{'x' * 1001},y\n", "row 2: the id has 1,001 characters; the limit is 1,000"),
         ("a.csv", f"id,description\n1,{'x' * 100_001}\n", "the limit is 100,000"),
         ("a.csv", "", "is empty"),
+        ("a.csv", f"```csv\n{FIRMS}```\n", "code fence"),
         ("a.csv", b"PK\x03\x04\x00\x00\x81\x8d", "not text"),
-        ("a.csv.gz", gzip.compress(FIRMS.encode())[:-9], "not a whole gzip"),
+        ("a.csv.gz", gzip.compress(FIRMS.encode(), mtime=0)[:-9], "not a whole gzip"),
         ("a.xlsx", FIRMS, "cannot be read as a workbook"),
         ("a.pdf", FIRMS, "Save it as .csv"),
         ("review.csv", FIRMS, "reserved"),
@@ -105,15 +113,56 @@ def test_bad_input_names_the_place_and_the_fix(write, name, content, message):
         read(write(name, content))
 
 
-def test_the_size_limit_is_on_the_unpacked_file(write, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
-    with pytest.raises(InputError, match="limit of 2 GB"):
-        read(write("a.csv.gz", gzip.compress(FIRMS.encode() * 100)))
+@pytest.mark.parametrize(("limit", "said"), [("FILE_BYTES", "MB a load"), ("ROWS", "200 rows"), ("CELLS", "200 cells")])
+def test_the_limits_are_on_what_is_unpacked_and_on_the_whole_load(write, monkeypatch, limit, said):
+    monkeypatch.setattr(limits, limit, {"FILE_BYTES": 2000}.get(limit, 200))
+    part = write("a.csv.gz", gzip.compress((FIRMS + "Acme,Anvils\n" * 80).encode()))
+    assert len(read(part).companies) == 2
+    with pytest.raises(InputError, match=f"a.csv.gz is over the limit of .*{said}.*Split it"):
+        read(part, part, part)
+
+
+def test_a_stray_cell_far_out_is_refused_before_the_sheet_is_laid_out(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "description"])
+    book.active["XFD1048576"] = " "  # laying this out would take 500 GB
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match=r"row 1,048,576 and column 16,384: delete any stray cell"):
+        read(tmp_path / "far.xlsx")
+
+
+def test_a_sheet_is_read_as_it_looks(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["id", "name", "description", "staff"],
+        [7, "A", "x", "#DIV/0!"],
+        [8, "B", "y", "=1+1"],
+        [9, "C", "z", 4],
+    ):
+        book.active.append(row)
+    book.active["A2"].number_format = "00000"
+    book.active.row_dimensions[4].hidden = True
+    book.save(tmp_path / "book.xlsx")
+    stated = read(tmp_path / "book.xlsx")
+    assert companies(stated) == {"00007": ("A", "x", {}), "8": ("B", "y", {}), "9": ("C", "z", {"staff": 4})}
+    said = " ".join(stated.warnings)
+    assert all(part in said for part in ("row 2, staff: #DIV/0!", "1 hidden row", "formulas in D3"))
+
+
+def test_a_company_called_total_is_no_total(write):
+    listed = "name,staff\nAcme,5\nBolt,7\nTotal,100\n"
+    assert list(read(write("a.csv", listed)).companies) == ["Acme", "Bolt", "Total"]
+    assert list(read(write("a.csv", listed + "Grand Total,112\n\nSource: our books\n")).companies) == [
+        "Acme",
+        "Bolt",
+        "Total",
+    ]
 
 
 def test_repeated_names_lose_no_text_and_are_reported(write):
     stated = read(
-        write("a.csv", "name,description,town\nAcme,Anvils,\nAcme,Rockets,Ryde\nAcme,Anvils,Cowes\nACME Ltd,x,\n")
+        write("a.csv", "name,description,town\nAcme,Anvils,\nAcme,Rockets,Ryde\nAcme,Anvils,Cowes\nACME Ltd,x,\n"),
+        exact_names=True,
     )
     assert companies(stated)["Acme"] == ("Acme", "Anvils\nRockets", {"town": "Ryde"})
     said = " ".join(stated.warnings)
@@ -146,8 +195,8 @@ def test_relationships_in_the_users_words(write, table, edge_type, said):
 
 
 def test_unknown_companies_are_refused_skipped_or_created(write):
-    files = write("firms.csv", FIRMS), write("links.csv", "supplier,customer\nAcme,Bolt Ltd\nAcme,Bolt Limited\n")
-    with pytest.raises(InputError, match=r"(?s)links.csv, row 3: 'Bolt Limited' \(nearest: Bolt Ltd.*--unknown"):
+    files = write("firms.csv", FIRMS), write("links.csv", "supplier,customer\nAcme,Bolt Ltd\nAcme,Bolt Works\n")
+    with pytest.raises(InputError, match=r"(?s)links.csv, row 3: 'Bolt Works' \(nearest: Bolt Ltd.*--unknown"):
         read(*files)
     skipped, created = read(*files, unknown="skip"), read(*files, unknown="create")
     assert (len(skipped.edges), len(skipped.companies), len(created.edges), len(created.companies)) == (1, 2, 2, 3)
@@ -169,24 +218,27 @@ def test_a_name_that_two_companies_share_is_not_guessed(write):
     ],
 )
 def test_real_files_load(data, name, column, count):
-    assert len(read(data / "as-saved" / name, text_columns=(column,) if column else ()).companies) == count
+    options = {"text_columns": (column,) if column else ()}
+    assert len(read(data / "as-saved" / name, exact_names=True, **options).companies) == count
+    assert count - 3 <= len(read(data / "as-saved" / name, **options).companies) <= count
 
 
 @pytest.mark.parametrize(
     ("name", "message"), [("unternehmen.csv", "Längengrad"), ("ccs_suppliers.xlsx", "sheet '.*Supplier Name")]
 )
 def test_real_files_without_descriptions_say_what_to_give(data, name, message):
-    with pytest.raises(InputError, match=f"(?s){message}.*--text-column"):
-        read(data / "as-saved" / name)
+    stated = read(data / "as-saved" / name)
+    assert len(stated.companies) > 5
+    assert re.search(f"{message}.*--text-column", " ".join(stated.warnings))
 
 
 @pytest.mark.parametrize(
     ("cell", "kept", "warned"),
     [
         ("1,200", "1,200", True),
-        ("1\xa0200", "1\xa0200", True),
+        ("1\xa0200", 1200, False),
         ("1.200", 1.2, True),
-        ("1,5", "1,5", True),
+        ("1,5", 1.5, False),
         ("1200", 1200, False),
         ("1.25", 1.25, False),
     ],
@@ -195,3 +247,8 @@ def test_a_number_that_depends_on_the_locale_is_pointed_out(write, cell, kept, w
     stated = read(write("a.csv", f"name;description;staff\nA;x;15\nB;y;{cell}\n"))
     assert stated.companies["B"].properties == {"staff": kept}
     assert any("a.csv, row 3: staff" in warning for warning in stated.warnings) == warned
+
+
+def test_a_word_among_numbers_is_pointed_out(write):
+    stated = read(write("a.csv", "name,about,staff\nA,x,15\nB,y,about 20\nC,z,7\n"))
+    assert "row 3: staff is 'about 20', so that column is kept as text" in " ".join(stated.warnings)

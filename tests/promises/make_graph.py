@@ -54,6 +54,9 @@ def build(graph):
     with neo4j.GraphDatabase.driver(uri, auth=tuple(login)) as driver:
         for edit in EDITS:
             driver.execute_query(edit)
+    if hasattr(graph, "merge"):  # from format 2 on
+        graph.load(FILES / "twins.csv", FILES / "ledger.csv")
+        graph.merge("Stonecrop Mill", "t-1", yes=True)
     graph.expand(top=3, save=True)
 
 

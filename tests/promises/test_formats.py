@@ -5,7 +5,9 @@ import json
 import pytest
 
 import supplygraph
+from supplygraph.graph import records
 from supplygraph.graph.schema import FORMAT
+from tests.promises import release
 from tests.promises.make_graph import HERE, answers, contents
 from tests.support import Neo4j
 
@@ -62,7 +64,8 @@ def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
         ({"sources": ["trade"]},)
     ]
     graph.unload("sample", yes=True)
-    graph.unload("trade", yes=True)
+    for source in {"trade", "ledger"} & set(graph.status().sources):
+        graph.unload(source, yes=True)
     assert db.edges() == [
         ("Dune Hotel", "CONSUMES", "Barley & Rye"),
         ("Gannet Hotel", "NOT_CONSUMES", "Tern Brewery"),
@@ -72,3 +75,60 @@ def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
         ("Gannet Hotel", "Tern Brewery")
     ]
     assert graph.expand().outcome == "done"
+
+
+@pytest.fixture
+def format_1(restored, db):
+    db.paste(restored[1])
+    return recorded(1)
+
+
+def test_reading_migrates_nothing(format_1, db, graph):
+    assert graph.unload("towns", dry_run=True).replaced == {"town": 13}
+    graph.recommend("hotel-5")
+    assert db("MATCH (f:SupplyGraphFormat) RETURN f.version") == [(1,)]
+
+
+@pytest.mark.parametrize("batches", [0, 1])
+def test_a_killed_migration_is_finished_by_the_next_job(format_1, restored, db, graph, monkeypatch, batches):
+    kept = "MATCH (r:SupplyGraphRecord) RETURN properties(r) ORDER BY r.of"
+    graph.expand()
+    expected, write = db(kept), records.write_only
+
+    def die(writer, rows):
+        write(writer, rows[: 30 * batches])
+        raise KeyboardInterrupt
+
+    db.paste(restored[1])
+    with monkeypatch.context() as patch:
+        patch.setattr(records, "write_only", die)
+        with pytest.raises(KeyboardInterrupt):
+            graph.expand()
+    assert answers(graph) == format_1["answers"]
+    graph.expand()
+    assert (db(kept), contents(graph)) == (expected, format_1["contents"])
+
+
+def test_after_the_migration_sources_own_their_values(format_1, db, graph, write):
+    before = contents(graph)
+    graph.load(write("more.csv", "name,description,town,owner\nGannet Hotel,An inn,Elsewhere,a chain\n"))
+    assert db("MATCH (c {id: 'Gannet Hotel'}) RETURN c.description, c.owner") == [("An inn", "family")]
+    graph.unload("more", yes=True)
+    assert contents(graph) == before
+    graph.load(HERE / "files" / "contracts.csv")
+    assert db("MATCH ()-[r {product: 'bread'}]->() RETURN r.amount, toString(r.dates[0])") == [(1200, "2020-01-01")]
+
+
+def test_a_merge_that_format_2_stored_can_be_taken_back(restored, db, graph):
+    db.paste(restored[2])
+    graph.unmerge("t-1")
+    assert db("MATCH (c {id: 't-1'})-[r:SUPPLIES]->() RETURN c.founded, r.amounts") == [(1850, [100.5, 50.0])]
+
+
+def test_the_first_release_refuses_format_2_and_changes_nothing(restored, db, tmp_path):
+    db.paste(restored[2])
+    before, old = db.copy()[1:], release.unpack("d3e7352", tmp_path)
+    for command in (["expand"], ["load", HERE / "files" / "towns.csv"], ["unload", "towns", "--yes"]):
+        done = release.run(old, "supplygraph", *command, environment=db.environment, capture_output=True)
+        assert (done.returncode, done.stderr.count("\n"), "has format 2" in done.stderr) == (1, 1, True)
+    assert db.copy()[1:] == before

@@ -15,15 +15,17 @@ from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Choices, Settings
 from supplygraph.domain.values import Inference
 from supplygraph.graph import bookkeeping, companies, inferred, schema
-from supplygraph.graph.lease import Writer, writing
+from supplygraph.graph.lease import Writer
 from supplygraph.jobs.expand import changes, runs
 from supplygraph.jobs.expand.likeness import LikenessEdges
+from supplygraph.jobs.load import refresh_attached
 from supplygraph.scoring.arrays import Array, blocks
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.registry import scorer_named
 from supplygraph.workspace import advice, embed
 from supplygraph.workspace.blocks import BlockMap, block_map
 from supplygraph.workspace.connection import Workspace
+from supplygraph.workspace.migration import changing
 from supplygraph.workspace.models import Refit, choose_model
 from supplygraph.workspace.settings import chosen_settings
 from supplygraph.workspace.snapshot import Contents, Snapshot
@@ -70,7 +72,7 @@ def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> Ex
             return ExpandResult(None, "dry run", workspace.where, **job.counts())
         if not ready:
             schema.set_up(database)
-        with writing(database, "expand") as writer, runs.recorded(writer, settings) as run:
+        with changing(database, "expand") as writer, runs.recorded(writer, settings) as run:
             if options.save:
                 bookkeeping.save_settings(writer, settings)
             try:
@@ -96,10 +98,11 @@ class _Expansion:
 
     def perform(self, writer: Writer, run: runs.Run) -> None:
         database = self.database
+        self.tally["embedded"] = refresh_attached(self.workspace, writer)
         contents, embedder = self._read()
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
-        self.tally["embedded"] = embedder.refresh(writer, contents.companies, self.map_blocks)
+        self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.map_blocks)
         inputs = runs.inputs_digest(contents, self.settings)
         idle = not self.full and runs.previous_fingerprint(database) == runs.fingerprint(database, inputs)
         if idle and not self.tally["embedded"]:
@@ -163,7 +166,7 @@ class _Expansion:
         if unseen:  # they leave nodes that no longer take part
             self.tally["removed"] += inferred.retire_strays(output[0], relation) if output else unseen
         if not offered:
-            hint = advice.for_no_inferences(relation, task.labels.claims(relation).nnz > 0)
+            hint = advice.for_no_inferences(relation, task.labels.claims(relation).nnz > 0, task)
             log.warning("No %s were inferred. %s", relation, hint)
 
     def _changed(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from supplygraph.domain.names import count, some
 from supplygraph.domain.relations import Claim
-from supplygraph.domain.values import KnownEdge, Verdict
+from supplygraph.domain.values import Verdict
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Verdicts:
 
 
 def plan_verdicts(
-    edges: Iterable[KnownEdge],
+    given: Iterable[Verdict],
     loaded_before: Mapping[str, set[str]],
     carried: Iterable[Verdict],
     sheets: Mapping[str, list[Verdict]],
@@ -30,7 +30,7 @@ def plan_verdicts(
     Saving a sheet again, or copying it, makes none of its old answers new.
     """
     plan, overruled = Verdicts(), []
-    standing = {verdict.claim: verdict for verdict in filter(None, map(Verdict.of_edge, edges))}
+    standing = {verdict.claim: verdict for verdict in given}
     offered = [(verdict, False) for verdict in carried]
     for name, verdicts in sheets.items():
         plan.sheets[name] = answers = set(map(_answer, verdicts))

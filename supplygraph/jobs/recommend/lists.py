@@ -32,7 +32,9 @@ def recommend(workspace: Workspace, subject: Subject, show: Sequence[str], choic
         if not own:
             has_edges = schema.count_edges(database, relation.known, relation.inverse.known) > 0
             who = subject.company.name if subject.company else "this text"
-            log.warning("No %s to offer for %s. %s", relation, who, advice.for_no_inferences(relation, has_edges))
+            log.warning(
+                "No %s to offer for %s. %s", relation, who, advice.for_no_inferences(relation, has_edges, inferrer.task)
+            )
         advice.warn_of_threshold(settings.min_confidence, [(relation, inferrer.calibrator.kind)])
         for inference in own:
             target = catalogue.companies[catalogue.row_of[inference.id]]

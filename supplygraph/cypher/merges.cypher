@@ -1,0 +1,55 @@
+// name: all
+MATCH (m:SupplyGraphMerge) RETURN m.of, m.into, m.names, m.own_edges
+
+// name: record
+// The node goes, so what its record does not hold is kept here.
+MATCH (c:Company {id: $id})
+MERGE (m:SupplyGraphMerge {of: $id})
+SET m.into = $into, m.names = $names, m.own_edges = $own_edges, m.vector = c.embedding, m.stamp = c.embedding_of,
+    m.labels = [label IN labels(c) WHERE label <> 'Company']
+DETACH DELETE c
+RETURN count(*) AS done
+
+// name: take_back
+MATCH (m:SupplyGraphMerge {of: $id}), (c:Company {id: $id})
+CALL (m, c) {
+  WITH m, c WHERE m.vector IS NOT NULL
+  CALL db.create.setNodeVectorProperty(c, 'embedding', m.vector)
+  SET c.embedding_of = m.stamp
+}
+FOREACH (label IN m.labels | SET c:$(label))
+DELETE m
+RETURN count(*) AS done
+
+// name: forget
+MATCH (m:SupplyGraphMerge) WHERE m.of IN $ids DELETE m
+RETURN count(*) AS done
+
+// name: verdicts
+MATCH (v:SupplyGraphMergedVerdicts) RETURN v.json
+
+// name: set_verdicts
+CALL () { MATCH (v:SupplyGraphMergedVerdicts) DELETE v }
+FOREACH (_ IN CASE $json WHEN '[]' THEN [] ELSE [1] END | CREATE (:SupplyGraphMergedVerdicts {json: $json}))
+RETURN 1 AS done
+
+// name: own_edges
+// All that is neither inferred nor a known edge between two companies.
+UNWIND $ids AS id
+MATCH (:Company {id: id})-[r:!(<INFERRED>|DESCRIBED_LIKE)]-(other)
+WHERE NOT (r:<KNOWN> AND other:Company AND other.id IS :: STRING NOT NULL)
+WITH DISTINCT r
+RETURN elementId(r), type(r), properties(r),
+       [n IN [startNode(r), endNode(r)] | CASE WHEN n:Company AND n.id IS :: STRING THEN n.id END],
+       [elementId(startNode(r)), elementId(endNode(r))]
+
+// name: move_own_edges
+UNWIND $rows AS row
+MATCH ()-[old]->() WHERE elementId(old) = row.element
+OPTIONAL MATCH (start:Company {id: row.start})
+OPTIONAL MATCH (end:Company {id: row.end})
+WITH old, coalesce(start, startNode(old)) AS a, coalesce(end, endNode(old)) AS b
+CREATE (a)-[new:$(type(old))]->(b)
+SET new = properties(old)
+DELETE old
+RETURN count(*) AS done

@@ -1,0 +1,36 @@
+"""The `SupplyGraphSource` nodes: every source's name, the files that gave it dealings, and what it has attached."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from supplygraph.cypher.statements import statement
+from supplygraph.graph.database import Database
+from supplygraph.graph.lease import Writer
+
+
+@dataclass
+class Source:
+    files: dict[str, str] = field(default_factory=dict)
+    """For each file's name in the records, where it was when it was loaded."""
+    attached: list[dict[str, Any]] = field(default_factory=list)
+    listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
+    """All that format 1 knew: the properties that it had set on companies, and on edges."""
+
+
+def read_all(database: Database) -> dict[str, Source]:
+    return {
+        name: Source(json.loads(files), json.loads(attached), (frozenset(on_companies), frozenset(on_edges)))
+        for name, files, attached, on_companies, on_edges in database.rows(statement("bookkeeping.sources"))
+    }
+
+
+def save(writer: Writer, name: str, source: Source) -> None:
+    texts = {"files": json.dumps(source.files), "attached": json.dumps(source.attached)}
+    writer.run(statement("bookkeeping.set_source"), name=name, **texts)
+
+
+def delete(writer: Writer, name: str) -> None:
+    writer.run(statement("bookkeeping.delete_source"), name=name)

@@ -1,0 +1,90 @@
+"""CSV and its kin, whatever the separator."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.names import some
+from supplygraph.loaders import cells, headers
+from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.formats.grids import from_grid
+from supplygraph.loaders.table import Table
+
+_FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep Excel from dropping a leading zero
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def read(path: Path, text: str, options: ReadOptions, allowance: Allowance) -> list[Table]:
+    if text.startswith("```"):
+        raise InputError(f"{path}, line 1: the table is inside a code fence. Delete the lines of ``` round it.")
+    csv.field_size_limit(2**31 - 1)  # the limit on descriptions has the better message
+    delimiter = max(",\t;|", key=lambda mark: _plausibility(text[:200_000], mark, options))
+    quoting = csv.QUOTE_NONE if delimiter == "\t" and _quotes_are_text(text) else csv.QUOTE_MINIMAL
+    swallowing = []
+
+    def grid() -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(_lines(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+        number = lines_read = 0
+        try:
+            for number, line in enumerate(reader, 1):
+                allowance.spend(path, rows=any(line), cells=len(line) or 1)
+                if reader.line_num > lines_read + 2 and any(_holds_rows(c, delimiter, len(line)) for c in line):
+                    swallowing.append(number)
+                lines_read = reader.line_num
+                yield number, [_cell(cell) for cell in line]
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, row {number + 1}: a quote is not closed, or has text after it. "
+                'Inside a quoted cell, write a quote as "".'
+            ) from error
+
+    table = from_grid(str(path), grid(), options.columns)
+    if swallowing:
+        table.warnings.append(
+            f"{path}, row {some(swallowing)}: a quoted cell holds lines that look like rows. "
+            "If they are rows, remove the stray quote and load it again."
+        )
+    return [table]
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
+
+
+def _cell(cell: str) -> str:
+    clean = cells.text(cell)
+    if clean[:1] == "=" and (formula := _TEXT_FORMULA.fullmatch(clean)):
+        return formula[1]
+    return _FORMULA_GUARD.sub("", clean) if clean[:1] == "'" else clean
+
+
+def _plausibility(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
+    lines = list(islice(csv.reader(_lines(text), delimiter=delimiter), 30))
+    marks = [headers.familiar(line, options.columns) for line in lines]
+    if marks and marks[0] == len(lines[0]) == 1 and max(marks) == 1:
+        return 1, delimiter not in text  # a single column, whose names may hold commas
+    widths = Counter(len(line) for line in lines if len(line) > 1)
+    return max((own for own, line in zip(marks, lines, strict=True) if len(line) > 1), default=0), max(
+        widths.values(), default=0
+    )
+
+
+def _quotes_are_text(text: str) -> bool:
+    """Many programs write TSV with no quoting. Then every line is a whole row, and a cell may open with a quote."""
+    if len({line.count("\t") for line in _lines(text) if line.strip()}) != 1:
+        return False
+    opened = (cell.strip() for line in _lines(text) if '"' in line for cell in line.split("\t"))
+    return any(cell[:1] == '"' and not re.fullmatch(r'"([^"]|"")*"', cell) for cell in opened)
+
+
+def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    _, *inner, _ = [*cell.splitlines(), "", ""][: max(2, cell.count("\n") + 1)]
+    return bool(inner) and width > 1 and all(line.count(delimiter) == width - 1 for line in inner)

@@ -1,0 +1,82 @@
+"""What an .xlsx sheet shows that its values do not: leading zeros, errors, hidden rows, and how far it reaches."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import zipfile
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+_REFERENCE = re.compile(r"([A-Z]+)(\d+)")
+
+
+@dataclass
+class Looks:
+    """Rows and columns count from 0."""
+
+    extent: tuple[int, int] = (0, 0)
+    shown: dict[tuple[int, int], str] = field(default_factory=dict)
+    hidden_rows: set[int] = field(default_factory=set)
+    uncalculated: list[str] = field(default_factory=list)
+
+
+def read_looks(archive: zipfile.ZipFile, sheet: str) -> Looks:
+    looks, member = Looks(), _member(archive, sheet)
+    if member not in archive.namelist():
+        return looks  # another kind of workbook
+    widths, row, column = _zero_padded_styles(archive), 0, -1
+    with archive.open(member) as file:
+        for _, element in ElementTree.iterparse(file):
+            if element.tag.endswith("}row"):
+                row = int(element.get("r") or row + 1) - 1
+                if element.get("hidden") in ("1", "true"):
+                    looks.hidden_rows.add(row)
+                row, column = row + 1, -1
+                element.clear()
+            elif element.tag.endswith("}c"):
+                row, column = _place(element.get("r")) or (row, column + 1)
+                if len(element):
+                    _note(looks, element, (row, column), widths.get(element.get("s", "0")))
+    return looks
+
+
+def _note(looks: Looks, cell: ElementTree.Element, place: tuple[int, int], width: int | None) -> None:
+    looks.extent = max(looks.extent[0], place[0] + 1), max(looks.extent[1], place[1] + 1)
+    kind, value = cell.get("t", "n"), cell[-1].text or ""
+    if kind == "e":
+        looks.shown[place] = value
+    elif kind == "n" and cell[0].tag.endswith("}f") and (len(cell) == 1 or not value):
+        looks.uncalculated.append(cell.get("r", ""))
+    elif kind == "n" and width and value.isdigit():
+        looks.shown[place] = value.zfill(width)
+
+
+def _place(reference: str | None) -> tuple[int, int] | None:
+    if not (match := _REFERENCE.fullmatch(reference or "")):
+        return None
+    column = 0
+    for letter in match[1]:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(match[2]) - 1, column - 1
+
+
+def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[ElementTree.Element]:
+    return ElementTree.fromstring(archive.read(member)).findall(path) if member in archive.namelist() else []
+
+
+def _member(archive: zipfile.ZipFile, sheet: str) -> str:
+    sheets = (own for own in _elements(archive, "xl/workbook.xml", "{*}sheets/{*}sheet") if own.get("name") == sheet)
+    links = {value for own in sheets for key, value in own.attrib.items() if key.endswith("}id")}
+    targets = (
+        r.get("Target", "") for r in _elements(archive, "xl/_rels/workbook.xml.rels", "*") if r.get("Id") in links
+    )
+    return posixpath.normpath(posixpath.join("/xl", next(targets, ""))).lstrip("/")
+
+
+def _zero_padded_styles(archive: zipfile.ZipFile) -> dict[str, int]:
+    """For each style whose format is like `00000`, how many digits it shows."""
+    formats = _elements(archive, "xl/styles.xml", "{*}numFmts/{*}numFmt")
+    widths = {f.get("numFmtId"): len(code) for f in formats if re.fullmatch("00+", code := f.get("formatCode", ""))}
+    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/{*}xf")
+    return {str(place): widths[s.get("numFmtId")] for place, s in enumerate(styles) if s.get("numFmtId") in widths}

@@ -1,0 +1,55 @@
+"""The company names in a file, for `match`."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.names import some
+from supplygraph.loaders import cells, headers
+from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.read import Loadable, opened
+from supplygraph.loaders.table import Table
+
+log = logging.getLogger(__name__)
+
+
+def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
+    """One for each row."""
+    if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
+        return [cells.one_line(cells.text(name)) for name in given]
+    _, tables = opened(0, given, replace(options, source="match"), Allowance())
+    named = [(table, column) for table in tables if (column := _name_column(table, options))]
+    if not named:
+        what = f"column {options.name_column!r}" if options.name_column else "column of company names"
+        raise InputError("\n".join(str(table.lacks(what, "Pick it with --name-column.")) for table in tables))
+    for table, column in named:
+        others = [
+            c for c in table.columns if c != column and headers.key(c) in _PARTY_NAMES and not options.name_column
+        ]
+        log.info(
+            "%s: names from %r%s.",
+            table.name,
+            column,
+            f"; for {some(map(repr, others))}, give --name-column" * bool(others),
+        )
+        for warning in table.warnings:
+            log.warning("%s", warning)
+    return [cells.one_line(cell) for table, column in named for cell in table.column(column)]
+
+
+def _name_column(table: Table, options: ReadOptions) -> str | None:
+    if options.name_column:
+        return table.named(options.name_column)
+    return table.find(("typed", "name", "companyname", *_PARTY_NAMES)) or (
+        table.columns[0] if len(table.columns) == 1 else None
+    )
+
+
+_PARTY_NAMES = (
+    *headers.SUPPLIER.names,
+    *headers.NAME,
+    *(key for pair in headers.ENDS for p in pair for key in p.names),
+)

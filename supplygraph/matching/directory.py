@@ -1,0 +1,95 @@
+"""Companies by id, name, alias and spelling, which is the order in which a name is looked up everywhere."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from supplygraph.domain.names import fold
+from supplygraph.matching.likeness import WORTH_SUGGESTING, Likeness
+from supplygraph.matching.spelling import spelling
+
+CANDIDATES = 3
+
+
+class Alike(NamedTuple):
+    id: str
+    name: str
+    score: float
+
+
+class Directory:
+    def __init__(self, merged_into: Mapping[str, str] | None = None) -> None:
+        """A company that was merged keeps an entry, so that what is stated under its id can be given back."""
+        self.names: dict[str, str] = {}
+        self._into = merged_into or {}
+        self._named: dict[str, set[str]] = defaultdict(set)
+        self._aliased: dict[str, set[str]] = defaultdict(set)
+        self._every: list[tuple[str, str]] = []
+        self._folded: dict[str, set[str]] = defaultdict(set)
+        self._spelled: dict[str, dict[str, set[frozenset[str]]]] = defaultdict(lambda: defaultdict(set))
+        self._indexed = 0
+
+    def add(self, id_: str, name: str, aliases: Iterable[str] = ()) -> None:
+        """An old name goes on finding a company that gets a new one."""
+        if self.names.get(id_) != name:
+            self.names[id_] = name
+            self._named[name].add(id_)
+            self._every.append((id_, name))
+        for alias in aliases:
+            self._aliased[alias].add(id_)
+            self._every.append((id_, alias))
+
+    def note_form(self, id_: str, typed: str) -> None:
+        """Once `Acme Inc` has been taken for `Acme`, `Acme GmbH` must not be."""
+        own = spelling(typed)
+        if own.forms and (held := self._spelled.get(own.key, {}).get(id_)) == {frozenset()}:
+            held.clear()
+            held.add(own.forms)
+
+    def holder(self, id_: str) -> str:
+        return self._into.get(id_, id_)
+
+    def find(self, typed: str, *, exact: bool = False) -> set[str]:
+        """One id is a link. Several mean that the name does not tell them apart."""
+        return {typed} if typed in self.names else self.called(typed) or (set() if exact else self.spelled(typed))
+
+    def called(self, typed: str) -> set[str]:
+        return self._distinct(self._named.get(typed) or self._aliased.get(typed) or set())
+
+    def spelled(self, typed: str) -> set[str]:
+        """The closest kind of fit that any company has."""
+        self._index()
+        own = spelling(typed)
+        if (same := self._folded.get(fold(typed))) or not own.key:
+            return self._distinct(same or set())
+        forms_of = self._spelled.get(own.key, {})
+        alike = {id_ for id_, forms in forms_of.items() if own.forms and own.forms in forms}
+        return self._distinct(alike or {id_ for id_, forms in forms_of.items() if any(map(own.agrees_with, forms))})
+
+    def nearest(self, typed: Sequence[str], count: int = CANDIDATES) -> Iterator[list[Alike]]:
+        """For each name, the companies that look most like it, by any of their names."""
+        every = list(self._every)
+        for hits in Likeness([name for _, name in every]).nearest(typed, count + 3):
+            best: dict[str, Alike] = {}
+            for place, score in hits:
+                id_ = self.holder(every[place][0])
+                best.setdefault(id_, Alike(id_, self.names[id_], score))
+            yield [alike for alike in best.values() if alike.score >= WORTH_SUGGESTING][:count]
+
+    def _distinct(self, ids: set[str]) -> set[str]:
+        """Of companies that have been merged, the one that was kept stands for all."""
+        if len(ids) < 2:
+            return ids
+        return set(
+            {self.holder(id_): id_ for id_ in sorted(ids, key=lambda id_: (id_ not in self._into, id_))}.values()
+        )
+
+    def _index(self) -> None:
+        """Put off until it is needed, as most files use ids or exact names."""
+        for id_, name in self._every[self._indexed :]:
+            own = spelling(name)
+            self._folded[fold(name)].add(id_)
+            self._spelled[own.key][id_].add(own.forms)
+        self._indexed = len(self._every)
