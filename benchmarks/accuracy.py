@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from supplygraph.evaluation.holdout import hold_out
 from supplygraph.evaluation.metrics import rank_measures, spread_of_offers
 from supplygraph.evaluation.paper import paper
 from supplygraph.scoring.arrays import blocks
+from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
@@ -32,12 +32,13 @@ def task(data, relation, source=None, *, embed=False):
 
 
 def run(name, task, *, warm=False, **options):
-    return hold_out(SCORERS[name], task, warm=warm, **options).summary(len(task.catalogue), task.seed)
+    return hold_out(scorer_for(name, task), task, warm=warm, **options).summary(len(task.catalogue), task.seed)
 
 
-def untouched(task):
-    """The companies that were never asked about while the scorer's settings were chosen."""
-    return np.array([zlib.crc32(id_.encode()) % 2 == 1 for id_ in task.catalogue.ids])
+def scorer_for(name, task):
+    """The industry tables are a later year of BEA's own links, so there they would give the answers away."""
+    on_bea = task.catalogue is public("bea").catalogue
+    return Evidence(["industries"]) if name == "evidence" and on_bea else SCORERS[name]
 
 
 def with_interval(row, key):
@@ -46,21 +47,16 @@ def with_interval(row, key):
 
 def cold():
     tasks = {f"{short} {r}": (r, source) for short, source in SETS.items() for r in Relation}
-    variants = [(name, name, False, False) for name in COMPARED]
-    variants += [(f"{name}, untouched half", name, True, False) for name in COMPARED[:2]]
-    variants += [("evidence, long texts in windows", "evidence", False, True)]
-    rows = []
-    for title, name, half, embed in variants:
-        own = [task("iwsc", *key, embed=embed) for key in tasks.values()]
-        results = [run(name, t, only=untouched(t) if half else None) for t in own]
-        key = "sampled_hr_at_10"
-        cells = [with_interval(r, key) if title == "evidence" else r[key] for r in results]
-        rows.append([title, *cells, np.mean([r[key] for r in results])])
+    rows, key = [], "sampled_hr_at_10"
+    for name in COMPARED:
+        results = [run(name, task("iwsc", *own)) for own in tasks.values()]
+        cells = [with_interval(r, key) if name == "evidence" else r[key] for r in results]
+        rows.append([name, *cells, np.mean([r[key] for r in results])])
     table("IWSC, cold, sampled HR@10", ["scorer", *tasks, "mean"], rows)
     rows = []
-    for title, name, half, _ in variants[:-1]:
-        results = [run(name, t, only=untouched(t) if half else None) for t in (task("bea", r) for r in TRADE)]
-        rows.append([title, *(x for r in results for x in (r["sampled_hr_at_10"], with_interval(r, "mrr")))])
+    for name in COMPARED:
+        results = [run(name, task("bea", r)) for r in TRADE]
+        rows.append([name, *(x for r in results for x in (r[key], with_interval(r, "mrr")))])
     table("BEA, cold", ["scorer", "customers HR@10", "MRR", "suppliers HR@10", "MRR"], rows)
 
 
@@ -127,7 +123,8 @@ def few_labels(draws=5):
                 thin = replace(whole, labels=rest.keep(generator.permutation(len(rest.source)) < size))
                 truth = whole.labels.claims(relation)[asked].toarray() > 0
                 for name in names:
-                    ranker = SCORERS[name].ranker(thin, SCORERS[name].fit(thin, warm=False))
+                    scorer = scorer_for(name, whole)
+                    ranker = scorer.ranker(thin, scorer.fit(thin, warm=False))
                     for row, line, true in zip(
                         asked, ranker.score(whole.catalogue.queries(asked)).table(), truth, strict=True
                     ):

@@ -53,7 +53,9 @@ def public(name: str, *, embed: bool = False) -> Snapshot:
         vectors = open_encoder(DEFAULT_ENCODER.name).encode([company.description for company in companies.values()])
     else:
         vectors = np.load(DATA / name / "minilm.npy")
-    return Snapshot(Catalogue(list(companies.values()), vectors), [edges[key] for key in sorted(edges)])
+    return Snapshot(
+        Catalogue(list(companies.values()), vectors, DEFAULT_ENCODER.name), [edges[key] for key in sorted(edges)]
+    )
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -64,6 +66,31 @@ def rows(path: Path) -> list[dict[str, str]]:
 @cache
 def _profiles() -> tuple[list[dict[str, str]], Array]:
     return rows(DATA / "profiles" / "companies.csv.gz"), np.load(DATA / "profiles" / "minilm.npy")
+
+
+def profile(row: dict[str, str], id_: str | None = None) -> Company:
+    columns = {key: row[key] for key in ("country", "sector", "industry") if row[key]}
+    return Company(id_ or row["id"], row["name"], row["description"], columns)
+
+
+def profiles(ids) -> Catalogue:
+    table, vectors = _profiles()
+    chosen = [place for place, row in enumerate(table) if row["id"] in ids]
+    return Catalogue([profile(table[p]) for p in chosen], vectors[chosen].astype(np.float32), DEFAULT_ENCODER.name)
+
+
+@cache
+def links(name: str) -> list[KnownEdge]:
+    """The real links of `disclosed` or `taiwan`."""
+    with (DATA / name / "relationships.csv").open(encoding="utf-8") as file:
+        found = [row for row in csv.DictReader(file) if row["source"] != row["target"]]
+    return [KnownEdge(row["source"], row["target"], "SUPPLIES", (name,)) for row in found]
+
+
+@cache
+def network(name: str) -> Snapshot:
+    """Those links, among only the companies that they name."""
+    return Snapshot(profiles({end for edge in links(name) for end in edge.key[:2]}), links(name))
 
 
 def listed_companies(size: int, seed: int = 0) -> tuple[list[Company], Array]:

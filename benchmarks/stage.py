@@ -27,24 +27,29 @@ def own_server() -> Iterator[LocalServer]:
             server.stop()
 
 
-def write_files(folder: Path, companies, vectors, edges) -> None:
+def write_files(folder: Path, companies, vectors, edges) -> list[Path]:
+    columns = sorted({key for company in companies for key in company.properties})
     tables = {
         "companies.csv": [
-            ("id", "name", "description", "country", "industry"),
-            *((c.id, c.name, c.description, *c.properties.values()) for c in companies),
-        ],
-        "edges.csv": [("source", "target", "type"), *(edge.key for edge in edges)],
+            ("id", "name", "description", *columns),
+            *((c.id, c.name, c.description, *map(c.properties.get, columns)) for c in companies),
+        ]
     }
+    if edges:
+        tables["edges.csv"] = [("source", "target", "type"), *(edge.key for edge in edges)]
     for name, rows in tables.items():
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
     np.save(folder / "vectors.npy", vectors)
+    return [folder / name for name in tables]
+
+
+def load(graph: SupplyGraph, folder: Path, companies, vectors, edges) -> None:
+    graph.load(*write_files(folder, companies, vectors, edges), source="listed", vectors=folder / "vectors.npy")
 
 
 def loaded(server: LocalServer, size: int) -> SupplyGraph:
     companies, vectors = listed_companies(size)
     graph = supplygraph.connect(home=server.home)
-    write_files(server.home, companies, vectors, synthetic_edges(companies))
-    files = server.home / "companies.csv", server.home / "edges.csv"
-    graph.load(*files, source="synthetic", vectors=server.home / "vectors.npy")
+    load(graph, server.home, companies, vectors, synthetic_edges(companies))
     return graph

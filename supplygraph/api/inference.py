@@ -23,8 +23,8 @@ class InferenceMethods(Connection):
     """Inference
 
     `relation`, or `relations`, is one or several of `customers`, `suppliers` and `competitors`. The keywords from
-    `scorer` to `where_edge` are the scorer's options; one that is left out has the value that the graph has saved,
-    and an empty list clears a saved filter.
+    `scorer` on are the scorer's options; one that is left out has the value that the graph has saved, and an empty
+    list clears a saved one.
     """
 
     @call
@@ -47,6 +47,8 @@ class InferenceMethods(Connection):
         where: Names = None,
         where_edge: Names = None,
         relations: Names = None,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> ExpandResult:
         """Infer edges for every company, and write those that have changed.
 
@@ -56,7 +58,20 @@ class InferenceMethods(Connection):
         from supplygraph.jobs.expand import ExpandOptions, expand
 
         asked = either(relation, relations)
-        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            asked,
+            scorer,
+            top,
+            min_confidence,
+            l1,
+            l2,
+            inverses,
+            sources,
+            where,
+            where_edge,
+            signal_column,
+            ignore_column,
+        )
         return expand(self._workspace, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
 
     @call
@@ -80,13 +95,28 @@ class InferenceMethods(Connection):
         where: Names = None,
         where_edge: Names = None,
         relations: Names = None,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> Iterator[ExpandResult]:
         """`expand` for ever, at an interval such as `1h`. A failed run is a warning, and is tried again."""
         from supplygraph.jobs.expand import ExpandOptions
         from supplygraph.jobs.expand.schedule import parse_interval, repeat
 
         asked = either(relation, relations)
-        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            asked,
+            scorer,
+            top,
+            min_confidence,
+            l1,
+            l2,
+            inverses,
+            sources,
+            where,
+            where_edge,
+            signal_column,
+            ignore_column,
+        )
         run = partial(self._expand_once, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
         return repeat(run, parse_interval(interval), rest=self.close)  # hold no snapshot while idle
 
@@ -122,6 +152,8 @@ class InferenceMethods(Connection):
         where: Names = None,
         where_edge: Names = None,
         relations: Names = None,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> Rows[Inference]:
         """Score one company, by id or name, or else a description, now. Nothing is written.
 
@@ -130,7 +162,20 @@ class InferenceMethods(Connection):
         from supplygraph.jobs.recommend import Subject, recommend
 
         asked = either(relation, relations) or ()
-        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            asked,
+            scorer,
+            top,
+            min_confidence,
+            l1,
+            l2,
+            inverses,
+            sources,
+            where,
+            where_edge,
+            signal_column,
+            ignore_column,
+        )
         subject = Subject.find(self._workspace, company, text, cold=cold)
         return Rows(recommend(self._workspace, subject, many(show), choices), Inference)
 
@@ -153,13 +198,28 @@ class InferenceMethods(Connection):
         where: Names = None,
         where_edge: Names = None,
         relations: Names = None,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> Explanation:
         """What is known or inferred for a pair, with every route and signal. With `text`, `company` is None."""
         from supplygraph.jobs.recommend import Subject, explain
 
         _warn_if_cut("explain", top, min_confidence)
         asked = either(relation, relations) or ()
-        choices = Choices(asked, scorer, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            asked,
+            scorer,
+            top,
+            min_confidence,
+            l1,
+            l2,
+            inverses,
+            sources,
+            where,
+            where_edge,
+            signal_column,
+            ignore_column,
+        )
         return explain(self._workspace, Subject.find(self._workspace, company, text, cold=cold), other, choices)
 
     @call
@@ -179,6 +239,8 @@ class InferenceMethods(Connection):
         where: Names = None,
         where_edge: Names = None,
         relations: Names = None,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> Rows[dict[str, Any]]:
         """Hide known edges as `protocol` says (`cold`, `warm` or `paper`), and measure how well they are found.
 
@@ -188,7 +250,9 @@ class InferenceMethods(Connection):
 
         _warn_if_cut("evaluate", top, min_confidence)
         asked = either(relation, relations) or ()
-        choices = Choices(asked, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            asked, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
+        )
         return Rows(evaluate(self._workspace, protocol, many(scorer), seed, choices))
 
 

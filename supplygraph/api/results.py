@@ -88,6 +88,8 @@ class ResultMethods(Connection):
         where_edge: Names = None,
         relations: Names = None,
         yes: Consent = False,
+        signal_column: Names = None,
+        ignore_column: Names = None,
     ) -> None:
         """Write a `map`, `routes`, `scores`, `scorers` or `descriptions` plot as one HTML file that works offline.
 
@@ -101,7 +103,9 @@ class ResultMethods(Connection):
         if others:
             raise InputError("A plot shows one relation. Give it as `relation`.")
         check_page(Path(out), asker(yes))
-        choices = Choices(None, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge)
+        choices = Choices(
+            None, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
+        )
         data = plotted(self._workspace, kind, company, Relation.parse(first), colour, many(scorer), choices)
         write_plot(Path(out), kind, data)
 

@@ -58,6 +58,8 @@ scoring_options = options(
     click.option("--inverses/--no-inverses", default=None, help="Follow known edges in the other spelling too."),
     _many("--where", metavar="CONDITION", help="Allowed targets: country=GB,IE  town~troup  employees>=50"),
     _many("--where-edge", metavar="CONDITION", help="Known edges to use, by their properties."),
+    _many("--signal-column", metavar="PROPERTY", help="Let evidence read this column too. Repeatable."),
+    _many("--ignore-column", metavar="PROPERTY", help="Keep evidence from reading this column. Repeatable."),
 )
 
 

@@ -46,6 +46,8 @@ class Choices(NamedTuple):
     sources: Names = None
     where: Names = None
     where_edge: Names = None
+    signal_columns: Names = None
+    ignore_columns: Names = None
 
     def given(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if value is not None}
@@ -65,6 +67,9 @@ class Settings:
     sources: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
     where_edge: tuple[str, ...] = ()
+    signal_columns: tuple[str, ...] = ()
+    """Columns for `evidence` to read, beside those that it finds itself."""
+    ignore_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 1 <= self.top <= limits.TOP:
@@ -78,14 +83,16 @@ class Settings:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Settings:
         """From saved or given values, where one string stands for a list of one."""
-        lists: dict[str, Any] = {key: many(values.get(key)) for key in ("sources", "where", "where_edge")}
+        keys = "sources", "where", "where_edge", "signal_columns", "ignore_columns"
+        lists: dict[str, Any] = {key: many(values.get(key)) for key in keys}
         return cls(**{**values, **lists, "relations": relations_named(values.get("relations"))})
 
     @property
     def model_key(self) -> str:
         """The settings that a fitted model depends on."""
         edges = [sorted(self.sources), sorted(self.where_edge)]
-        return json.dumps([self.scorer, self.l1, self.l2, self.inverses, *edges])
+        columns = [sorted(own) for own in (self.signal_columns, self.ignore_columns)]
+        return json.dumps([self.scorer, self.l1, self.l2, self.inverses, *edges, *columns * any(columns)])
 
     @cached_property
     def target_conditions(self) -> list[Condition]:

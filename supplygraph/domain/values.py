@@ -148,6 +148,8 @@ class Inference(Result):
     """The share of true pairs among those that the confidence was calibrated on."""
     properties: Properties | None = None
     """The target's properties that were asked for."""
+    same_group: bool = False
+    """Whether the two seem to belong to one group. Only `evidence` looks."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the properties asked for beside the other fields, unless they would hide one."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from supplygraph.domain.progress import progress
 from supplygraph.evaluation import metrics
-from supplygraph.scoring.arrays import Array, Sparse, blocks
+from supplygraph.scoring.arrays import Array, Sparse, block_size, blocks, positions
 from supplygraph.scoring.base import Ranker, Scorer, Task
 from supplygraph.scoring.calibration import LIST_LENGTH, judged_pairs, listed_pairs
 from supplygraph.scoring.folds import Fold, folds
@@ -86,7 +86,7 @@ def hold_out(
             visible = task.seeing(fold.visible if own_edges else fold.visible.without(fold.rows))
             model = Model.fit(scorer, visible, warm=warm and own_edges)
             ranker = scorer.ranker(visible, model.parameters)
-            for block in blocks(fold.rows, ranker.block_size):
+            for block in blocks(fold.rows, min(ranker.block_size, block_size(len(task.catalogue)))):
                 _rank(outcome, ranker, block, true, false, seen)
                 _check_confidence(outcome, scorer, model, ranker, block, task, seen)
                 advance(len(block))
@@ -96,10 +96,12 @@ def hold_out(
 def _rank(outcome: Outcome, ranker: Ranker, rows: Array, true: Sparse, false: Sparse, seen: Sparse) -> None:
     queries, allowed = ranker.task.catalogue.queries(rows), ranker.task.allowed
     scores = ranker.score(queries)
-    outcome.offered.append(shortlist(scores, queries, seen, allowed, LIST_LENGTH).to)
     masks = (matrix[rows].toarray() > 0 for matrix in (true, false, seen))
-    scores.withhold(offered := scores.table())
-    for row, line, shown, is_true, is_false, is_seen in zip(rows, scores.table(), offered, *masks, strict=True):
+    table, reached = scores.table(), shortlist(scores, queries, seen, allowed, 0)
+    offered = np.full_like(table, -np.inf)
+    offered[reached.at, reached.to] = table[reached.at, reached.to]
+    outcome.offered.append(reached.to[positions(reached.at) < LIST_LENGTH])
+    for row, line, shown, is_true, is_false, is_seen in zip(rows, table, offered, *masks, strict=True):
         candidate = ~is_seen if allowed is None else ~is_seen & allowed
         candidate[row] = False
         positives, judged = line[is_true & candidate], (is_true | is_false) & candidate

@@ -72,6 +72,7 @@ def properties(inference: Inference, run: str) -> dict[str, Any]:
         "route_count": inference.route_count,
         "signals": list(inference.signals),
         "contributions": list(inference.contributions),
+        "same_group": inference.same_group or None,
         "run": run,
     }
 

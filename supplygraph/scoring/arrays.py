@@ -34,6 +34,13 @@ class Pairs(NamedTuple):
         ordered = self.where(np.lexsort((self.to, -self.value, self.at)))
         return ordered.where(positions(ordered.at) < count) if count else ordered
 
+    def highest(self, count: int) -> Pairs:
+        """The same for cells that are in order of row already, without sorting them all."""
+        if not count or not len(self.at):
+            return self.top(count)
+        starts = np.searchsorted(self.at, np.arange(self.at[-1] + 2))
+        return heaviest(sparse.csr_array((self.value, self.to, starts)), count)
+
     def where(self, keep: Array) -> Pairs:
         return Pairs(self.at[keep], self.to[keep], self.value[keep])
 
@@ -96,3 +103,75 @@ def best(table: Array, count: int, exact: Callable[[Array, Array], Array] | None
         floor = np.maximum(floor, cut - 1e-5 * (1 + np.abs(cut)))
     at, to = np.divmod(np.flatnonzero(table >= floor[:, None]), max(columns, 1))
     return Pairs(at, to, exact(at, to) if exact else table[at, to]).top(count)
+
+
+def entries(matrix: Sparse, at: Array, to: Array) -> Array:
+    """`matrix[at, to]`, pair by pair."""
+    if not len(at) or not matrix.nnz:
+        return np.zeros(len(at))
+    matrix.sum_duplicates()  # which sorts each row, so that it can be bisected
+    return np.asarray(matrix[at, to])
+
+
+def overlaps(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
+    """`left[at] · right[to]` pair by pair, for sparse rows. It is quick where `at` comes in long runs."""
+    out = np.zeros(len(at))
+    live = np.flatnonzero((left.indptr[at + 1] > left.indptr[at]) & (right.indptr[to + 1] > right.indptr[to]))
+    starts = np.flatnonzero(np.diff(at[live], prepend=-1))
+    bounds = np.append(starts, len(live))
+    slot = np.zeros(left.shape[1], dtype=np.int32)
+    for first in range(0, len(starts), 32):
+        edges = bounds[first : first + 33]
+        own, others = follow(left, at[live[edges[:-1]]]), right[to[live[edges[0] : edges[-1]]]]
+        # A few rows of `left` make a dense table over just the columns that they use; column 0 is for all the rest.
+        slot[own.to] = np.arange(1, len(own.to) + 1)
+        table = np.zeros((len(edges) - 1, len(own.to) + 1))
+        table[own.at, slot[own.to]] = own.value
+        offsets = np.arange(len(table), dtype=np.int32) * table.shape[1]
+        cells = slot.take(others.indices) + np.repeat(offsets, np.diff(others.indptr[edges - edges[0]]))
+        spread = sparse.csr_array((others.data, cells, others.indptr), shape=(others.shape[0], table.size))
+        out[live[edges[0] : edges[-1]]] = spread @ table.ravel()
+        slot[own.to] = 0
+    return out
+
+
+def heaviest(matrix: Sparse, count: int) -> Pairs:
+    """Each row's `count` highest entries, best first, ties by column."""
+    lengths, found = np.diff(matrix.indptr), []
+    # Rows of like length are padded together, so that one long row costs no more than itself.
+    size = np.ceil(np.log2(lengths.clip(1)))
+    for group in np.unique(size[lengths > count]):
+        for rows in blocks(np.flatnonzero((size == group) & (lengths > count)), max(1, BLOCK_CELLS >> int(group))):
+            own = matrix[rows]
+            table = np.full((len(rows), lengths[rows].max()), -np.inf, dtype=own.dtype)
+            table[np.arange(table.shape[1]) < lengths[rows, None]] = own.data
+            at, place = np.nonzero(table >= np.partition(table, -count, axis=1)[:, -count, None])
+            found.append(Pairs(rows[at], own.indices[own.indptr[at] + place].astype(np.int64), table[at, place]))
+    short = np.flatnonzero(lengths <= count)
+    whole = follow(matrix, short)
+    return Pairs.joined([*found, whole._replace(at=short[whole.at])]).top(count)
+
+
+def scaled(matrix: Sparse, rows: Array | float = 1.0, columns: Array | None = None) -> Sparse:
+    """Each entry times its row's factor, and its column's."""
+    data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
+    data = data if columns is None else data * columns[matrix.indices]
+    return sparse.csr_array((data.astype(matrix.dtype), matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    return scaled(matrix, 1 / np.sqrt(matrix.multiply(matrix).sum(axis=1)).clip(1e-12))
+
+
+def distinct(keys: Array) -> Array:
+    """In order. Several times quicker than `np.unique`, which hashes."""
+    ordered = np.sort(keys)
+    return np.asarray(ordered[np.diff(ordered, prepend=-1) != 0])
+
+
+def join(left: Array, right: Array) -> tuple[Array, Array]:
+    """The places of every two equal keys, one from each array."""
+    order = np.argsort(right, kind="stable")
+    first, last = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
+    owner, index = spans(first, last - first)
+    return owner, order[index]

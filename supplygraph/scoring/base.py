@@ -8,14 +8,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Array, block_size
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size
 from supplygraph.scoring.catalogue import Catalogue, Queries
 from supplygraph.scoring.labels import Labels
+
+if TYPE_CHECKING:
+    from supplygraph.scoring.calibration import Calibrator
 
 Parameters = dict[str, Array]
 
@@ -33,6 +36,8 @@ class Task:
     seed: int = 0
     bulk: bool = False
     """Whether every company will be scored, so that an index may be worth building."""
+    signal_columns: tuple[str, ...] = ()
+    ignored_columns: tuple[str, ...] = ()
 
     def seeing(self, labels: Labels) -> Task:
         return replace(self, labels=labels)
@@ -67,6 +72,13 @@ class Routes(NamedTuple):
         return self.where(np.lexsort((self.similar * span + self.related, self.distance, self.pair)))
 
 
+class Remarks(NamedTuple):
+    """What a scorer has to say of some pairs."""
+
+    reasons: list[str]
+    same_group: Array
+
+
 class Scores(ABC):
     """One block's scores. A pair is a place in the block (`at`) and a target's row (`to`)."""
 
@@ -88,8 +100,24 @@ class Scores(ABC):
         """Every route that counted for these pairs, `ordered`."""
         return Routes.none()
 
-    def withhold(self, table: Array) -> None:  # noqa: B027
-        """Blank the scores that rest on too little to be offered to anyone."""
+    def remarks(self, at: Array, to: Array, routes: Routes) -> Remarks | None:
+        """None where the one signal and the best route say it all."""
+        return None
+
+    def lookup(self, at: Array, to: Array) -> Array:
+        """Some cells of `table`."""
+        return np.asarray(self.table()[at, to])
+
+    def offers(self, barred: Sparse, allowed: Array | None, top: int, *, guess: bool = False) -> Pairs:
+        """Each query's `top` allowed targets (all, for 0) with their raw scores. `barred` is [query, target].
+
+        With `guess`, even those that rest on too little to be offered to anyone.
+        """
+        table = self.table()
+        table[barred.nonzero()] = -np.inf
+        if allowed is not None:
+            table[:, ~allowed] = -np.inf
+        return best(table, top, self.raw)
 
 
 class TableScores(Scores):
@@ -121,6 +149,25 @@ class Scorer(ABC):
     """Whether a target's score depends on which other targets are allowed."""
     shows_shares = False
     """Whether the scores that it shows run from 0 to 1, and so can be compared with true and false."""
+    reads_columns = False
+    least_share = 0.0
+    """It offers nothing whose confidence is under this share of the base rate."""
+
+    def design(self, task: Task) -> str:
+        """A stored model suits only if it was fitted under the same."""
+        return ""
+
+    def fitted_for(self, relation: Relation, inverses: bool | None) -> Relation:
+        """The relation whose model serves this one."""
+        return relation
+
+    def columns(self, parameters: Parameters) -> list[str]:
+        """The companies' columns that it reads."""
+        return []
+
+    def fit_with_confidence(self, task: Task, *, warm: bool = True) -> tuple[Parameters, Calibrator | None]:
+        """`fit`, and a calibration if the scorer makes its own."""
+        return self.fit(task, warm=warm), None
 
     def fit(self, task: Task, *, warm: bool = True) -> Parameters:
         """Learn from the task's labels. Without `warm`, only for companies that have no known edges."""

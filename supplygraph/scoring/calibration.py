@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from supplygraph.scoring.arrays import Array, Sparse, blocks, follow
+from supplygraph.domain.relations import Relation
+from supplygraph.scoring.arrays import Array, Sparse, blocks, entries, follow
 from supplygraph.scoring.base import Parameters, Ranker, Scorer, Task
 from supplygraph.scoring.folds import folds
-from supplygraph.scoring.labels import degrees, without_self_links
+from supplygraph.scoring.labels import Labels, degrees, without_self_links
 from supplygraph.scoring.shortlist import shortlist
 
 ENOUGH_LABELS, ENOUGH_COMPANIES = 30, 10
@@ -29,10 +29,13 @@ class Calibrator:
     kind: str = "none"
     cold: Curve = (1.0, 0.0, 0.0)
     warm: Curve = (1.0, 0.0, 0.0)
+    least_judged: float = -np.inf
+    """Below these log odds hardly any pair was judged, so confidence falls away as the score does."""
 
     def confidence(self, log_odds: Array, warm: Array) -> Array:
         slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
-        return np.asarray(expit(slope * log_odds + intercept))
+        unlike = np.maximum(self.least_judged - log_odds, 0) if np.isfinite(self.least_judged) else 0
+        return np.asarray(expit(slope * log_odds + intercept - unlike))
 
     def base_rate(self, warm: bool) -> float | None:
         return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
@@ -43,15 +46,27 @@ def enough(*matrices: Sparse) -> bool:
     return bool(companies >= ENOUGH_COMPANIES) and all(matrix.nnz >= ENOUGH_LABELS for matrix in matrices)
 
 
+def judgements(labels: Labels, relation: Relation) -> tuple[Sparse, Sparse]:
+    """The true and the false among the pairs that somebody judged either way."""
+    judged = labels.judged(relation, ENOUGH_LABELS)
+    false = judged.negatives(relation, labels.needs_inverses(relation))
+    return without_self_links(judged.listed(relation)), without_self_links(false)
+
+
+def possible(labels: Labels, relation: Relation) -> str:
+    """The best kind of calibration that there are labels enough for."""
+    if enough(*judgements(labels, relation)):
+        return "judged"
+    return "known" if enough(without_self_links(labels.listed(relation))) else "none"
+
+
 def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool = True) -> Calibrator:
     task = replace(task, allowed=None)
     labels, relation = task.labels, task.relation
-    true = without_self_links(labels.listed(relation))
-    false = without_self_links(labels.negatives(relation, labels.needs_inverses(relation)))
-    judged = enough(true, false)
-    if not judged and not enough(true):
+    if (kind := possible(labels, relation)) == "none":
         return Calibrator()
-    rows = np.flatnonzero(degrees(true + false if judged else true))
+    judged, (true, false) = kind == "judged", judgements(labels, relation)
+    rows = np.flatnonzero(degrees(true + false if judged else without_self_links(labels.listed(relation))))
     claims = labels.claims(relation)
     samples = []
     for partly in (False, True) if warm else (False,):
@@ -74,47 +89,45 @@ def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool 
         return Calibrator()
     # A curve needs enough pairs of its own; otherwise it borrows the other's.
     cold_curve, warm_curve = (
-        _platt(x[own], y[own]) if own.sum() >= 10 * ENOUGH_LABELS else _platt(x, y)
+        platt(x[own], y[own]) if own.sum() >= 10 * ENOUGH_LABELS else platt(x, y)
         for own in (partly_hidden == 0, partly_hidden == 1)
     )
-    return Calibrator("judged" if judged else "known", cold_curve, warm_curve)
+    return Calibrator(kind, cold_curve, warm_curve)
 
 
 def judged_pairs(
     ranker: Ranker, rows: Array, true: Sparse, false: Sparse, settled: Sparse
 ) -> tuple[Array, Array, Array]:
     """The company, raw score and truth of each pair that people judged and the ranker cannot see."""
-    table = ranker.score(ranker.task.catalogue.queries(rows)).table()
+    scores = ranker.score(ranker.task.catalogue.queries(rows))
     yes, no = follow(true, rows), follow(false, rows)
     at, to = np.concatenate([yes.at, no.at]), np.concatenate([yes.to, no.to])
-    hidden = ~_has(settled, rows[at], to)
-    return rows[at][hidden], table[at, to][hidden], (np.arange(len(at)) < len(yes.at))[hidden]
+    hidden = entries(settled, rows[at], to) == 0
+    return rows[at][hidden], scores.lookup(at, to)[hidden], (np.arange(len(at)) < len(yes.at))[hidden]
 
 
 def listed_pairs(ranker: Ranker, rows: Array, claims: Sparse, settled: Sparse) -> tuple[Array, Array, Array]:
     """The company and raw score of each pair in the top tens, and whether it is a known edge."""
     queries = ranker.task.catalogue.queries(rows)
     top = shortlist(ranker.score(queries), queries, settled, None, LIST_LENGTH)
-    return rows[top.at], top.value, _has(claims, rows[top.at], top.to)
+    return rows[top.at], top.value, entries(claims, rows[top.at], top.to) > 0
 
 
-def _has(matrix: Sparse, at: Array, to: Array) -> Array:
-    return np.asarray(matrix[at, to] > 0) if len(at) else np.zeros(0, dtype=bool)
-
-
-def _platt(x: Array, y: Array) -> Curve:
+def platt(x: Array, y: Array, weight: Array | float = 1.0) -> Curve:
     """Platt scaling, with his softened targets. The slope stays positive so that order is kept."""
-    true, false = y.sum(), len(y) - y.sum()
+    from scipy.optimize import minimize  # slow to import, and a stored model needs none of it
+
+    true, false = (y * weight).sum(), ((1 - y) * weight).sum()
     target = np.where(y > 0, (true + 1) / (true + 2), 1 / (false + 2))
     centre, spread = x.mean(), max(x.std(), 1e-9)
     z = (x - centre) / spread
 
     def loss(curve: Array) -> tuple[float, Array]:
         odds = curve[0] * z + curve[1]
-        error = expit(odds) - target
-        value = (np.logaddexp(0, odds) - target * odds).sum() + curve[0] ** 2 / 2
+        error = (expit(odds) - target) * weight
+        value = ((np.logaddexp(0, odds) - target * odds) * weight).sum() + curve[0] ** 2 / 2
         return float(value), np.array([error @ z + curve[0], error.sum()])
 
     start = [0.5, logit(target.mean())]
     slope, intercept = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)]).x
-    return float(slope / spread), float(intercept - slope * centre / spread), float(y.mean())
+    return float(slope / spread), float(intercept - slope * centre / spread), float(true / (true + false))

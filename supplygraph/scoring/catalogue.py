@@ -39,7 +39,8 @@ class Queries:
 class Catalogue:
     """Companies in order of id, so that ties by row are ties by id. No description means a zero vector."""
 
-    def __init__(self, companies: Sequence[Company], vectors: Array) -> None:
+    def __init__(self, companies: Sequence[Company], vectors: Array, encoder: str = "") -> None:
+        self.encoder = encoder
         order = sorted(range(len(companies)), key=lambda row: companies[row].id)
         self.companies = [companies[row] for row in order]
         self.ids = [company.id for company in self.companies]
@@ -47,7 +48,7 @@ class Catalogue:
         self.row_of = {id_: row for row, id_ in enumerate(self.ids)}
         self.vectors = unit(vectors[order])
         self.described: Array = np.any(self.vectors, axis=1)
-        self._derived: dict[Hashable, Any] = {}
+        self._derived: dict[Hashable, tuple[Hashable, Any]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -58,9 +59,9 @@ class Catalogue:
     def queries(self, rows: Array) -> Queries:
         return Queries(rows, self.vectors[rows], [self.text(row) for row in rows])
 
-    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Keep what depends on the descriptions alone, for every relation and fold to share."""
-        if key not in self._derived:
-            self._derived[key] = make()
-        kept: T = self._derived[key]
+    def derived(self, key: Hashable, make: Callable[[], T], version: Hashable = None) -> T:
+        """Keep what every relation and fold can share. Only its latest `version` is kept."""
+        if key not in self._derived or self._derived[key][0] != version:
+            self._derived[key] = version, make()
+        kept: T = self._derived[key][1]
         return kept

@@ -21,17 +21,18 @@ class Fold(NamedTuple):
 
 def folds(labels: Labels, rows: Array, count: int, *, warm: bool, seed: int, most: int = 0) -> Iterator[Fold]:
     """Split `rows` (or `most` of them) into folds, each with its own edges hidden: all, or a share if `warm`."""
-    chosen = rows[np.argsort(_draw(rows, seed), kind="stable")][: most or None]
+    chosen = rows[np.argsort(draw(rows, seed), kind="stable")][: most or None]
     for part in np.array_split(chosen, max(1, min(count, len(chosen)))) if len(chosen) else []:
-        hidden = labels.touching(part)
-        if warm:
-            # Drawn by pair, so that both spellings and any contradiction are hidden together.
-            low, high = np.minimum(labels.source, labels.target), np.maximum(labels.source, labels.target)
-            hidden &= _draw(low * labels.size + high, seed + 1) < HIDDEN_SHARE
-        yield Fold(np.sort(part), labels.keep(~hidden))
+        yield Fold(np.sort(part), labels.keep(~(partly_hidden(labels, part, seed) if warm else labels.touching(part))))
 
 
-def _draw(keys: Array, seed: int) -> Array:
+def partly_hidden(labels: Labels, rows: Array, seed: int) -> Array:
+    """A share of these companies' edges. Drawn by pair, so that both spellings and any contradiction go together."""
+    low, high = np.minimum(labels.source, labels.target), np.maximum(labels.source, labels.target)
+    return np.asarray(labels.touching(rows) & (draw(low * labels.size + high, seed + 1) < HIDDEN_SHARE))
+
+
+def draw(keys: Array, seed: int) -> Array:
     """A number in [0, 1) for each key that no other key affects: one more label reshuffles nothing."""
     odd = np.random.default_rng(seed).integers(2**63, size=3, dtype=np.uint64) * 2 + 1
     mixed = keys.astype(np.uint64) + 1

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from supplygraph.domain.values import Inference, Route
-from supplygraph.scoring.arrays import Pairs, Sparse, dots, positions
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.catalogue import NO_ROW, Queries
 from supplygraph.scoring.labels import degrees
@@ -30,18 +30,31 @@ class Inferrer:
 
     def lists(self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False) -> list[Inference]:
         """Each query's list in turn, best first."""
+        scores, pairs = self.offers(queries, top, min_confidence, guess=guess)
+        return self.explained(scores, queries, pairs)
+
+    def offers(
+        self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False
+    ) -> tuple[Scores, Pairs]:
+        """The same, unexplained."""
         scores = self.ranker.score(queries)
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
-        found = self.explained(scores, queries, pairs)
-        return [inference for inference in found if inference.confidence >= min_confidence]
+        if self.calibrator.kind == "known" and not guess:  # a short list beats one that is filled up with guesses
+            min_confidence = max(min_confidence, self.scorer.least_share * self.calibrator.cold[2])
+        return scores, pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
+
+    def confidence(self, rows: Array, raw: Array) -> Array:
+        """As it is shown: to three figures."""
+        chances = self.calibrator.confidence(self.scorer.log_odds(raw), (rows != NO_ROW) & self.warm[rows])
+        return np.array([float(f"{chance:.3g}") for chance in chances.tolist()])
 
     def pair(self, query: Queries, target: int) -> Inference | None:
         """One query and any target, with every route. Its rank is 0 if it would not be offered at all."""
-        scores = self.ranker.score(query)
-        if not np.isfinite(scores.table()[0, target]):
-            return None
+        scores, listed = self.offers(query, 0)
         at, to = np.array([0]), np.array([target])
-        offered = shortlist(scores, query, self.settled, self.task.allowed, 0).to.tolist()
+        if not np.isfinite(scores.lookup(at, to)[0]):
+            return None
+        offered = listed.to.tolist()
         rank = offered.index(target) + 1 if target in offered else 0
         return replace(self.explained(scores, query, Pairs(at, to, scores.raw(at, to)), None)[0], rank=rank)
 
@@ -52,11 +65,12 @@ class Inferrer:
         catalogue = self.task.catalogue
         ids, rows = catalogue.ids, queries.rows[pairs.at]
         warm = (rows != NO_ROW) & self.warm[rows]
-        confidence = self.calibrator.confidence(self.scorer.log_odds(pairs.value), warm)
+        confidence = self.confidence(rows, pairs.value)
         contributions = scores.contributions(pairs.at, pairs.to)
         likeness = dots(queries.vectors, pairs.at, catalogue.vectors, pairs.to)
 
         found = scores.routes(pairs.at, pairs.to)
+        remarks = scores.remarks(pairs.at, pairs.to, found)
         counts = np.bincount(found.pair, minlength=len(rows))
         if most_routes:
             found = found.where(positions(found.pair) < most_routes)
@@ -68,24 +82,26 @@ class Inferrer:
         ):
             routes[pair].append(Route(ids[similar], ids[related], *values))
 
-        leads = self.reasons.leads(scores.signals, contributions)
+        said, grouped = remarks or ([""] * len(rows), np.zeros(len(rows), dtype=bool))
         base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
         columns = (
             rows,
             pairs.to,
             positions(pairs.at) + 1,
-            contributions.sum(axis=1),
+            pairs.value if remarks else contributions.sum(axis=1),
             confidence,
             contributions,
             counts,
             likeness,
             warm,
+            grouped,
         )
         inferences = []
-        for own_routes, lead, (row, to, rank, score, chance, parts, count, alike, is_warm) in zip(
-            routes, leads, zip(*(column.tolist() for column in columns), strict=True), strict=True
+        for own_routes, reason, (row, to, rank, score, chance, parts, count, alike, is_warm, same_group) in zip(
+            routes, said, zip(*(column.tolist() for column in columns), strict=True), strict=True
         ):
             company = None if row == NO_ROW else ids[row]
+            best = own_routes[0] if own_routes else None
             inferences.append(
                 Inference(
                     company=company,
@@ -94,15 +110,16 @@ class Inferrer:
                     relation=self.task.relation,
                     rank=rank,
                     score=score,
-                    confidence=float(f"{chance:.3g}"),
+                    confidence=chance,
                     calibration=self.calibrator.kind,
                     scorer=self.scorer.name,
-                    reason=self.reasons.sentence(lead, company, to, own_routes[0] if own_routes else None, alike),
+                    reason=reason or self.reasons.sentence(scores.signals[0], company, to, best, alike),
                     route_count=count,
                     routes=tuple(own_routes),
                     signals=scores.signals,
                     contributions=tuple(parts),
                     base_rate=base_rates[is_warm],
+                    same_group=same_group,
                 )
             )
         return inferences

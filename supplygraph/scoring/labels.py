@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from supplygraph.domain.relations import KNOWN_TYPES, POSITIVE_TYPES, UNRELATED, Relation, mostly_inverse
+from supplygraph.domain.relations import KNOWN_TYPES, POSITIVE_TYPES, REVIEW, UNRELATED, Relation, mostly_inverse
 from supplygraph.domain.values import KnownEdge
 from supplygraph.scoring.arrays import Array, Pairs, Sparse
 
@@ -24,6 +24,8 @@ class Labels:
     kind: Array
     origin: Array
     """A number for each edge's first source."""
+    verdict: Array
+    """Whether somebody gave each edge as their verdict."""
 
     @classmethod
     def of(cls, edges: Iterable[KnownEdge], row_of: Mapping[str, int]) -> Labels:
@@ -35,15 +37,17 @@ class Labels:
                     row_of[e.target],
                     _CODE[e.type],
                     origins.setdefault(e.sources[:1], len(origins)),
+                    REVIEW in e.sources,
                 )
                 for e in edges
             ],
             dtype=np.int64,
-        ).reshape(-1, 4)
+        ).reshape(-1, 5)
         return cls(len(row_of), *table.T.copy())
 
     def keep(self, mask: Array) -> Labels:
-        return Labels(self.size, self.source[mask], self.target[mask], self.kind[mask], self.origin[mask])
+        columns = self.source, self.target, self.kind, self.origin, self.verdict
+        return Labels(self.size, *(column[mask] for column in columns))
 
     def touching(self, rows: Array) -> Array:
         chosen = np.zeros(self.size, dtype=bool)
@@ -108,6 +112,17 @@ class Labels:
         counts = zip(*(np.bincount(self.origin[mask], minlength=origins) for mask in (own, inverse)), strict=True)
         table_of_pairs = np.array([mostly_inverse(*pair) for pair in counts])
         return self.matrix(own, inverse & table_of_pairs[self.origin])
+
+    def judged(self, relation: Relation, least: int) -> Labels:
+        """The edges that could have gone either way: verdicts, and those of a source with `least` of each outcome.
+
+        A file of true links beside a handful of rejections is no sample of judgements.
+        """
+        true = self.of_type(relation.known, relation.inverse.known)
+        false = self.of_type(relation.negative, relation.inverse.negative, UNRELATED)
+        origins = int(self.origin.max(initial=0)) + 1
+        counts = (np.bincount(self.origin[mask & (self.verdict == 0)], minlength=origins) for mask in (true, false))
+        return self.keep((np.minimum(*counts) >= least)[self.origin] | (self.verdict > 0))
 
     def any_positive(self) -> Array:
         return self.of_type(*POSITIVE_TYPES)

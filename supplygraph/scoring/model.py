@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import io
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array
+from supplygraph.scoring.arrays import Array, distinct
 from supplygraph.scoring.base import Parameters, Scorer, Task
-from supplygraph.scoring.calibration import Calibrator, calibrate
+from supplygraph.scoring.calibration import Calibrator, calibrate, possible
 
 REFIT_SHARE = 0.1
-"""A model is kept until this share of the known edges, or of the companies, has come or gone."""
+"""A model is kept until this share of the known edges, or of the companies, has come, gone or changed."""
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,17 @@ class Model:
     calibrator: Calibrator = field(default_factory=Calibrator)
     fitted_on: Parameters = field(default_factory=dict)
     """Checksums of the companies and known edges that it saw."""
+    design: str = ""
+    """Its signals, and the calibration that there were labels enough for."""
 
     @classmethod
     def fit(cls, scorer: Scorer, task: Task, *, warm: bool = True) -> Model:
-        parameters = scorer.fit(task, warm=warm)
-        return cls(parameters, calibrate(scorer, task, parameters, warm=warm), _checksums(task))
+        parameters, calibrator = scorer.fit_with_confidence(task, warm=warm)
+        calibrator = calibrator or calibrate(scorer, task, parameters, warm=warm)
+        return cls(parameters, calibrator, _checksums(task), _design(scorer, task))
 
-    def suits(self, task: Task) -> bool:
-        return all(
+    def suits(self, scorer: Scorer, task: Task) -> bool:
+        return self.design == _design(scorer, task) and all(
             len(np.setxor1d(self.fitted_on[name], now, assume_unique=True)) <= REFIT_SHARE * len(now)
             for name, now in _checksums(task).items()
         )
@@ -38,9 +42,10 @@ class Model:
         """An `.npz` archive of plain arrays."""
         arrays = {f"parameters.{name}": value for name, value in self.parameters.items()}
         arrays |= {f"fitted_on.{name}": value for name, value in self.fitted_on.items()}
-        curves = np.array([self.calibrator.cold, self.calibrator.warm])
+        own = self.calibrator
+        arrays |= {"curves": np.array([own.cold, own.warm]), "least_judged": np.array(own.least_judged)}
         buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, kind=self.calibrator.kind, curves=curves, **arrays)
+        np.savez(buffer, allow_pickle=False, kind=own.kind, design=self.design, **arrays)
         return buffer.getvalue()
 
     @classmethod
@@ -51,19 +56,30 @@ class Model:
                 return {name.removeprefix(prefix): archive[name] for name in archive if name.startswith(prefix)}
 
             cold, warm = map(tuple, archive["curves"].tolist())
-            return cls(group("parameters."), Calibrator(str(archive["kind"]), cold, warm), group("fitted_on."))
+            calibrator = Calibrator(str(archive["kind"]), cold, warm, float(archive.get("least_judged", -np.inf)))
+            return cls(group("parameters."), calibrator, group("fitted_on."), str(archive.get("design", "")))
+
+
+def _design(scorer: Scorer, task: Task) -> str:
+    return (
+        f"{scorer.design(task)} {possible(task.labels, task.relation)} {possible(task.labels, task.relation.inverse)}"
+    )
 
 
 def _checksums(task: Task) -> Parameters:
     catalogue, labels, relation = task.catalogue, task.labels, task.relation
-    ids: Array = np.array([zlib.crc32(id_.encode()) for id_ in catalogue.ids], dtype=np.uint32)
+    ids: Array = catalogue.derived("id checksums", lambda: _of_texts(catalogue.ids))
+    texts: Array = catalogue.derived(
+        "checksums", lambda: _of_texts(f"{c.id} {c.description}" for c in catalogue.companies)
+    )
 
     def of_pairs(kind: str) -> Array:
         cells = getattr(labels, kind)(relation).tocoo()
-        return np.unique(ids[cells.row] * np.uint32(2654435761) + ids[cells.col])
+        return distinct(ids[cells.row] * 2654435761 % 2**32 ^ ids[cells.col]).astype(np.uint32)
 
-    return {
-        "companies": np.unique(ids[catalogue.described]),
-        "claims": of_pairs("claims"),
-        "settled": of_pairs("settled"),
-    }
+    companies = distinct(texts[catalogue.described]).astype(np.uint32)
+    return {"companies": companies, "claims": of_pairs("claims"), "settled": of_pairs("settled")}
+
+
+def _of_texts(texts: Iterable[str]) -> Array:
+    return np.array([zlib.crc32(text.encode()) for text in texts], dtype=np.int64)

@@ -1,8 +1,6 @@
-"""One sentence on what mattered most for an inference."""
+"""One sentence on why, for the scorers that have a single signal."""
 
 from __future__ import annotations
-
-import numpy as np
 
 from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
@@ -10,57 +8,39 @@ from supplygraph.domain.values import Route
 from supplygraph.scoring.arrays import Array
 from supplygraph.scoring.catalogue import Catalogue
 
-_THEMES = {
-    "routes": ("routes", "word routes", "routes nearby", "inverse routes", "own partners"),
-    "shared partners": ("shared partners",),
-    "likeness": ("likeness", "shared words", "rivalry"),
-    "track record": ("named before", "track record", "connections", "in the network"),
-    "chance": ("chance",),
-}
+Hop = tuple[str, float]
+"""A company's name, and its cosine with the next on the route."""
+
+
+def route_text(similar: Hop | None, verb: str, related: str, target: Hop | None) -> str:
+    """`similar` is None where the known edge is the company's own, and `target` where it ends at the target."""
+    text = (
+        f"like {similar[0]} ({similar[1]:.2f}), which {verb} {related}" if similar else f"it already {verb} {related}"
+    )
+    return f"{text}, and {target[0]} is like {related} ({target[1]:.2f})" if target else text
 
 
 class Reasons:
     def __init__(self, catalogue: Catalogue, relation: Relation, track_record: Array) -> None:
         self._catalogue, self._relation, self._track_record = catalogue, relation, track_record
 
-    def leads(self, signals: tuple[str, ...], contributions: Array) -> list[str]:
-        """For each pair, the theme whose signals added most."""
-        themes = [theme for theme, members in _THEMES.items() if set(members) & set(signals)]
-        membership = np.array([[signal in _THEMES[theme] for theme in themes] for signal in signals])
-        return [themes[place] for place in (contributions @ membership).argmax(axis=1)]
-
-    def sentence(self, lead: str, company: str | None, target: int, route: Route | None, likeness: float) -> str:
-        path = self._route(company, target, route) if route else ""
-        if lead == "routes" and path:
-            return path[0].upper() + path[1:]
-        return self._lead(lead, target, likeness, alone=not path) + (f"; also, {path}" if path else "")
-
-    def _lead(self, lead: str, target: int, likeness: float, *, alone: bool) -> str:
+    def sentence(self, signal: str, company: str | None, target: int, route: Route | None, likeness: float) -> str:
         name, relation = self._catalogue.names[target], self._relation
-        match lead:
+        if route:
+            path = self._route(company, target, route)
+            return path[0].upper() + path[1:]
+        match signal:
             case "track record":
-                partners = int(self._track_record[target])
-                record = (
-                    f"is a known {relation.noun} of {count(partners, 'company')}"
-                    if partners
-                    else "has known partners in other relations"
-                )
-                return f"{'Only' if alone else 'Mostly'} its track record: {name} {record}"
+                partners = count(int(self._track_record[target]), "company")
+                return f"Only its track record: {name} is a known {relation.noun} of {partners}"
             case "likeness":
                 return f"{name} has a similar description ({likeness:.2f})"
-            case "shared partners":
-                return f"{name} is a {relation.noun} of companies that share partners with this one"
             case "chance":
                 return f"{name} was drawn at random"
         return f"{name} is described like this company's known {relation}"
 
     def _route(self, company: str | None, target: int, route: Route) -> str:
-        names, row_of, verb = self._catalogue.names, self._catalogue.row_of, self._relation.verb
-        related = names[row_of[route.related]]
-        if route.similar == company:
-            text = f"it already {verb} {related}"
-        else:
-            text = f"like {names[row_of[route.similar]]} ({route.company_similarity:.2f}), which {verb} {related}"
-        if row_of[route.related] != target:
-            text += f", and {names[target]} is like {related} ({route.target_similarity:.2f})"
-        return text
+        names, row_of = self._catalogue.names, self._catalogue.row_of
+        similar = None if route.similar == company else (names[row_of[route.similar]], route.company_similarity)
+        onward = None if row_of[route.related] == target else (names[target], route.target_similarity)
+        return route_text(similar, self._relation.verb, names[row_of[route.related]], onward)

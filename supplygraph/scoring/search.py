@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, best, block_size, blocks, dots, spans
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, heaviest, overlaps, spans
 from supplygraph.scoring.index import Index
 
 INDEX_FROM = 200_000
@@ -50,17 +50,50 @@ class Pool:
         return dots(queries, at, self.vectors, to)
 
 
+class SparsePool:
+    """The same for sparse unit rows, such as words. Its time does not grow with the pool.
+
+    A query is looked up by its heaviest columns, and each column lists only the members for which it weighs most.
+    """
+
+    _COLUMNS, _MEMBERS = 32, 150
+
+    def __init__(self, rows: Sparse, members: Array) -> None:
+        self._rows, self.rows = rows, np.flatnonzero(members)
+
+    def nearest(self, queries: Sparse, count: int, but: Array | None = None) -> Pairs:
+        found = []
+        for block in blocks(np.flatnonzero(np.diff(queries.indptr)), 512):
+            asked = queries[block]
+            near = heaviest(heaviest(asked, self._COLUMNS).matrix(asked.shape) @ self._by_column, count + 1)
+            near = near if but is None else near.where(near.to != but[block[near.at]])
+            cosines = overlaps(asked, near.at, self._rows, near.to).astype(np.float32)
+            found.append(Pairs(block[near.at], near.to, cosines).top(count))
+        return Pairs.joined(found)
+
+    @cached_property
+    def _by_column(self) -> Sparse:
+        kept = heaviest(self._rows[self.rows].T.tocsr(), self._MEMBERS)
+        return kept._replace(to=self.rows[kept.to]).matrix(self._rows.shape[::-1])
+
+
 class Neighbours:
     """Each company's nearest others in a pool, found when first asked for."""
 
     _MOST_KEPT = 100  # longer lists for every company would approach an n-by-n matrix
 
-    def __init__(self, vectors: Array, members: Array, count: int, *, bulk: bool = False) -> None:
-        self._vectors, self._pool, self._count = vectors, Pool(vectors, members, bulk=bulk), count
+    def __init__(self, vectors: Array | Sparse, members: Array, count: int, *, bulk: bool = False) -> None:
+        dense = isinstance(vectors, np.ndarray)
+        self._pool = Pool(vectors, members, bulk=bulk) if dense else SparsePool(vectors, members)
+        self._vectors, self._count = vectors, count
         width = count if count <= self._MOST_KEPT else 0
-        self._to = np.empty((len(vectors), width), np.int32)
-        self._value = np.empty((len(vectors), width), np.float32)
-        self._length = np.full(len(vectors), -1)
+        self._to = np.empty((len(members), width), np.int32)
+        self._value = np.empty((len(members), width), np.float32)
+        self._length = np.full(len(members), -1)
+
+    def near(self, vectors: Array | Sparse) -> Pairs:
+        """The neighbours of texts from outside the catalogue."""
+        return self._pool.nearest(vectors, self._count)
 
     def of(self, rows: Array) -> Pairs:
         """The neighbours of `rows`, nearest first; `at` counts along `rows`."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, follow
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, follow
 from supplygraph.scoring.base import Scores
 from supplygraph.scoring.catalogue import Queries
 
@@ -14,12 +14,8 @@ def shortlist(
 
     With `guess`, even those that the scorer would withhold.
     """
-    table = scores.table()
-    if not guess:
-        scores.withhold(table)
     members = queries.members
     known = follow(settled, queries.rows[members])
-    table[members[known.at], known.to] = table[members, queries.rows[members]] = -np.inf
-    if allowed is not None:
-        table[:, ~allowed] = -np.inf
-    return best(table, top, scores.raw)
+    at, to = np.concatenate([members[known.at], members]), np.concatenate([known.to, queries.rows[members]])
+    barred = Pairs(at, to, np.ones(len(at))).matrix((len(queries), settled.shape[1]))
+    return scores.offers(barred, allowed, top, guess=guess)

@@ -22,14 +22,18 @@ def whole_inferrer(workspace: Workspace, relation: Relation, settings: Settings,
     return make() if hidden else workspace.kept(("inferrer", relation, settings.model_key, settings.where), make)
 
 
-def kept_model(workspace: Workspace, relation: Relation, settings: Settings, hidden: str | None) -> Model:
-    def task() -> Task:
-        return Snapshot.of(workspace).task(relation, settings, hidden=hidden)
+def kept_model(
+    workspace: Workspace, relation: Relation, settings: Settings, hidden: str | None, refit: Refit = Refit.IF_OUTGROWN
+) -> Model:
+    relation = scorer_named(settings.scorer).fitted_for(relation, settings.inverses)
+
+    def task(fitted: Relation) -> Task:
+        return Snapshot.of(workspace).task(fitted, settings, hidden=hidden)
 
     def make() -> Model:
-        return choose_model(workspace.graph(), relation, settings, task, Refit.COLD if hidden else Refit.IF_MISSING)
+        return choose_model(workspace.graph(), relation, settings, task, Refit.COLD if hidden else refit)
 
-    return make() if hidden else workspace.kept(("model", relation, settings.model_key), make)
+    return make() if hidden else workspace.kept(("model", relation, settings.model_key, refit), make)
 
 
 def inferrer_over(

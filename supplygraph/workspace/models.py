@@ -15,12 +15,14 @@ from supplygraph.scoring.base import Task
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import scorer_named
 
+__all__ = ["Model", "Refit", "choose_model"]
+
 log = logging.getLogger(__name__)
 
 
 class Refit(Enum):
     IF_MISSING = auto()
-    """For questions, whose answers should agree with the stored edges."""
+    """Where only a part of the graph has been read, and so nothing can be checked."""
     IF_OUTGROWN = auto()
     ALWAYS = auto()
     COLD = auto()
@@ -31,23 +33,25 @@ def choose_model(
     database: Database,
     relation: Relation,
     settings: Settings,
-    task: Callable[[], Task],
+    task: Callable[[Relation], Task],
     refit: Refit,
     writer: Writer | None = None,
 ) -> Model:
     """`task` is called only if it is needed. With a `writer`, a new fit is stored."""
     scorer = scorer_named(settings.scorer)
+    relation = scorer.fitted_for(relation, settings.inverses)
     if refit is Refit.COLD:
-        return Model.fit(scorer, task(), warm=False)
+        return Model.fit(scorer, task(relation), warm=False)
     archive = bookkeeping.model(database, relation, settings)
     stored = Model.from_bytes(archive) if archive else None
-    if stored and (refit is Refit.IF_MISSING or (refit is Refit.IF_OUTGROWN and stored.suits(task()))):
+    if stored and (refit is Refit.IF_MISSING or (refit is Refit.IF_OUTGROWN and stored.suits(scorer, task(relation)))):
         return stored
-    log.log(logging.INFO if writer else logging.DEBUG, "Fitting %s for %s", scorer.name, relation)
-    model = Model.fit(scorer, task())
+    served = " and ".join(r for r in Relation if scorer.fitted_for(r, settings.inverses) is relation)
+    log.log(logging.INFO if writer else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
+    model = Model.fit(scorer, task(relation))
     if stored and stored.calibrator.kind != model.calibrator.kind:
         kinds = stored.calibrator.kind, model.calibrator.kind
-        log.warning("The calibration of %s changes from %r to %r: check any threshold you use.", relation, *kinds)
+        log.warning("The calibration of %s changes from %r to %r: check any threshold you use.", served, *kinds)
     if writer:
         bookkeeping.save_model(writer, relation, settings, model.calibrator.kind, model.to_bytes())
     return model

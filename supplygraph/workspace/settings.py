@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from supplygraph.graph.database import Database
 from supplygraph.matching.likeness import nearest_names
 from supplygraph.scoring.registry import scorer_named
 
+log = logging.getLogger(__name__)
+
 
 def chosen_settings(database: Database, choices: Choices) -> Settings:
     """A name that nothing has would just match nothing, so it is refused."""
@@ -23,8 +26,10 @@ def chosen_settings(database: Database, choices: Choices) -> Settings:
     _check_saved(database, saved)
     for key, (_, check) in _FILTERS.items():
         check(database, many(given.get(key)))
+    check_company_properties(database, many(given.get("ignore_columns")))
     settings = Settings.of(saved | given)
-    scorer_named(settings.scorer)
+    if not scorer_named(settings.scorer).reads_columns and given.keys() & {"signal_columns", "ignore_columns"}:
+        log.warning("%s reads no columns, so --signal-column and --ignore-column have no effect.", settings.scorer)
     return settings
 
 
@@ -83,4 +88,5 @@ _FILTERS = {
     "sources": ("--source", _check_sources),
     "where": ("--where", _check_where),
     "where_edge": ("--where-edge", _check_where_edge),
+    "signal_columns": ("--signal-column", check_company_properties),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Contents:
         found[[not company.description for company in self.companies]] = 0
         for block, fresh in unsaved:
             found[[row_of[company.id] for company in block]] = fresh
-        return Snapshot(Catalogue(self.companies, found), self.edges)
+        return Snapshot(Catalogue(self.companies, found, self.encoder.name), self.edges)
 
 
 @dataclass
@@ -63,7 +63,8 @@ class Snapshot:
         labels, allowed = usable(self.labels, self.edges, self.catalogue.row_of, settings, hidden), None
         if settings.where:
             allowed = np.array([settings.allows(company) for company in self.catalogue.companies], dtype=bool)
-        return Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
+        task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
+        return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
 
 
 def usable(

@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.data import public
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
+from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
@@ -15,6 +18,7 @@ from tests.support import planted
 
 EVIDENCE = SCORERS["evidence"]
 PLANTED = planted()
+COMPANIES = PLANTED.catalogue.companies
 
 
 def with_edges(edges, relation=Relation.CUSTOMERS, base=PLANTED, **chosen):
@@ -76,13 +80,62 @@ def test_with_no_labels_only_competitors_are_offered():
     assert all(i.id[:2] == i.company[:2] and "similar description" in i.reason for i in found if i.rank == 1)
 
 
-def test_the_reason_admits_when_a_track_record_is_all_there_is():
+def test_the_reason_admits_when_a_track_record_is_most_of_it():
     task = with_edges(PLANTED.edges)
     inferrer = Inferrer(EVIDENCE, task, Model.fit(EVIDENCE, task))
-    found = inferrer.lists(task.catalogue.queries(np.array([11])), 95)
-    led_by_record = [i for i in found if "track record" in i.reason]
-    assert led_by_record
-    assert all(i.reason.startswith("Mostly" if i.route_count else "Only") for i in led_by_record)
+    found = inferrer.lists(task.catalogue.queries(np.array([11])), 95, guess=True)
+    assert any(i.reason.startswith("Mostly its track record") for i in found[12:])
+    assert not any("track record" in i.reason for i in found[:3])
+
+
+def test_a_claim_has_one_score_and_confidence_from_either_end_and_under_any_filter():
+    def claims(relation, **chosen):
+        found = lists(with_edges(PLANTED.edges, relation, **chosen))
+        return {claim(i.relation, i.company, i.id): (i.score, i.confidence, i.calibration) for i in found}
+
+    ahead = claims(Relation.CUSTOMERS)
+    for other in (claims(Relation.SUPPLIERS), claims(Relation.CUSTOMERS, where=("even=true",))):
+        shared = ahead.keys() & other.keys()
+        assert len(shared) > 100
+        assert {key: ahead[key] for key in shared} == {key: other[key] for key in shared}
+
+
+def test_true_links_beside_a_few_rejections_are_not_a_sample_of_judgements():
+    ids = PLANTED.catalogue.ids
+    denied = [KnownEdge(ids[n], ids[n + 40], "NOT_SUPPLIES", ("review",)) for n in range(40)]
+    assert Model.fit(EVIDENCE, with_edges(PLANTED.edges + denied)).calibrator.kind == "known"
+
+
+def test_a_model_stops_suiting_with_other_signals_descriptions_or_enough_edges(monkeypatch):
+    supplies = [edge for edge in PLANTED.edges if edge.type == "SUPPLIES"]
+    task = with_edges(supplies[:29])
+    model = Model.from_bytes(Model.fit(EVIDENCE, task).to_bytes())
+    assert model.suits(EVIDENCE, task)
+    assert not model.suits(EVIDENCE, with_edges(supplies[:30]))
+    reworded = [replace(c, description="something else") for c in PLANTED.catalogue.companies]
+    other = Snapshot(Catalogue(reworded, PLANTED.catalogue.vectors), [])
+    assert not model.suits(EVIDENCE, with_edges(supplies[:29], base=other))
+    monkeypatch.setattr("supplygraph.scoring.evidence.scorer.SIGNALS", ("routes",))
+    assert not model.suits(EVIDENCE, task)
+
+
+def test_columns_are_found_named_and_ignored():
+    companies = [replace(c, properties={"kind": c.id[:2], "code": c.id, "staff": n}) for n, c in enumerate(COMPANIES)]
+    base = Snapshot(Catalogue(companies, PLANTED.catalogue.vectors), [])
+
+    def used(**chosen):
+        return EVIDENCE.columns(EVIDENCE.fit(with_edges(PLANTED.edges, base=base, **chosen)))
+
+    assert used() == ["kind"]
+    assert used(signal_columns=("Staff",), ignore_columns=("KIND",)) == ["staff"]
+
+
+def test_companies_of_one_group_are_marked_among_competitors():
+    names = {"k0-00": "Cheniere Energy", "k0-01": "Cheniere Energy Partners"}
+    companies = [replace(c, name=names.get(c.id, f"Firm{n}")) for n, c in enumerate(COMPANIES)]
+    task = with_edges([], Relation.COMPETITORS, Snapshot(Catalogue(companies, PLANTED.catalogue.vectors), []))
+    found = Inferrer(EVIDENCE, task, Model.fit(EVIDENCE, task)).lists(task.catalogue.queries(np.array([0])), 95)
+    assert [i.id for i in found if i.same_group] == [i.id for i in found if "same group" in i.reason] == ["k0-01"]
 
 
 @pytest.mark.floors

@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from supplygraph.domain.values import Inference
 from supplygraph.graph.inferred import Stored
 
-_NOTICEABLE = 0.01
-
 
 def differs(before: Sequence[Stored], after: Sequence[Inference], *, exactly: bool) -> bool:
-    """Unless asked `exactly`, a confidence or score that has only drifted is no difference."""
+    """Unless asked `exactly`, a score that has drifted too little to show in the confidence is no difference."""
     pairs = zip(before, after, strict=False)
     return len(before) != len(after) or any(_edge_differs(old, new, exactly) for old, new in pairs)
 
@@ -22,9 +20,7 @@ def _edge_differs(old: Stored, new: Inference, exactly: bool) -> bool:
     was = old.rank, old.id, old.scorer, old.calibration, old.reason, old.route_similar, old.route_related
     if was != (new.rank, new.id, new.scorer, new.calibration, new.reason, *routes):
         return True
-    if exactly:
-        return old.confidence != new.confidence or abs((old.score or 0) - new.score) > 1e-6
-    return abs((old.confidence or 0) - new.confidence) >= _NOTICEABLE
+    return old.confidence != new.confidence or (exactly and abs((old.score or 0) - new.score) > 1e-6)
 
 
 def tally(before: Sequence[Stored], after: Sequence[Inference]) -> Counter[str]:

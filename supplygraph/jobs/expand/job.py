@@ -26,7 +26,7 @@ from supplygraph.workspace import advice, embed
 from supplygraph.workspace.blocks import BlockMap, block_map
 from supplygraph.workspace.connection import Workspace
 from supplygraph.workspace.migration import changing
-from supplygraph.workspace.models import Refit, choose_model
+from supplygraph.workspace.models import Model, Refit, choose_model
 from supplygraph.workspace.settings import chosen_settings
 from supplygraph.workspace.snapshot import Contents, Snapshot
 
@@ -58,6 +58,8 @@ class ExpandResult(Result):
     removed: int
     unchanged: int
     embedded: int
+    columns: tuple[str, ...] = ()
+    """The companies' columns that the scorer read. Empty if there was nothing to do."""
 
 
 def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> ExpandResult:
@@ -69,7 +71,7 @@ def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> Ex
         job = _Expansion(workspace, settings, map_blocks, full=options.full)
         if options.dry_run:
             job.rehearse()
-            return ExpandResult(None, "dry run", workspace.where, **job.counts())
+            return ExpandResult(None, "dry run", workspace.where, **job.counts(), columns=tuple(sorted(job.columns)))
         if not ready:
             schema.set_up(database)
         with changing(database, "expand") as writer, runs.recorded(writer, settings) as run:
@@ -79,7 +81,9 @@ def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> Ex
                 job.perform(writer, run)
             finally:
                 run.results |= job.counts()
-    return ExpandResult(run.id, run.results["outcome"], workspace.where, **job.counts())
+    return ExpandResult(
+        run.id, run.results["outcome"], workspace.where, **job.counts(), columns=tuple(sorted(job.columns))
+    )
 
 
 def infer_block(inferrer: Inferrer, rows: Array, *, top: int, min_confidence: float) -> list[Inference]:
@@ -92,6 +96,8 @@ class _Expansion:
         self.settings, self.map_blocks, self.full = settings, map_blocks, full
         self.scorer = scorer_named(settings.scorer)
         self.tally: Counter[str] = Counter()
+        self.models: dict[Relation, Model] = {}
+        self.columns: set[str] = set()
 
     def counts(self) -> dict[str, int]:
         return {name: self.tally[name] for name in _COUNTS}
@@ -139,8 +145,12 @@ class _Expansion:
     ) -> None:
         settings, ids = self.settings, snapshot.catalogue.ids
         task = snapshot.task(relation, settings)
-        refit = Refit.ALWAYS if self.full else Refit.IF_OUTGROWN
-        model = choose_model(self.database, relation, settings, lambda: task, refit, output[0] if output else None)
+        if (fitted := self.scorer.fitted_for(relation, settings.inverses)) not in self.models:
+            refit, writer = Refit.ALWAYS if self.full else Refit.IF_OUTGROWN, output[0] if output else None
+            task_of = partial(snapshot.task, settings=settings)
+            self.models[fitted] = choose_model(self.database, relation, settings, task_of, refit, writer)
+        model = self.models[fitted]
+        self.columns |= set(self.scorer.columns(model.parameters))
         advice.warn_of_threshold(settings.min_confidence, [(relation, model.calibrator.kind)])
         inferrer = Inferrer(self.scorer, replace(task, bulk=True), model, snapshot.labels.settled(relation))
         size = min(inferrer.ranker.block_size, max(1, _INFERENCES_PER_BLOCK // settings.top))

@@ -18,6 +18,7 @@ from supplygraph.domain.settings import Settings
 from supplygraph.graph import inferred, likeness, runs
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer, holder
+from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.workspace.snapshot import Contents
 
 DONE, IDLE = "done", "nothing to do"
@@ -51,9 +52,19 @@ def recorded(writer: Writer, settings: Settings) -> Iterator[Run]:
 
 
 def inputs_digest(contents: Contents, settings: Settings) -> str:
-    digest = hashlib.sha256(repr((version("supplygraph"), settings, contents.encoder)).encode())
+    digest = hashlib.sha256(repr((version("supplygraph"), SIGNALS, settings, contents.encoder)).encode())
     for company in contents.companies:
-        digest.update(repr((company.id, company.name, company.description, settings.allows(company))).encode())
+        digest.update(
+            repr(
+                (
+                    company.id,
+                    company.name,
+                    company.description,
+                    sorted(company.properties.items()),
+                    settings.allows(company),
+                )
+            ).encode()
+        )
     for edge in contents.edges:
         digest.update(repr((edge.key, edge.sources, settings.uses(edge))).encode())
     return digest.hexdigest()[:32]

@@ -23,6 +23,7 @@ from supplygraph.scoring.registry import scorer_named
 from supplygraph.scoring.search import Pool
 from supplygraph.workspace.connection import Workspace
 from supplygraph.workspace.inferrers import inferrer_over, kept_model
+from supplygraph.workspace.models import Refit
 from supplygraph.workspace.snapshot import Snapshot, usable
 
 _MOST_RELATED = 1000  # past this many index searches, the whole snapshot is quicker
@@ -37,7 +38,7 @@ def nearby_inferrer(workspace: Workspace, relation: Relation, settings: Settings
     if (subgraph := reach.pull()) is None:
         return None
     too_few = schema.count_edges(database, *{relation.known, relation.inverse.known}) * 2 < ENOUGH_LABELS
-    model = Model() if too_few else kept_model(workspace, relation, settings, subject.hidden)
+    model = Model() if too_few else kept_model(workspace, relation, settings, subject.hidden, Refit.IF_MISSING)
     # A part of the graph may have another mix of spellings than the whole, so the choice is handed on.
     return inferrer_over(subgraph, relation, replace(settings, inverses=reach.inverses), model, subject.hidden)
 

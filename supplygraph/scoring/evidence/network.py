@@ -1,61 +1,56 @@
-"""The known edges as `evidence` sees them for one relation."""
+"""The known edges as `evidence` sees them from one end of a relation."""
 
 from __future__ import annotations
+
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Pairs, Sparse, follow
-from supplygraph.scoring.base import Task
-from supplygraph.scoring.catalogue import Queries
-from supplygraph.scoring.labels import degrees, without_self_links
+from supplygraph.scoring.arrays import Array, Sparse, scaled, unit_rows
+from supplygraph.scoring.labels import Labels, degrees, without_self_links
+
+_INCIDENTAL = 0.02
 
 
 class Network:
-    def __init__(self, task: Task) -> None:
-        labels, relation = task.labels, task.relation
-        both_ways = task.inverses is not False
-        self.partners = without_self_links(labels.positives(relation, both_ways))
-        self.listed = without_self_links(labels.listed(relation, task.inverses))
-        self.inverse = self.partners - self.listed
-        self.rejections = labels.negatives(relation, both_ways)
-        self.listed_votes, self.inverse_votes, self.partner_votes = map(
-            _diluted, (self.listed, self.inverse, self.partners)
-        )
+    """Matrices are [company, target], and arrays have a number for each company."""
 
-        nobody = sparse.csr_array(self.partners.shape, dtype=np.float32)
-        trade = relation is not Relation.COMPETITORS
-        other_way = labels.claims(relation.inverse) if trade else nobody
-        self.competitors = labels.claims(Relation.COMPETITORS) if trade else nobody
+    def __init__(self, labels: Labels, relation: Relation, inverses: bool | None) -> None:
+        self.labels, self.relation = labels, relation
+        self.partners = without_self_links(labels.claims(relation))
+        self.count = degrees(self.partners)
+        self.listed = without_self_links(labels.listed(relation, inverses or None))
+        """The partners that somebody listed for each company, rather than the other way round."""
 
-        # Each company has the same say in who is popular, however many partners it lists.
-        lengths = degrees(self.listed)
-        say = self.listed.nnz / max(np.count_nonzero(lengths), 1) / np.maximum(lengths, 1)
-        self.track_record = np.log1p(say @ self.listed).astype(np.float32)
-        # Having any record at all lifts many targets evenly, where its size would make hubs of a few.
-        self.named_before = (self.track_record > 0).astype(np.float32)
-        named = sum((labels.listed(other, task.inverses).sum(axis=0) for other in Relation), np.zeros(labels.size))
-        self.connections = np.log1p(named).astype(np.float32)
-        self.in_network = (named > 0).astype(np.float32)
+    @cached_property
+    def standing(self) -> Array:
+        """A voter that was only named on other companies' lists says little about companies of its kind."""
+        return np.where(degrees(self.listed) > 0, 1.0, _INCIDENTAL * (self.count > 0))
 
-        # A company's dealings, each weighted by how rare the partner is, for finding who shares partners.
-        dealings = sparse.hstack([self.partners, other_way], format="csr")
-        dealings.data = dealings.data / np.sqrt(np.bincount(dealings.indices)[dealings.indices], dtype=np.float32)
-        norms = np.sqrt(dealings.multiply(dealings).sum(axis=1))
-        dealings.data /= np.repeat(norms, degrees(dealings))
-        self.dealings, self.dealers = dealings, dealings.T.tocsr()
+    @cached_property
+    def dilution(self) -> Array:
+        """A company that has many partners says less about each."""
+        return np.asarray(self.count.clip(1) ** -0.5)
 
+    @cached_property
+    def votes(self) -> Sparse:
+        return scaled(self.partners.astype(np.float64), self.dilution)
 
-def _diluted(edges: Sparse) -> Sparse:
-    """A company that lists many partners says less about each."""
-    votes = edges.copy()
-    votes.data = votes.data / np.sqrt(np.repeat(degrees(edges), degrees(edges)), dtype=np.float32)
-    return votes
+    @cached_property
+    def two_way_votes(self) -> Sparse:
+        """The same where voters stand at both ends of an edge."""
+        return scaled(self.partners.astype(np.float64), self.count.clip(1) ** -0.25, self.chosen.clip(1) ** -0.25)
 
+    @cached_property
+    def chosen(self) -> Array:
+        """How many companies have each as a partner."""
+        return np.bincount(self.partners.indices, minlength=self.labels.size)
 
-def own_rows(matrix: Sparse, queries: Queries) -> Sparse:
-    """The queries' rows of a matrix; empty for a text."""
-    members = queries.members
-    found = follow(matrix, queries.rows[members])
-    return Pairs(members[found.at], found.to, found.value).matrix((len(queries), matrix.shape[1]))
+    @cached_property
+    def dealings(self) -> Sparse:
+        """[company, partner on either side]: unit rows in which a rare partner weighs more."""
+        sides = [self.partners] if self.relation.symmetric else [self.partners, self.partners.T.tocsr()]
+        both = sparse.hstack(sides, format="csr")
+        return unit_rows(scaled(both, columns=np.bincount(both.indices, minlength=both.shape[1]).clip(1) ** -0.5))

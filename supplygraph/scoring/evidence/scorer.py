@@ -2,82 +2,146 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Array
-from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, Task
-from supplygraph.scoring.calibration import enough
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, entries
+from supplygraph.scoring.base import Parameters, Ranker, Remarks, Routes, Scorer, Scores, Task
+from supplygraph.scoring.calibration import Calibrator, enough
 from supplygraph.scoring.catalogue import Queries
-from supplygraph.scoring.evidence.signals import OBJECTION_WEIGHT, SIGNALS, values_at, values_table, weighted_sum
+from supplygraph.scoring.evidence import explain
+from supplygraph.scoring.evidence.candidates import for_all
+from supplygraph.scoring.evidence.categories import categories
+from supplygraph.scoring.evidence.panel import Panel, Weighed, learn
+from supplygraph.scoring.evidence.scene import MEANING, Claims, Group, Scene
+from supplygraph.scoring.evidence.signals import SIGNALS
+from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.evidence.space import Space, fit_space
-from supplygraph.scoring.evidence.training import fit_weights
-from supplygraph.scoring.evidence.witness import Witness
+from supplygraph.scoring.labels import degrees
 
+_EDITION = 2
+"""Raise it when a signal's values change, so that stored weights are fitted again."""
+_PAIRS_AT_ONCE = 200_000
 _NEAR_ENOUGH = 0.25
-"""Below this centred cosine to every labelled company, a company gets no customers or suppliers."""
-_VOTES = ("routes", "word routes", "routes nearby", "inverse routes", "own partners", "shared partners")
+"""Below this centred cosine to every company that has partners, a company is offered only supported claims."""
 
 
 class Evidence(Scorer):
     name = "evidence"
+    reads_columns = True
+    least_share = 1 / 8
+
+    def __init__(self, without: Collection[str] = ()) -> None:
+        """`without` names signals to give no weight, so as to measure what they add."""
+        self.without = without
+
+    def design(self, task: Task) -> str:
+        return repr((_EDITION, SIGNALS, list(categories(task))))
+
+    def fitted_for(self, relation: Relation, inverses: bool | None) -> Relation:
+        return relation if inverses is False else min(relation, relation.inverse)
 
     def fit(self, task: Task, *, warm: bool = True) -> Parameters:
-        parameters = fit_space(task.catalogue)
-        space = Space.of(task.catalogue, parameters)
-        return {**parameters, "weights": fit_weights(task, space, warm=warm)}
+        return self.fit_with_confidence(task, warm=warm)[0]
 
-    def ranker(self, task: Task, parameters: Parameters) -> Ranker:
-        return _EvidenceRanker(task, parameters)
+    def fit_with_confidence(self, task: Task, *, warm: bool = True) -> tuple[Parameters, Calibrator]:
+        """One model serves companies with and without partners, and both ends of the relation."""
+        from supplygraph.scoring.evidence.fit.confidence import fit_confidence
+        from supplygraph.scoring.evidence.fit.examples import examples, priors
+        from supplygraph.scoring.evidence.fit.weights import fit_weights
+
+        space = fit_space(task.catalogue)
+        scene = Scene(replace(task, allowed=None), Space(space))
+        beliefs = {
+            name: Prior(0, 0, 0, 0, 0) if name.partition(",")[0] in self.without else prior
+            for name, prior in priors(scene).items()
+        }
+        values = np.array([p.competition if task.relation.symmetric else p.trade for p in beliefs.values()])
+        found = examples(scene, dict(zip(beliefs, values.tolist(), strict=True)))
+        if found is not None and found.true.any():
+            values = fit_weights(found, list(beliefs.values()), values)
+        calibrator = fit_confidence(scene, found, dict(zip(beliefs, values.tolist(), strict=True)), self.log_odds)
+        return space | learn(scene) | {"weight names": np.array(list(beliefs)), "weights": values}, calibrator
+
+    def ranker(self, task: Task, parameters: Parameters) -> PairRanker:
+        return PairRanker(task, parameters)
+
+    def columns(self, parameters: Parameters) -> list[str]:
+        return list(map(str, parameters["columns/names"]))
 
     def log_odds(self, raw: Array) -> Array:
-        return raw / 2 - 3  # scores run from about 0 to 10; without labels, none should look like a certainty
+        return raw / 2 - 5  # scores run from about 0 to 12; without labels, none should look like a certainty
 
 
-class _EvidenceRanker(Ranker):
+class PairRanker(Ranker):
     def __init__(self, task: Task, parameters: Parameters) -> None:
         super().__init__(task)
-        self.witness = Witness(task, Space.of(task.catalogue, parameters))
-        self.weights = np.column_stack([parameters["weights"], [OBJECTION_WEIGHT] * 2])
-        self.few_labels = not enough(self.witness.network.partners)
+        self.scene = Scene(task, Space(parameters))
+        self.panel = Panel(self.scene, parameters)
+        self.weights = dict(zip(parameters["weight names"].tolist(), parameters["weights"].tolist(), strict=True))
+        self.block_size = 256
 
-    def score(self, queries: Queries) -> Scores:
-        return _EvidenceScores(self, queries)
+    def score(self, queries: Queries, candidates: tuple[Array, Array] | None = None) -> Scores:
+        """`candidates` are places in the block and targets' rows. By default the signals propose them."""
+        return _PairScores(self, self.scene.asking(queries, self.task.relation), candidates)
 
 
-class _EvidenceScores(Scores):
+class _PairScores(Scores):
     signals = SIGNALS
 
-    def __init__(self, ranker: _EvidenceRanker, queries: Queries) -> None:
-        self._ranker, self._queries = ranker, queries
-        self._testimony = ranker.witness.testify(queries)
-        self._values = [self._testimony.signals[name] for name in SIGNALS]
-        self._weights = ranker.weights[self._testimony.warm.astype(int)]
+    def __init__(self, ranker: PairRanker, asked: Group, candidates: tuple[Array, Array] | None) -> None:
+        self._scene, self._panel, self._weights = ranker.scene, ranker.panel, ranker.weights
+        self._asked, self._candidates = asked, candidates
+        self._last: tuple[Array, Array, tuple[Claims, Weighed]] | None = None
 
     def table(self) -> Array:
-        return weighted_sum(self._values, self._weights, len(self._ranker.task.catalogue))
+        size = len(self._scene.catalogue)
+        return self.raw(*for_all(self._asked, np.arange(size))[:2]).reshape(len(self._asked), size)
 
     def raw(self, at: Array, to: Array) -> Array:
-        return np.asarray(self.contributions(at, to).sum(axis=1))
+        parts = blocks(np.arange(len(at)), _PAIRS_AT_ONCE)
+        return np.concatenate([np.zeros(0), *(self._weigh(at[part], to[part])[1].scores for part in parts)])
+
+    def lookup(self, at: Array, to: Array) -> Array:
+        return self.raw(at, to)
 
     def contributions(self, at: Array, to: Array) -> Array:
-        values = np.stack([values_at(values, at, to) for values in self._values], axis=1)
-        return np.asarray(values * self._weights[at] + 0.0)  # adding zero turns -0.0 into 0.0
+        return self._weigh(at, to)[1].contributions.T
 
     def routes(self, at: Array, to: Array) -> Routes:
-        return self._ranker.witness.routes(self._testimony, self._queries, at, to)
+        return explain.routes(self._panel, self._weigh(at, to)[0])
 
-    def withhold(self, table: Array) -> None:
-        task, testimony = self._ranker.task, self._testimony
-        voted_only = ~self._queries.vectors.any(axis=1)
-        if task.relation is Relation.COMPETITORS:
-            table[:, ~task.catalogue.described & (self._ranker.witness.network.track_record == 0)] = -np.inf
-            table[voted_only & ~testimony.warm] = -np.inf
-        else:
-            table[~testimony.warm & (testimony.nearest_voter < _NEAR_ENOUGH)] = -np.inf
-            # Likeness alone finds competitors, so until labels have shaped the weights a partner needs a route.
-            voted_only |= self._ranker.few_labels
-        rows = np.flatnonzero(voted_only)
-        if len(rows):
-            votes = sum(values_table(testimony.signals[name], len(table))[rows] for name in _VOTES)
-            table[rows] = np.where(votes > 0, table[rows], -np.inf)
+    def remarks(self, at: Array, to: Array, routes: Routes) -> Remarks:
+        return explain.remarks(self._panel, *self._weigh(at, to), routes)
+
+    def offers(self, barred: Sparse, allowed: Array | None, top: int, *, guess: bool = False) -> Pairs:
+        at, to = self._candidates or self._panel.candidates(self._asked, top)
+        free = entries(barred, at, to) == 0
+        at, to, found = at[free], to[free], []
+        for part in blocks(np.arange(len(at)), _PAIRS_AT_ONCE):
+            claims, weighed = self._weigh(at[part], to[part])
+            scored = Pairs(at[part], to[part], weighed.scores)
+            found.append((scored if guess else scored.where(self._grounded(claims, weighed.supported))).highest(top))
+        return Pairs.joined(found).top(top)
+
+    def _weigh(self, at: Array, to: Array) -> tuple[Claims, Weighed]:
+        """A list's pairs are asked about several times over."""
+        if self._last is None or self._last[0] is not at or self._last[1] is not to:
+            claims = self._scene.pairs(self._asked, at, to)
+            self._last = at, to, (claims, self._panel.weigh(claims, self._weights))
+        return self._last[2]
+
+    def _grounded(self, claims: Claims, supported: Array) -> Array:
+        """Which claims rest on enough to be offered."""
+        asked, network, described = self._asked, self._asked.network, self._scene.catalogue.described
+        has_text = np.asarray(asked.vectors.any(axis=1))
+        if asked.relation.symmetric:
+            return np.asarray(supported | (has_text[claims.asked.at] & described[claims.target.rows]))
+        peers = asked.neighbours(self._scene.voters(asked.relation, MEANING), MEANING)
+        has_peers = np.bincount(peers.at, peers.value >= _NEAR_ENOUGH, len(asked)) + degrees(asked.partners) > 0
+        # Likeness alone finds competitors, so until known edges have shaped the weights a partner needs both.
+        combine = np.logical_or if enough(network.partners) else np.logical_and
+        return np.asarray(combine(supported, has_peers[claims.asked.at]))

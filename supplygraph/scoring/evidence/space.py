@@ -1,101 +1,88 @@
-"""The descriptions as `evidence` sees them: centred vectors and TF-IDF words. No label is involved."""
+"""The descriptions as `evidence` sees them: centred vectors and TF-IDF words. No known edge is involved."""
 
 from __future__ import annotations
 
-import hashlib
+import re
+import zlib
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.preprocessing import normalize
 
-from supplygraph.scoring.arrays import Array, Sparse, unit
+from supplygraph.domain.names import fold
+from supplygraph.domain.values import Company
+from supplygraph.scoring.arrays import Array, Sparse, blocks, heaviest, scaled, unit, unit_rows
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.scoring.search import Neighbours
 
-_split = CountVectorizer(stop_words="english", strip_accents="unicode").build_analyzer()
-_COMMON_WORDS = 256
+_WORD = re.compile(r"\w\w+")
+_WORDS_KEPT, _GIST, _SAMPLE = 64, 96, 50_000
 
 
 def fit_space(catalogue: Catalogue) -> Parameters:
-    """The mean vector, the vocabulary and its inverse document frequencies."""
+    """The mean vector, its main directions, the vocabulary and its inverse document frequencies."""
 
     def fit() -> Parameters:
-        words, counts = _word_counts(catalogue)
-        documents = np.bincount(counts.indices, minlength=len(words))
-        shared = np.flatnonzero(documents >= 2)
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        sample = np.arange(len(catalogue))[:: 1 + len(catalogue) // _SAMPLE]
+        documents = Counter(chain.from_iterable(set(_words(catalogue.companies[row])) for row in sample))
+        shared = sorted(word for word, count in documents.items() if count >= 2 and word not in ENGLISH_STOP_WORDS)
+        # Shrunk towards zero: centring a handful of companies on their own mean would make opposites of them.
+        mean = (catalogue.vectors.sum(axis=0, dtype=np.float64) / (catalogue.described.sum() + 20)).astype(np.float32)
+        centred = _centred(catalogue.vectors[sample], mean).astype(np.float64)
         return {
-            # Shrunk towards zero: centring a handful of companies on their own mean would make opposites of them.
-            "mean": (catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20)).astype(np.float32),
-            "vocabulary": np.frombuffer(" ".join(words[i] for i in shared).encode(), dtype=np.uint8),
-            "idf": (1 + np.log((1 + len(catalogue)) / (1 + documents[shared]))).astype(np.float32),
+            "mean": mean,
+            "directions": np.linalg.eigh(centred.T @ centred)[1][:, -_GIST:].astype(np.float32),
+            "vocabulary": np.frombuffer(" ".join(shared).encode(), dtype=np.uint8),
+            "idf": 1 + np.log((1 + len(sample)) / np.array([1 + documents[w] for w in shared]), dtype=np.float32),
         }
 
     return catalogue.derived("space parameters", fit)
 
 
-def _word_counts(catalogue: Catalogue) -> tuple[list[str], Sparse]:
-    def count() -> tuple[list[str], Sparse]:
-        counter = CountVectorizer(analyzer=_split, dtype=np.float32)
-        # One extra text keeps the vocabulary from being empty, which the counter refuses.
-        counts = counter.fit_transform([*map(catalogue.text, range(len(catalogue))), "placeholder"])
-        return list(counter.get_feature_names_out()), sparse.csr_array(counts[:-1])
-
-    return catalogue.derived("word counts", count)
-
-
 class Space:
-    def __init__(self, catalogue: Catalogue, parameters: Parameters) -> None:
-        self.described = catalogue.described
-        self._mean, self._idf = parameters["mean"], parameters["idf"]
-        self._columns = {word: i for i, word in enumerate(parameters["vocabulary"].tobytes().decode().split())}
-        self.vectors = self.centre(catalogue.vectors)
-        self.words = self._weigh(*_word_counts(catalogue))
-        self._by_frequency = np.argsort(self._idf, kind="stable")
-        self._common, rare = self._divide(self.words)
-        self._rare_by_word = rare.T.tocsr()
-        self._neighbours: dict[int, Neighbours] = {}
+    def __init__(self, parameters: Parameters) -> None:
+        self._mean, self._directions, self._idf = parameters["mean"], parameters["directions"], parameters["idf"]
+        self._vocabulary = parameters["vocabulary"].tobytes()
+        self.version = zlib.crc32(self._mean.tobytes() + self._directions.tobytes() + self._vocabulary)
 
-    @classmethod
-    def of(cls, catalogue: Catalogue, parameters: Parameters) -> Space:
-        key = hashlib.sha256(parameters["mean"].tobytes() + parameters["idf"].tobytes()).digest()
-        return catalogue.derived(key, lambda: cls(catalogue, parameters))
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return self._vocabulary.decode().split()
 
-    def centre(self, vectors: Array) -> Array:
-        return unit((vectors - self._mean) * vectors.any(axis=1, keepdims=True))
+    def vectors(self, _: Sequence[Company], vectors: Array) -> Array:
+        """[company, dimension]: of unit length, or zero for a company with no description."""
+        return _centred(vectors, self._mean)
 
-    def words_of(self, texts: Sequence[str]) -> Sparse:
-        if not self._columns:
-            return sparse.csr_array((len(texts), 1), dtype=np.float32)
-        counter = CountVectorizer(analyzer=_split, vocabulary=self._columns, dtype=np.float32)
-        return self._weigh(list(self._columns), counter.transform(texts))
+    def gist(self, _: Sequence[Company], vectors: Array) -> Array:
+        """[company, direction]: the same in fewer numbers, for comparing a company with the mean of others."""
+        directions = self._directions.astype(np.float64)  # so that no result depends on its batch
+        parts = np.array_split(vectors, 1 + len(vectors) // 10_000)
+        return np.concatenate([unit(_centred(part, self._mean) @ directions) for part in parts])
 
-    def word_cosines(self, words: Sparse) -> Array:
-        """Some TF-IDF rows against every company's. Common words make most of the work, and are quicker dense."""
-        common, rare = self._divide(words)
-        table: Array = common @ self._common.T
-        cells = rare @ self._rare_by_word
-        for line, start, end in zip(table, cells.indptr, cells.indptr[1:], strict=False):
-            np.add.at(line, cells.indices[start:end], cells.data[start:end])
-        return table
+    def words(self, companies: Sequence[Company], _: Array) -> Sparse:
+        """[company, word]: TF-IDF of its most telling words, of unit length."""
+        column_of = {word: column for column, word in enumerate(self.vocabulary)}
+        idf, parts = np.append(self._idf, np.float32(0)), []  # the last column is for all other words
+        for block in blocks(np.arange(len(companies)), 5000):
+            texts = [_words(companies[row]) for row in block]
+            columns = [column_of.get(word, len(column_of)) for word in chain.from_iterable(texts)]
+            cells = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.cumsum([0, *map(len, texts)])
+            counts = sparse.csr_array(cells, shape=(len(block), len(idf)))
+            counts.sum_duplicates()
+            counts.data = 1 + np.log(counts.data)
+            kept = heaviest(scaled(counts, columns=idf), _WORDS_KEPT)
+            parts.append(unit_rows(kept.where(kept.value > 0).matrix(counts.shape)))
+        return sparse.vstack(parts, format="csr")
 
-    def _divide(self, words: Sparse) -> tuple[Array, Sparse]:
-        common, rare = (words[:, part] for part in np.split(self._by_frequency, [_COMMON_WORDS]))
-        # On a grid of 11 bits, float32 sums the products exactly, so no score depends on its block.
-        return np.round(common.toarray() * 2048) / 2048, rare
 
-    def _weigh(self, words: list[str], counts: Sparse) -> Sparse:
-        """Unit TF-IDF rows over this space's vocabulary, from counts of `words`."""
-        kept = [(i, self._columns[word]) for i, word in enumerate(words) if word in self._columns]
-        old, new = np.array(kept, dtype=np.int64).reshape(-1, 2).T
-        weights = sparse.csr_array((self._idf[new], (old, new)), shape=(len(words), max(len(self._idf), 1)))
-        damped = sparse.csr_array(counts, copy=True)
-        damped.data = 1 + np.log(damped.data)
-        return sparse.csr_array(normalize(damped @ weights).sorted_indices())
+def _centred(vectors: Array, mean: Array) -> Array:
+    return unit((vectors - mean) * vectors.any(axis=1, keepdims=True))
 
-    def neighbours(self, count: int) -> Neighbours:
-        if count not in self._neighbours:
-            self._neighbours[count] = Neighbours(self.vectors, self.described, count)
-        return self._neighbours[count]
+
+def _words(company: Company) -> list[str]:
+    return _WORD.findall(fold(f"{company.name} {company.description}"))

@@ -1,0 +1,175 @@
+"""Recall and confidence on real supply links. Needs the public data, but no server. Usage: `[SECTION...]`."""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.data import network
+from benchmarks.report import table
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import Settings
+from supplygraph.evaluation.metrics import reliability
+from supplygraph.matching.mentions import NameBook, common_words
+from supplygraph.scoring.arrays import blocks, entries
+from supplygraph.scoring.evidence.scorer import Evidence
+from supplygraph.scoring.evidence.signals import SIGNALS
+from supplygraph.scoring.folds import partly_hidden
+from supplygraph.scoring.inference import Inferrer
+from supplygraph.scoring.labels import degrees
+from supplygraph.scoring.model import Model
+from supplygraph.scoring.registry import SCORERS
+
+TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
+
+
+class Trial(NamedTuple):
+    """One relation's lists for the held-out companies."""
+
+    inferrer: Inferrer
+    hidden: object
+    """[company, target]: the partners to be found."""
+    company: np.ndarray
+    target: np.ndarray
+    confidence: np.ndarray
+
+    @property
+    def true(self):
+        return entries(self.hidden, self.company, self.target) > 0
+
+
+def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", top=20):
+    """Hide the edges of a random fifth of the companies; if `warm`, 30% of them. `edges` thins out the rest.
+
+    `half` draws that fifth from the companies that settings were chosen on (0), or from the others (1).
+    """
+    snapshot, generator, scorer = network(name), np.random.default_rng(seed), SCORERS.get(scorer, scorer)
+    catalogue, labels = snapshot.catalogue, snapshot.labels
+    among = [row for row, id_ in enumerate(catalogue.ids) if half in (None, zlib.crc32(id_.encode()) % 2)]
+    rows = np.sort(generator.permutation(among)[: len(catalogue) // 5])
+    hidden = partly_hidden(labels, rows, seed) if warm else labels.touching(rows)
+    visible = labels.keep(~hidden)
+    visible = visible if edges is None else visible.keep(generator.permutation(len(visible.source)) < edges)
+    models = {}
+    for relation in TRADE:
+        task = replace(snapshot.task(relation, Settings()), labels=visible)
+        if (fitted := scorer.fitted_for(relation, None)) not in models:
+            models[fitted] = Model.fit(scorer, replace(task, relation=fitted))
+        inferrer = Inferrer(scorer, task, models[fitted])
+        asked = rows[inferrer.warm[rows]] if warm else rows
+        found = []
+        for block in blocks(asked, inferrer.ranker.block_size):
+            pairs = inferrer.offers(catalogue.queries(block), top, guess=edges == 0)[1]
+            found.append((block[pairs.at], pairs.to, inferrer.confidence(block[pairs.at], pairs.value)))
+        wanted = (
+            labels.keep(hidden).claims(relation).multiply(np.isin(np.arange(len(catalogue)), asked)[:, None]).tocsr()
+        )
+        wanted.eliminate_zeros()
+        yield Trial(inferrer, wanted, *map(np.concatenate, zip(*found, strict=True)))
+
+
+def recall(name, seeds=range(5), **options):
+    """Recall@20 of what is really offered, for customers and suppliers: the mean of several splits."""
+    return np.mean([[t.true.sum() / t.hidden.nnz for t in trials(name, seed, **options)] for seed in seeds], axis=0)
+
+
+def honesty(name, seeds=range(3), **options):
+    """For each relation's top tens: ECE, and hits over summed confidence, for all and for those with partners."""
+    rows = []
+    for own in zip(*(trials(name, seed, top=10, **options) for seed in seeds), strict=True):
+        chance, true = (np.concatenate([getattr(trial, key) for trial in own]) for key in ("confidence", "true"))
+        trades = np.concatenate([degrees(trial.hidden)[trial.company] > 0 for trial in own])
+        ece = reliability(chance, true)["ece"]
+        rows.append([ece, true.sum() / chance.sum(), true.sum() / chance[trades].sum()])
+    return rows
+
+
+@cache
+def naming_pairs(name):
+    """The pairs of rows, both ways round, of which one description names the other company."""
+    catalogue = network(name).catalogue
+    book = NameBook(catalogue.names, frozenset(common_words(catalogue.companies)))
+    named = {(row, other) for row, c in enumerate(catalogue.companies) for other, _ in book.named_in(c.description)}
+    return named | {pair[::-1] for pair in named}
+
+
+def recall_unnamed(name, trial):
+    named = naming_pairs(name)
+    hits = zip(trial.company[trial.true].tolist(), trial.target[trial.true].tolist(), strict=True)
+    wanted = zip(*(ends.tolist() for ends in trial.hidden.nonzero()), strict=True)
+    return len(set(hits) - named) / len(set(wanted) - named)
+
+
+CASES = {
+    "disclosed, cold": ("disclosed", False),
+    "disclosed, warm": ("disclosed", True),
+    "taiwan, cold": ("taiwan", False),
+}
+
+
+def pair(values):
+    return "{:.3f}, {:.3f}".format(*values)
+
+
+def scorers():
+    rows = {}
+    for name, warm in CASES.values():
+        found = [
+            [(t.true.sum() / t.hidden.nnz, recall_unnamed(name, t)) for t in trials(name, seed, warm=warm)]
+            for seed in range(5)
+        ]
+        cells = dict(zip(("evidence", "without pairs that name each other"), np.mean(found, axis=0).T, strict=True))
+        cells["untouched half"] = recall(name, range(2), warm=warm, half=1)
+        cells |= {other: recall(name, warm=warm, scorer=other) for other in ("tsr-e", "popularity", "cosine")}
+        for title, values in cells.items():
+            rows.setdefault(title, []).append(pair(values))
+    table("Recall@20 of customers, suppliers", ["", *CASES], [[title, *own] for title, own in rows.items()])
+
+
+def signals():
+    cases = [("disclosed", False), ("disclosed", True), ("taiwan", False)]
+    whole = [recall(name, range(1), warm=warm) for name, warm in cases]
+    rows = []
+    for signal in SIGNALS[:-1]:  # these networks have no rejections
+        rest = [recall(name, range(1), warm=warm, scorer=Evidence([signal])) for name, warm in cases]
+        rows.append([signal, *(f"{(a - b).mean():+.3f}" for a, b in zip(whole, rest, strict=True))])
+    table("Recall@20 that a signal adds to all the others", ["signal", *CASES], rows)
+
+
+def few_edges():
+    sizes, rows = (0, 30, 100, None), []
+    for name in ("disclosed", "taiwan"):
+        for title, scorer in (("evidence", "evidence"), ("without industries", Evidence(["industries"]))):
+            rows.append([f"{name}, {title}", *(pair(recall(name, range(2), edges=n, scorer=scorer)) for n in sizes)])
+    table("Recall@20 by known edges", ["", 0, 30, 100, "all"], rows)
+
+
+def confidence():
+    rows = [[f"{n} {r}", *row] for n in ("disclosed", "taiwan") for r, row in zip(TRADE, honesty(n), strict=True)]
+    table("Confidence, cold", ["", "ECE", "hits over summed confidence", "among those with such partners"], rows)
+
+
+def candidates():
+    rows = []
+    for name in ("disclosed", "taiwan"):
+        for trial in trials(name, 0):
+            catalogue, asked = trial.inferrer.task.catalogue, np.unique(trial.company)[:200]
+            pooled, every = (trial.inferrer.offers(catalogue.queries(asked), top)[1] for top in (20, 0))
+            keys = [(own := pairs.top(10)).at * len(catalogue) + own.to for pairs in (pooled, every)]
+            hits = [entries(trial.hidden, asked[(own := p.top(20)).at], own.to).sum() for p in (pooled, every)]
+            lost = (hits[1] - hits[0]) / trial.hidden[asked].nnz
+            rows.append([f"{name} {trial.inferrer.task.relation}", np.isin(keys[1], keys[0]).mean(), lost])
+    table("Candidates against all pairs", ["", "top ten kept", "recall@20 lost"], rows)
+
+
+if __name__ == "__main__":
+    sections = {f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates)}
+    with threadpool_limits(1):
+        for section in sys.argv[1:] or sections:
+            sections[section]()

@@ -1,0 +1,127 @@
+"""Which industries a company is probably in: by its code, or else by its industry column and first sentence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from supplygraph.domain.prose import sentences, stems
+from supplygraph.domain.values import Company
+from supplygraph.industries.tables import Array, tables
+
+GUESSES = 4
+_CODE_COLUMN = re.compile(r"(primary)?(naics|bea)(20\d\d)?(code)?")
+_LABEL_COLUMN = re.compile(
+    r"(primary|gics|sub|business)*(industry|category|activity|trade)(name|group)?|(naics|sic)(title|description)"
+)
+_LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _HEAT = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
+_LEAST_FIT = 0.25
+"""What "none of these" scores, so that a company which fits no industry is in none."""
+
+# Makers, wholesalers and shops of one product have the same nouns, and only the verbs tell them apart.
+_MAKES = re.compile(r"\b(manufactur|produc(es|er|ing|tion)|mak(es|er|ing)\b|fabricat|assembl|brew|bak(es|ery))", re.I)
+_TRADES = re.compile(r"\b(retail|wholesal|distribut(or|ion)|stores?\b|shops?\b|dealer|e-commerce|imports)", re.I)
+_OF_ANY_BUSINESS = frozenset(
+    stems(
+        "designs develops development manufactures manufacturing manufacturer markets marketing sells sale produces "
+        "production products distributes distribution supplies operates operating researches research services "
+        "solutions systems business worldwide internationally united states north america asia pacific europe "
+        "investment holding provision range general specialty diversified integrated technology exports related"
+    )
+)
+
+
+class Placement(NamedTuple):
+    industry: Array
+    """[company, guess]: likeliest first."""
+    chance: Array
+    """The same shape. A company's chances sum to 1 at most."""
+
+
+def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
+    """`vectors` are the default encoder's, if there are any. Without them only words count."""
+    industry = np.zeros((len(companies), GUESSES), dtype=np.int16)
+    chance = np.zeros(industry.shape, dtype=np.float32)
+    for start in range(0, len(companies), 2000):
+        part = slice(start, start + 2000)
+        industry[part], chance[part] = _likeliest(companies[part], None if vectors is None else vectors[part])
+    for row, company in enumerate(companies):
+        if (found := by_code(company)) is not None:
+            industry[row], chance[row] = found, np.arange(GUESSES) == 0
+    return Placement(industry, chance)
+
+
+def first_sentence(company: Company) -> str:
+    """The rest of a description misleads, as it lists customers: an aircraft maker would be an airline."""
+    text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")
+    return next(iter(sentences(text)), "")
+
+
+def label(company: Company) -> str:
+    return ", ".join(value for value in _columns(company, _LABEL_COLUMN) if isinstance(value, str))
+
+
+def by_code(company: Company) -> int | None:
+    return next((found for code in _columns(company, _CODE_COLUMN) if (found := coded(str(code))) is not None), None)
+
+
+def coded(code: str) -> int | None:
+    """By its own code or a NAICS one. A short or a newer code goes to the largest industry that begins like it."""
+    known, code = tables(), code.strip().upper()
+    if code in known.codes:
+        return known.codes.index(code)
+    digits = re.match(r"\d{3,6}\b", code)
+    for length in range(len(digits[0]), 2, -1) if digits else ():
+        if found := [known.industry_of[row] for row, own in enumerate(known.naics) if own.startswith(code[:length])]:
+            return int(max(found, key=lambda industry: known.output[industry]))
+    return None
+
+
+def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement:
+    known, labels, firsts = tables(), list(map(label, companies)), list(map(first_sentence, companies))
+    fit = _LABEL * _word_fit(labels) + _SENTENCE * _word_fit(firsts)
+    fit = fit * 1.5 if vectors is None else fit + _MEANING * _meaning_fit(vectors)
+    order = np.argsort(known.industry_of, kind="stable")
+    industries, starts = np.unique(known.industry_of[order], return_index=True)
+    fit = np.maximum.reduceat(fit[:, order], starts, axis=1)
+
+    said = [f"{own} {first}" for own, first in zip(labels, firsts, strict=True)]
+    makes, trades = (np.array([bool(verb.search(text)) for text in said]) for verb in (_MAKES, _TRADES))
+    sector = np.array([known.codes[industry][:2] for industry in industries])
+    fit += _ROLE * np.outer(makes - 0.25, np.isin(sector, ["31", "32", "33"]))
+    fit += _ROLE * np.outer((trades & ~makes) * 1.5 - 1, np.isin(sector, ["42", "44", "45", "4B"]))
+    # Large industries are likelier. A company is never a government.
+    size = (known.output[industries] / np.median(known.output)) ** _SIZE * ~np.isin(sector, ["S0", "GS"])
+    odds = np.exp((fit - _LEAST_FIT) / _HEAT) * size
+    best = np.argsort(-odds, axis=1, kind="stable")[:, :GUESSES]
+    chance = np.take_along_axis(odds, best, axis=1) / (odds.sum(axis=1, keepdims=True) + 10)
+    return Placement(industries[best], chance.round(2))
+
+
+def _word_fit(texts: Sequence[str]) -> Array:
+    """[text, NAICS code]: cosines by TF-IDF."""
+    known = tables()
+    found = [
+        sorted(known.column_of[stem] for stem in set(stems(text)) - _OF_ANY_BUSINESS if stem in known.column_of)
+        for text in texts
+    ]
+    columns = np.array([column for own in found for column in own], dtype=np.int32)
+    starts = np.cumsum([0, *map(len, found)])
+    rows = sparse.csr_array((known.rarity[columns], columns, starts), shape=(len(texts), len(known.rarity)))
+    lengths = np.sqrt(rows.multiply(rows).sum(axis=1)).clip(1e-9)
+    return np.asarray((rows @ known.words).toarray() / lengths[:, None])
+
+
+def _meaning_fit(vectors: Array) -> Array:
+    """[text, NAICS code]: cosines by the default encoder. In float64, so that no result depends on its batch."""
+    known = tables()
+    centred = vectors - vectors @ known.boilerplate.T @ known.boilerplate
+    return np.asarray(centred @ known.centres.T / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-9))
+
+
+def _columns(company: Company, pattern: re.Pattern[str]) -> list[Any]:
+    return [value for key, value in company.properties.items() if pattern.fullmatch(re.sub(r"[\W_]", "", key.lower()))]

@@ -1,0 +1,77 @@
+"""The weights that best find the hidden partners."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import lsq_linear
+from scipy.special import expit
+
+from supplygraph.scoring.arrays import Array
+from supplygraph.scoring.evidence.fit.examples import Examples
+from supplygraph.scoring.evidence.signals.base import Prior
+
+_LEVEL = 1.0
+"""How much it matters, beside the order within each list, that scores can be compared between lists."""
+
+
+def fit_weights(found: Examples, priors: Sequence[Prior], believed: Array) -> Array:
+    """Newton's method on a softmax over each list and a logistic loss over all, under a normal prior."""
+    loss = _Loss(found)
+    # The last weight is the logistic intercept, which is free.
+    precision = np.append([max(prior.spread, 1e-3) ** -2 for prior in priors], 1e-3)
+    low, high = np.array([*((prior.low, prior.high + 1e-9) for prior in priors), (-np.inf, np.inf)]).T
+    centre = np.append(believed, loss.level(believed))
+
+    def total(weights: Array) -> float:
+        return float(loss.value(weights) + precision @ (weights - centre) ** 2 / 2)
+
+    weights, value = centre, total(centre)
+    for _ in range(20):
+        slope, curvature = loss.derivatives(weights)
+        root = np.linalg.cholesky(curvature + np.diag(precision))
+        wanted = -np.linalg.solve(root, slope + precision * (weights - centre))
+        step = lsq_linear(root.T, wanted, (low - weights, high - weights), method="bvls").x
+        while (lower := total(weights + step)) > value and np.abs(step).max() > 1e-4:
+            step /= 2
+        weights, value, gain = weights + step, lower, value - lower
+        if gain < 0.01:
+            break
+    return np.asarray(weights.clip(low, high)[:-1].round(3))
+
+
+class _Loss:
+    def __init__(self, found: Examples) -> None:
+        self.values = np.column_stack([found.values, np.ones(len(found.true), np.float32)])
+        self.true, self.list_of = found.true, found.list_of
+        self.size = found.stands_for * found.trust
+        partners = np.bincount(self.list_of, self.true)
+        # A list counts as the root of its length: a long one teaches more, but must not drown the rest.
+        self.say = np.sqrt(partners) / np.sqrt(partners[partners > 0]).mean()
+        self.wanted = self.true * (self.say / partners.clip(1))[self.list_of]
+        self.counted = self.size * _LEVEL / partners[partners > 0].mean()
+
+    def level(self, weights: Array) -> float:
+        return float(np.log(self.true.sum() / (self.size @ np.exp(self._scores(np.append(weights, 0))))))
+
+    def value(self, weights: Array) -> float:
+        scores = self._scores(weights)
+        totals = np.bincount(self.list_of, self.size * np.exp(scores)).clip(1e-300)
+        order = self.say @ np.log(totals) - self.wanted @ scores
+        return float(order + self.counted @ (np.logaddexp(0, scores) - self.true * scores))
+
+    def derivatives(self, weights: Array) -> tuple[Array, Array]:
+        scores = self._scores(weights)
+        odds, chance = self.size * np.exp(scores), expit(scores)
+        share = odds / np.bincount(self.list_of, odds)[self.list_of]
+        expected = share * self.say[self.list_of]
+        error = expected - self.wanted + self.counted * (chance - self.true)
+        spread = self.values * np.sqrt(expected + self.counted * chance * (1 - chance)).astype(np.float32)[:, None]
+        means = sparse.csr_array((share.astype(np.float32), (self.list_of, np.arange(len(share))))) @ self.values
+        curvature = (spread.T @ spread).astype(np.float64) - (means.T * self.say) @ means
+        return error.astype(np.float32) @ self.values, curvature + 1e-5 * np.diag(np.abs(curvature.diagonal()))
+
+    def _scores(self, weights: Array) -> Array:
+        return np.asarray((self.values @ weights.astype(np.float32)).astype(np.float64).clip(-100, 100))

@@ -1,0 +1,118 @@
+"""In the US economy, the supplier's industry sells much to the customer's. It needs no known edge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from supplygraph.domain.encoders import DEFAULT_ENCODER
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.values import Company
+from supplygraph.industries.placement import GUESSES, place
+from supplygraph.industries.tables import tables
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, follow, heaviest, positions, scaled
+from supplygraph.scoring.evidence.scene import Claims, End, Group
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+
+_SMALL_FLOW = 0.003
+_INDUSTRIES, _EACH = 8, 6
+
+
+@cache
+def flows() -> Array:
+    """[seller, buyer]: how much the flow means to both. Trade within an industry would only favour rivals."""
+    known = tables()
+    strength = np.sqrt(known.bought.clip(0) * known.sold.clip(0))
+    np.fill_diagonal(strength, 0)
+    return np.asarray(strength, dtype=np.float64)
+
+
+def industries_of(group: Group) -> Sparse:
+    """[company, industry]: chances."""
+
+    def describe(companies: Sequence[Company], vectors: Array) -> Sparse:
+        found = place(companies, vectors if group.scene.catalogue.encoder == DEFAULT_ENCODER.name else None)
+        cells = Pairs(np.repeat(np.arange(len(companies)), GUESSES), found.industry.ravel(), found.chance.ravel())
+        return cells.where(cells.value > 0).matrix((len(companies), len(tables().codes)))
+
+    return group.described_by_columns("industries", describe)
+
+
+class Industries(Signal):
+    name = theme = "industries"
+
+    def _dealt_with(self, group: Group) -> Array:
+        """[company, industry]: the flow between them."""
+        table = flows() if group.relation is Relation.CUSTOMERS else flows().T
+        return np.asarray(group.kept(self.name, lambda: industries_of(group) @ table))
+
+    def terms(self, claims: Claims) -> Iterator[Term]:
+        asked, target = claims.asked, claims.target
+        theirs = follow(industries_of(target.group), target.at)
+        if not asked.group.relation.symmetric:
+            flow = self._dealt_with(asked.group)[asked.at[theirs.at], theirs.to] * theirs.value
+            yield Term("flow", Prior(0.4, 0, 0.12), np.log1p(np.bincount(theirs.at, flow, len(claims)) / _SMALL_FLOW))
+            seller, buyer = (asked, target) if asked.group.relation is Relation.CUSTOMERS else (target, asked)
+            # Words say that a car dealer has to do with a car maker, but not which way round.
+            to_shops = _share(buyer, "resells") * (1 - _share(seller, "resells"))
+            consumer = _share(seller, "to_households")
+            yield Term("sells to households", Prior(-2.5, 0, 0.18, -np.inf, 0), consumer * (1 - to_shops))
+            yield Term("sells through shops", Prior(0.5, 0, 0.7), consumer * to_shops)
+        own = asked.group.kept("industries, dense", lambda: industries_of(asked.group).toarray().astype(np.float64))
+        same = np.bincount(theirs.at, own[asked.at[theirs.at], theirs.to] * theirs.value, len(claims))
+        yield Term("same", Prior(-0.5, 1.0, 0.7 if asked.group.relation.symmetric else 0.2, -np.inf), same)
+
+    @cached_property
+    def _members(self) -> Sparse:
+        """[industry, company]: the allowed ones that most surely belong."""
+        every = scaled(industries_of(self.scene.everyone(self.scene.task.relation)), self.scene.allowed).T.tocsr()
+        top = heaviest(every, _EACH)
+        return top.where(top.value > 0).matrix(every.shape)
+
+    def candidates(self, asked: Group) -> Iterator[Pairs]:
+        if not asked.relation.symmetric:
+            table = self._dealt_with(asked)
+            top = best(np.where(table > _SMALL_FLOW, table, -np.inf), _INDUSTRIES)
+            members = follow(self._members, top.to)
+            yield members._replace(at=top.at[members.at])
+
+    def reasons(self, claims: Claims) -> list[str]:
+        relation, known = claims.asked.group.relation, tables()
+        own, theirs = (_guesses(end) for end in (claims.asked, claims.target))
+        table = (
+            np.eye(len(known.codes)) if relation.symmetric else flows() if relation is Relation.CUSTOMERS else flows().T
+        )
+        weight = own[1][:, :, None] * theirs[1][:, None, :] * table[own[0][:, :, None], theirs[0][:, None, :]]
+        first, second = np.divmod(weight.reshape(len(claims), -1).argmax(axis=1), GUESSES)
+        pairs = np.arange(len(claims))
+        columns = own[0][pairs, first].tolist(), theirs[0][pairs, second].tolist(), weight[pairs, first, second] > 0
+        return [
+            (
+                f"{name} seems to be in the same industry, {known.names[its].lower()}"
+                if relation.symmetric
+                else f"{name} seems to be in {known.names[its].lower()}, and in the US "
+                f"{known.names[mine].lower()} {relation.verb} that industry"
+            )
+            * bool(any_flow)
+            for name, mine, its, any_flow in zip(self.names(claims.target), *columns, strict=True)
+        ]
+
+
+def _share(end: End, of: str) -> Array:
+    """The mean, over a company's likely industries, of a figure that each has."""
+
+    def make() -> Array:
+        chances = industries_of(end.group)
+        return np.asarray(chances @ getattr(tables(), of).astype(np.float64) / chances.sum(axis=1).clip(0.3))
+
+    return np.asarray(end.group.kept(("industries", of), make)[end.at])
+
+
+def _guesses(end: End) -> tuple[Array, Array]:
+    """[pair, guess]: industries, and their chances."""
+    found = follow(industries_of(end.group), end.at)
+    industry, chance = np.zeros((len(end.at), GUESSES), np.int64), np.zeros((len(end.at), GUESSES))
+    industry[found.at, positions(found.at)], chance[found.at, positions(found.at)] = found.to, found.value
+    return industry, chance

@@ -1,0 +1,38 @@
+"""Rejections of this claim, and of claims that differ from it by a similar company at one end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation
+from supplygraph.scoring.arrays import Sparse, dots, follow
+from supplygraph.scoring.evidence.scene import ALIKE, Claims
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+
+# Never fitted. People only reject pairs that looked plausible, so a fit would learn that rejections help; and a
+# weight that moved with the rejections would let one of them raise some other pair's score.
+_FIXED = Prior(-1.0, -1.0, 0, -1.0, -1.0)
+
+
+class Objections(Signal):
+    name = theme = "objections"
+
+    @cached_property
+    def _rejections(self) -> dict[Relation, Sparse]:
+        return {relation: self.scene.labels.rejections(relation) for relation in self.scene.relations}
+
+    def terms(self, claims: Claims) -> Iterator[Term]:
+        """The sum is not normalised and has no cut-off by count, so one more rejection can only add to it."""
+        total = np.zeros(len(claims))
+        for end, other in claims.both_ways():
+            if not self._rejections[end.group.relation].nnz:
+                continue
+            rejected = follow(end.group.own(self._rejections[end.group.relation]), end.at)
+            every = self.scene.everyone(other.group.relation).vectors
+            cosines = dots(other.group.vectors, other.at[rejected.at], every, rejected.to)
+            closeness = np.where(rejected.to == other.rows[rejected.at], 1, (cosines - ALIKE).clip(0) / (1 - ALIKE))
+            total += np.bincount(rejected.at, closeness**2, len(claims))
+        yield Term("", _FIXED, np.log1p(total))
