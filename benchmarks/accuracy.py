@@ -37,7 +37,7 @@ def run(name, task, *, warm=False, **options):
 
 def scorer_for(name, task):
     """The industry tables are a later year of BEA's own links, so there they would give the answers away."""
-    on_bea = task.catalogue is public("bea").catalogue
+    on_bea = task.catalogue is public("bea", embed=False).catalogue
     return Evidence(["industries"]) if name == "evidence" and on_bea else SCORERS[name]
 
 

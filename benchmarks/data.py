@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import gzip
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -130,3 +131,24 @@ def synthetic_edges(companies: list[Company], per_company: float = 6, seed: int 
         appeal = weight * sells_to[industry[own[0]], industry] * np.where(country == country[own[0]], 8, 1)
         pairs |= set(zip(own, generator.choice(len(companies), len(own), p=appeal / appeal.sum()), strict=True))
     return [KnownEdge(companies[a].id, companies[b].id, "SUPPLIES", ("synthetic",)) for a, b in sorted(pairs) if a != b]
+
+
+def real_network(size: int) -> tuple[list[Company], Array, list[KnownEdge]]:
+    """The companies that `disclosed` links, and then other profiles.
+
+    Past their number all are repeated, each copy with its own links, a mark in its names, and noise in its vectors.
+    """
+    table, vectors = _profiles()
+    generator, linked = np.random.default_rng(0), {end for edge in links("disclosed") for end in edge.key[:2]}
+    order = sorted(generator.permutation(len(table)).tolist(), key=lambda row: table[row]["id"] not in linked)
+    chosen, marks = np.resize(order, size), ["", *(f" #{copy}" for copy in range(2, 2 + size // len(table)))]
+    companies = [
+        replace(profile(table[row], table[row]["id"] + mark), name=table[row]["name"] + mark)
+        for place, row in enumerate(chosen)
+        for mark in [marks[place // len(table)]]
+    ]
+    sample = vectors[chosen].astype(np.float32)
+    sample[len(table) :] += generator.standard_normal(sample[len(table) :].shape, np.float32) * 0.025
+    ids = {company.id for company in companies}
+    copied = (replace(e, source=e.source + mark, target=e.target + mark) for mark in marks for e in links("disclosed"))
+    return companies, unit(sample), [edge for edge in copied if edge.source in ids and edge.target in ids]

@@ -16,7 +16,7 @@ from benchmarks.report import table
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.evaluation.metrics import reliability
-from supplygraph.matching.mentions import NameBook, common_words
+from supplygraph.matching.mentions import common_words, name_keys, phrases_in
 from supplygraph.scoring.arrays import blocks, entries
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.evidence.signals import SIGNALS
@@ -94,8 +94,10 @@ def honesty(name, seeds=range(3), **options):
 def naming_pairs(name):
     """The pairs of rows, both ways round, of which one description names the other company."""
     catalogue = network(name).catalogue
-    book = NameBook(catalogue.names, frozenset(common_words(catalogue.companies)))
-    named = {(row, other) for row, c in enumerate(catalogue.companies) for other, _ in book.named_in(c.description)}
+    common = frozenset(common_words(catalogue.companies))
+    row_of = {name_keys(own, common)[0]: row for row, own in enumerate(catalogue.names)}
+    phrases = enumerate(phrases_in(company.description) for company in catalogue.companies)
+    named = {(row, row_of[key]) for row, keys in phrases for key in keys if key in row_of}
     return named | {pair[::-1] for pair in named}
 
 

@@ -13,7 +13,7 @@ from benchmarks.stage import loaded, own_server
 from tests import faults
 from tests.support import Neo4j
 
-COMPANIES = 150
+COMPANIES, TEXT = 150, "We make industrial pumps."
 MIX = {faults.kill_job: 12, faults.freeze_holder: 3, faults.two_jobs: 2, faults.kill_server: 2, faults.little_memory: 1}
 # Lists that are missing and lists that are wrong, so that a run has both to create and to replace.
 SPOIL = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
@@ -30,14 +30,17 @@ def soak(count):
     with own_server() as server, Neo4j(server.address) as db, loaded(server, COMPANIES) as graph:
         total = graph.expand().created
         undisturbed, known = db.dump(), db.dump(inferred=False)
+        answer = graph.recommend(text=TEXT)
         for number, fault in enumerate(generator.permutation(plan), 1):
             keep, name = int(generator.integers(1, 9)), fault.__name__
             db(SPOIL, keep=keep)
             spoiled = set(db(HALF_LISTS, keep=keep))
             endings[name][" and ".join(map(str, fault(db, server, int(generator.integers(total * 0.7)))))] += 1
             whole = db.dump(inferred=False) == known and set(db(HALF_LISTS, keep=keep)) <= spoiled
+            faults.damage_cache(server.home / "cache", generator)
             midway[name] += graph.expand().created > 0
-            damaged[name] += not (whole and db.dump() == undisturbed)
+            faults.damage_cache(server.home / "cache", generator)
+            damaged[name] += not (whole and db.dump() == undisturbed and graph.recommend(text=TEXT) == answer)
             print(f"{number}: {name}, {damaged.total()} damaged so far", file=sys.stderr)
     rows = [
         [name, own.total(), ", ".join(f"{code} ({n})" for code, n in own.items()), midway[name], damaged[name]]

@@ -1,139 +1,123 @@
-"""The measurements that need a server: `expand`, writing and `recommend`."""
+"""The measurements that need a server: `expand` and `recommend`, beside the first release and a bare `UNWIND`."""
 
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 import time
-from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
 
 import numpy as np
 
 import supplygraph
-from benchmarks.data import listed_companies
+from benchmarks.data import real_network
 from benchmarks.report import ratio, seconds, table
-from benchmarks.stage import loaded, own_server
-from supplygraph.domain.relations import Relation
-from supplygraph.graph import inferred
-from supplygraph.graph.database import Database
-from supplygraph.graph.lease import writing
-from supplygraph.scoring.evidence.scorer import Evidence
-from supplygraph.scoring.inference import Inferrer
+from benchmarks.stage import load, own_server
+from tests.promises import release
 from tests.support import Neo4j
 
+RELEASE = "d3e7352"
+TEXT = "We make brake systems for cars and trucks."
+SAMPLE = 50_000
 BARE_WRITE = """UNWIND $rows AS row MATCH (a:Company {id: row[0]}), (b:Company {id: row[1]})
-                CREATE (a)-[r:INFERRED_SUPPLIES]->(b) SET r = row[2], r.first_seen = datetime()"""
-CLEAR = "MATCH ()-[r:INFERRED_SUPPLIES]->() CALL (r) { DELETE r } IN TRANSACTIONS"
+                CREATE (a)-[r:BARE]->(b) SET r = row[2], r.first_seen = datetime()"""
+CLEAR = """MATCH ()-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES|DESCRIBED_LIKE|BARE]->()
+           CALL (r) { DELETE r } IN TRANSACTIONS"""
 
 
-def expand_apart(home):
-    """One `expand` in a process of its own, so that its memory is its own."""
-    command = [sys.executable, "-m", "benchmarks.speed_in_neo4j", str(home)]
-    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    print(f"expand: {result}", file=sys.stderr)  # at 100,000 companies, the table is over an hour away
+def command(home, *arguments, **options):
+    """In a process of its own: what it printed, its seconds, and its peak memory in GB."""
+    started = time.perf_counter()
+    words = [sys.executable, "-m", "supplygraph", "--home", home, *arguments]
+    job = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
+    peak, status = 0, Path(f"/proc/{job.pid}/status")
+    while True:
+        try:
+            printed = job.communicate(timeout=0.5)[0]
+            break
+        except subprocess.TimeoutExpired:  # its own high-water mark: `ru_maxrss` would inherit this process's
+            peak = max(peak, int([*status.read_text().partition("VmHWM:")[2].split(), 0][0]))
+    assert job.returncode == 0, arguments
+    return printed, time.perf_counter() - started, peak * 1024 / 1e9
+
+
+def expand(home, **options):
+    printed, spent, peak = command(home, "expand", **options)
+    result = json.loads(printed) | {"seconds": spent, "gigabytes": peak}
+    print(f"expand: {result}", file=sys.stderr)  # the table may be an hour away
     return result
 
 
-def measured_expand(home):
-    spent = Counter()
-
-    def timed(owner, name):
-        function = getattr(owner, name)
-
-        def wrapper(*arguments, **options):
-            started = time.perf_counter()
-            result = function(*arguments, **options)
-            spent[name] += time.perf_counter() - started
-            return result
-
-        return patch.object(owner, name, wrapper)
-
-    started = time.perf_counter()
-    with timed(Inferrer, "lists"), timed(Inferrer, "explained"), timed(Evidence, "fit"):
-        result = supplygraph.connect(home=home).expand()
-    # The high-water mark of this process alone: `ru_maxrss` would inherit its parent's.
-    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
-    return {
-        "seconds": time.perf_counter() - started,
-        "ranking": spent["lists"] - spent["explained"],
-        "fitting": spent["fit"],
-        "written": result.created + result.updated,
-        "gigabytes": peak * 1024 / 1e9,
-    }
+def bare_writing(db, edges):
+    """Seconds for one plain statement to write so many inferred edges, scaled up from a sample of them."""
+    rows = db(f"MATCH (a)-[r:INFERRED_CONSUMES]->(b) RETURN a.id, b.id, r {{.*, first_seen: null}} LIMIT {SAMPLE}")
+    spent = sum(seconds(db, BARE_WRITE, rows=rows[start : start + 10_000]) for start in range(0, len(rows), 10_000))
+    return spent * edges / len(rows)
 
 
-def writing_times(graph, db, ids):
-    """The same 20,000 edges through the product and through one bare statement: the best of three turns each."""
-    lists = {id_: graph.recommend(id_, "customers", scorer="tsr-e") for id_ in ids[:20]}
-    models = [inference for own in lists.values() for inference in own]
-    generator = np.random.default_rng(0)
-    lists = {
-        id_: [replace(models[to % len(models)], id=ids[to]) for to in generator.choice(len(ids), 10, replace=False)]
-        for id_ in ids[:2000]
-    }
-    rows = [[id_, i.id, inferred.properties(i, "bench")] for id_, own in lists.items() for i in own]
-    database = Database(db.address)
-
-    def bare():
-        for start in range(0, len(rows), 10_000):
-            db(BARE_WRITE, rows=rows[start : start + 10_000])
-
-    def own():
-        with writing(database, "benchmark") as writer:
-            inferred.replace_lists(writer, Relation.CUSTOMERS, lists, {}, "bench", 0)
-
-    def turn(work):
-        with db.driver.session() as session:
-            session.run(CLEAR).consume()
-        return seconds(work)
-
-    timings = np.min([[turn(bare), turn(own)] for _ in range(3)], axis=0)
-    database.close()
-    return timings
+def released_expand(db, home):
+    """The same companies and edges, made to look like a graph of format 1 that has never been expanded."""
+    with db.driver.session() as session:
+        session.run(CLEAR).consume()
+    db("MATCH (n:SupplyGraphModel|SupplyGraphRun) DELETE n")
+    db("MATCH (f:SupplyGraphFormat) SET f.version = 1")
+    code = release.unpack(RELEASE, home / "release")
+    return expand(home, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})
 
 
-def at_size(size):
-    companies = listed_companies(size + 10)[0]
-    ids = [company.id for company in companies[:size]]
-    with own_server() as server, Neo4j(server.address) as db, loaded(server, size) as graph:
-        found = {"first": expand_apart(server.home), "idle": expand_apart(server.home)}
+def at_size(size, beside_release):
+    companies, vectors, edges = real_network(size + 10)
+    ids, generator = [company.id for company in companies[:size]], np.random.default_rng(0)
+    with own_server() as server, Neo4j(server.address) as db, supplygraph.connect(home=server.home) as graph:
+        home = server.home
+        load(graph, home, companies[:size], vectors[:size], edges)
+        found = {"first": expand(home), "idle": expand(home)}
+        timed = {
+            "query": ["query", "--cypher", "RETURN 1"],
+            "text": ["recommend", "--text", TEXT],
+            "find": ["find", "lithium battery separators"],
+        }
+        for name, arguments in timed.items():
+            first, *later = (command(home, *arguments)[1] for _ in range(4))
+            found[name] = first, median(later)
+        first, *later = (seconds(graph.recommend, id_) for id_ in generator.choice(ids, 30).tolist())
+        found["open"] = first, median(later)
         for company in companies[size:]:
             graph.add(company.name, company.description, id=company.id)
-        pairs = np.random.default_rng(0).choice(ids, (10, 2), replace=False).tolist()
+        pairs = generator.choice(ids, (10, 2), replace=False).tolist()
         db("UNWIND $p AS p MATCH (a:Company {id: p[0]}), (b:Company {id: p[1]}) MERGE (a)-[:SUPPLIES]->(b)", p=pairs)
-        found["small"] = expand_apart(server.home)
-        asking = [seconds(graph.recommend, id_, "customers", scorer="tsr-e") for id_ in ids[:70]]
-        return found | {"recommend": median(asking[20:]), "writing": writing_times(graph, db, ids)}
+        graph.close()
+        found |= {"small": expand(home), "bare": bare_writing(db, found["first"]["created"])}
+        print(found, file=sys.stderr)
+        return found | {"release": released_expand(db, home) if beside_release else None}
 
 
-def graph(sizes):
-    results = [at_size(size) for size in sizes]
-    base = results[0]
+def graph(sizes, beside_release=True):
+    results = [at_size(size, beside_release) for size in sizes]
 
-    def aside(result):
-        return result["first"]["seconds"] - result["first"]["ranking"]
+    def beside_first(r, name):
+        return f"{r[name]['seconds']:.1f} s, {r[name]['seconds'] / r['first']['seconds']:.1%}"
 
     rows = {
-        "first `expand`": lambda r: "{seconds:.0f} s, {written:,} edges, {gigabytes:.2f} GB".format(**r["first"]),
-        "of which fitting": lambda r: f"{r['first']['fitting']:.0f} s",
-        "all but the all-pairs ranking": lambda r: ratio(aside(r), aside(base)),
-        "nothing changed": lambda r: (
-            f"{r['idle']['seconds'] / r['first']['seconds']:.1%} of the time, {r['idle']['written']} edges"
+        "first `expand`": lambda r: "{seconds:.0f} s, {created:,} edges, {gigabytes:.2f} GB".format(**r["first"]),
+        f"{RELEASE}'s": lambda r: ratio(r["release"]["seconds"], r["first"]["seconds"]) if r["release"] else "",
+        "a bare `UNWIND`": lambda r: ratio(r["bare"], r["first"]["seconds"]),
+        "nothing changed": lambda r: beside_first(r, "idle"),
+        "ten new companies and edges": lambda r: f"{beside_first(r, 'small')}, {r['small']['rescored']:,} lists",
+        "`query`, new process": lambda r: f"{r['query'][1]:.2f} s",
+        "`recommend --text`, new process": lambda r: (
+            f"first {r['text'][0]:.1f} s; {ratio(r['text'][1], r['query'][1])}"
         ),
-        "10 new companies and 10 new edges": lambda r: (
-            f"{r['small']['written'] / r['first']['written']:.1%} of the edges, {r['small']['seconds']:.0f} s"
-        ),
-        "writing 20,000 edges, against bare": lambda r: ratio(r["writing"][1], r["writing"][0]),
-        "`recommend --scorer tsr-e`": lambda r: ratio(r["recommend"], base["recommend"]),
+        "`find`, new process": lambda r: "first {:.1f} s; {:.1f} s".format(*r["find"]),
+        "`recommend`, open": lambda r: f"first {r['open'][0]:.1f} s; {ratio(r['open'][1], results[0]['open'][1])}",
     }
     header = ["", *(f"{size:,} companies" for size in sizes)]
     table("With Neo4j", header, [[title, *map(cell, results)] for title, cell in rows.items()])
 
 
-if __name__ == "__main__":
-    print(json.dumps(measured_expand(sys.argv[1])))
+def alone(sizes):
+    """Without the release, which at 100,000 companies takes most of an hour."""
+    graph(sizes, beside_release=False)

@@ -62,3 +62,14 @@ def little_memory(db, server, edges):
         custom.write_text(before)
         server.stop()
         server.start()
+
+
+def damage_cache(folder, generator):
+    """Each file is deleted, cut short, spoilt in one byte, or left."""
+    for file in sorted(folder.rglob("*.zip")):
+        content = bytearray(file.read_bytes())
+        place, fate = generator.integers(max(len(content), 1)), generator.integers(4)
+        if fate == 0:
+            file.unlink()
+        elif fate < 3:
+            file.write_bytes(content[:place] + (b"\xa5" + content[place + 1 :]) * int(fate - 1))

@@ -14,7 +14,7 @@ from supplygraph.domain.values import Company, Inference
 
 @dataclass(frozen=True)
 class Placed:
-    companies: list[Company]
+    companies: Sequence[Company]
     places: NDArray[Any]
     """Each company's x and y; NaN for one with no description."""
 

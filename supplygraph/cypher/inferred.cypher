@@ -9,6 +9,10 @@ RETURN id, [(a)-[r:<TYPE>]->(b) | [
   CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochMillis END
 ]]
 
+// name: list_lengths
+MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
+RETURN collect(a.id), collect(COUNT { (a)-[:<TYPE>]->() })
+
 // name: replace_lists
 // `lease.judged` holds the pairs that got a verdict after this run read the graph.
 WITH lease.judged AS judged

@@ -1,7 +1,7 @@
 """Which encoder made a vector."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,14 @@ OWN = "given to connect()"
 """The revision of an encoder that only its caller can run."""
 
 DEFAULT_ENCODER = EncoderId("sentence-transformers/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 384)
+INT8_ENCODER = replace(DEFAULT_ENCODER, name="all-MiniLM-L6-v2-int8")
+"""The same model with quantised weights."""
+BUILT_IN = {encoder.name: encoder for encoder in (DEFAULT_ENCODER, INT8_ENCODER)}
 
 
 def full_name(model: str) -> str:
-    """The default model, by any of its names; any other as given."""
+    """A built-in model, by any of its names; any other as given."""
+    if model == "int8":
+        return INT8_ENCODER.name
     short = DEFAULT_ENCODER.name.partition("/")[2]
     return DEFAULT_ENCODER.name if model in (short, f"Xenova/{short}") else model

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from hashlib import blake2b
 
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LATIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"})
@@ -34,3 +35,8 @@ def count(number: int, noun: str) -> str:
     """`1 company`, `1,200 companies`."""
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def number_for(text: str | bytes) -> int:
+    """A hash of 56 bits, the same in every process, and in practice another for each text."""
+    return int.from_bytes(blake2b(text.encode() if isinstance(text, str) else text, digest_size=7).digest())

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER, OWN, EncoderId
+from supplygraph.domain.encoders import BUILT_IN, OWN, EncoderId
 from supplygraph.domain.errors import SetupError
 from supplygraph.embedding.encoder import Encoder, Vectors
 
@@ -14,10 +14,10 @@ def open_encoder(name: str, revision: str = "") -> Encoder:
             f"This graph's vectors are from {name}, which was given to connect(encoder=…). Give it again, "
             "or change to a model that has a name with: supplygraph load --re-embed --model NAME"
         )
-    if name == DEFAULT_ENCODER.name:
+    if name in BUILT_IN:
         from supplygraph.embedding.minilm import MiniLm
 
-        return MiniLm()
+        return MiniLm(BUILT_IN[name])
     from supplygraph.embedding.other_models import SentenceTransformerEncoder
 
     return SentenceTransformerEncoder(name, revision)

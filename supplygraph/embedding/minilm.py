@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER
+from supplygraph.domain.encoders import DEFAULT_ENCODER, INT8_ENCODER, EncoderId
 from supplygraph.domain.errors import SetupError
 from supplygraph.domain.places import cache
 from supplygraph.embedding.encoder import Encoder, Vectors, unit_length
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _SHA256 = {
     "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
 _WINDOW = 254  # the model's 256 tokens, less the two that mark start and end
@@ -29,9 +30,9 @@ _BATCH_TOKENS = 256
 
 
 class MiniLm(Encoder):
-    id = DEFAULT_ENCODER
-
-    def __init__(self) -> None:
+    def __init__(self, id_: EncoderId = DEFAULT_ENCODER) -> None:
+        self.id, quantised = id_, id_ == INT8_ENCODER
+        self._batch_tokens = 1 if quantised else _BATCH_TOKENS  # a batch is quantised as a whole
         self._tokenizer = Tokenizer.from_file(str(_fetch("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -43,7 +44,9 @@ class MiniLm(Encoder):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a batch for each core beats every core on each batch
         self._session = onnxruntime.InferenceSession(
-            str(_fetch("onnx/model.onnx")), options, providers=["CPUExecutionProvider"]
+            str(_fetch("onnx/model_quantized.onnx" if quantised else "onnx/model.onnx")),
+            options,
+            providers=["CPUExecutionProvider"],
         )
 
     def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
@@ -57,7 +60,7 @@ class MiniLm(Encoder):
                 owners.append(place)
                 windows.append([*opening, *tokens[start : start + size], self._end])
         vectors = np.empty((len(windows), self.id.dimensions), dtype=np.float32)
-        batches = list(_batches(windows))
+        batches = list(_batches(windows, self._batch_tokens))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             results = pool.map(lambda batch: self._run([windows[place] for place in batch]), batches)
             for batch, result in zip(batches, results, strict=True):
@@ -70,13 +73,13 @@ class MiniLm(Encoder):
         return unit_length(self._session.run(None, inputs)[0].mean(axis=1))
 
 
-def _batches(windows: list[list[int]]) -> Iterator[list[int]]:
+def _batches(windows: list[list[int]], tokens: int) -> Iterator[list[int]]:
     """Windows of exactly one length, so that nothing is padded and no vector depends on its batch."""
     by_length: dict[int, list[int]] = {}
     for place, window in enumerate(windows):
         by_length.setdefault(len(window), []).append(place)
     for length, places in by_length.items():
-        size = max(1, _BATCH_TOKENS // length)
+        size = max(1, tokens // length)
         yield from (places[start : start + size] for start in range(0, len(places), size))
 
 

@@ -102,7 +102,7 @@ class Database:
         """
         with self.session() as session:
             session.execute_write(lambda transaction: transaction.run(statement("schema.ping").text).consume())
-            return self._started(), session.last_bookmarks().raw_values
+            return self._started(), tuple(sorted(session.last_bookmarks().raw_values))
 
     def _started(self) -> str:
         """A store is replaced only while it is stopped."""

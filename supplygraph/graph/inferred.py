@@ -35,6 +35,11 @@ def count(database: Database, relations: Iterable[Relation] = Relation) -> int:
     return schema.count_edges(database, *(relation.inferred for relation in relations))
 
 
+def list_lengths(database: Database, relation: Relation) -> dict[str, int]:
+    ((ids, lengths),) = database.rows(statement("inferred.list_lengths", relation.inferred))
+    return dict(zip(ids, lengths, strict=True))
+
+
 def read_lists(database: Database, relation: Relation, ids: Sequence[str]) -> dict[str, list[Stored]]:
     rows = database.rows(statement("inferred.lists", relation.inferred), ids=ids)
     return {id_: sorted(map(Stored._make, edges), key=lambda edge: edge.rank or 0) for id_, edges in rows}

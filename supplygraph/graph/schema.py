@@ -13,7 +13,6 @@ from supplygraph.graph.lease import Writer
 FORMAT = 2
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
-_DEPRECATES_INDEX_PROCEDURE = (2026, 4)
 
 
 def server_version(database: Database) -> str:
@@ -21,10 +20,6 @@ def server_version(database: Database) -> str:
     if _release(version) < _OLDEST_SERVER:
         raise DatabaseError(f"Neo4j at {database.address.uri} is version {version}; 5.26 or later is needed.")
     return version
-
-
-def has_search_clause(database: Database) -> bool:
-    return _release(server_version(database)) >= _DEPRECATES_INDEX_PROCEDURE
 
 
 def _release(version: str) -> tuple[int, ...]:

@@ -1,22 +1,19 @@
-"""Reading, writing and searching the companies' vectors."""
+"""Reading and writing the companies' vectors."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from neo4j.exceptions import ClientError
 from numpy.typing import NDArray
 
 from supplygraph.cypher.statements import statement
-from supplygraph.graph import schema
+from supplygraph.domain.errors import DatabaseError
 from supplygraph.graph.database import Database, Row
 from supplygraph.graph.lease import Writer
 
 Vectors = NDArray[np.float32]
-
-_FROM_INDEX = 200  # asking for 200 returned the whole true top 10; asking for 50, 99% of it
-_MOST_FROM_INDEX = 1000
-_SPARE = 2  # the server's rounding may order near-equal cosines otherwise than the scorer's
 
 
 def read(database: Database, ids: Sequence[str], dimensions: int, *, every: bool = False) -> Vectors:
@@ -48,41 +45,23 @@ def write(writer: Writer, ids: Sequence[str], stamps: Sequence[str], vectors: Ve
         )
 
 
-def nearest(
-    database: Database,
-    anchors: Vectors,
-    count: int,
-    eligible_among: Callable[[list[str]], Collection[str]],
-    all_eligible: Callable[[], Collection[str]],
-) -> set[str]:
-    """A set that holds each anchor's `count` nearest eligible companies.
-
-    The index cannot filter, and is least sure of the end of its list. Where the eligible ones do not turn up
-    early in that list, all of them are compared exactly instead.
-    """
-    count += _SPARE
-    found: set[str] = set()
-    unanswered = anchors.tolist()
-    if unanswered and count <= _MOST_FROM_INDEX and _index_serves(database, anchors.shape[1]):
-        asked = max(_FROM_INDEX, 8 * count)
-        search = statement("vectors.search" if schema.has_search_clause(database) else "vectors.from_index")
-        lists = database.column(search, anchors=unanswered, count=asked)
-        # A tie with the last hit may go on past the end of the list.
-        heads = [[id_ for id_, score in hits[: asked // 4] if score > hits[-1][1]] for hits in lists]
-        eligible = eligible_among(list({id_ for head in heads for id_ in head}))
-        unanswered = []
-        for anchor, head, hits in zip(anchors.tolist(), heads, lists, strict=True):
-            usable, score_of = [id_ for id_ in head if id_ in eligible], dict(hits)
-            if len(usable) > count and score_of[usable[-1]] < score_of[usable[count - 1]]:
-                found.update(id_ for id_ in usable if score_of[id_] >= score_of[usable[count - 1]])
-            else:
-                unanswered.append(anchor)
-    if unanswered:
-        found.update(
-            *database.column(statement("vectors.exact"), anchors=unanswered, ids=list(all_eligible()), count=count)
-        )
-    return found
+def marks(database: Database, dimensions: int) -> dict[str, float] | None:
+    """One number for each vector, worked out by the server. None if somebody has stored one that it cannot take."""
+    try:
+        ((ids, found),) = database.rows(statement("vectors.marks"), probe=_probe(dimensions).tolist())
+    except DatabaseError as error:
+        if not isinstance(error.__cause__, ClientError):
+            raise
+        return None
+    return dict(zip(ids, found, strict=True))
 
 
-def _index_serves(database: Database, dimensions: int) -> bool:
-    return schema.vector_index_state(database) == "ONLINE" and schema.vector_index_size(database) == dimensions
+def bear(vectors: Vectors, found: Sequence[float | None]) -> NDArray[np.bool]:
+    """Whether each of these unit vectors has that mark. A zero vector has none."""
+    given, own = np.array(found, dtype=np.float64), (1 + vectors @ _probe(vectors.shape[1])) / 2
+    return np.asarray(np.where(vectors.any(axis=1), np.abs(own - given) < 3e-7, np.isnan(given)))
+
+
+def _probe(dimensions: int) -> Vectors:
+    probe = np.sin(np.arange(1.0, dimensions + 1) ** 2)
+    return np.asarray(probe / np.linalg.norm(probe), dtype=np.float32)

@@ -3,43 +3,47 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
-from supplygraph.domain.names import words
+from supplygraph.domain.names import number_for, words
 from supplygraph.domain.values import Company
 from supplygraph.matching.spelling import spelling
 
 _CAPITALISED = re.compile(r"\b[A-Z0-9][\w&'\u2019-]*(?:(?: | & | of | and )[A-Z][\w&'\u2019-]*)*")
 _OWNED = re.compile(r"(subsidiary|partner|division|unit|affiliate|part) of (the )?$", re.IGNORECASE)
 _OF_ANY_GROUP = {"group", "holding", "holdings", "the", "companies", "and"}
-_MOST_NAMESAKES = 3
 
 
-class NameBook:
-    """A name of one word counts only if descriptions seldom use that word otherwise."""
+def phrases_in(text: str) -> dict[int, bool]:
+    """The key of each phrase that could be a company's name, and whether the text calls that its owner."""
+    found: dict[int, bool] = {}
+    for run in _CAPITALISED.finditer(text):
+        start = run.start()
+        owner = text.endswith(("of ", "of the "), 0, start) and bool(_OWNED.search(text[max(0, start - 25) : start]))
+        for key in _keys(run[0]):
+            found[key] = owner or found.get(key, False)
+    return found
 
-    def __init__(self, names: Sequence[str], common: frozenset[str]) -> None:
-        self.words = [_core(name) for name in names]
-        rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for row, own in enumerate(self.words):
-            if len(own) > 1 or (own and len(own[0]) > 2 and own[0] not in common):
-                rows[own].append(row)
-        self._rows = {key: own for key, own in rows.items() if len(own) <= _MOST_NAMESAKES}
-        self._openings = {key[0] for key in self._rows}
-        self.families = [own[0] if own and len(own[0]) > 1 and own[0] not in common else "" for own in self.words]
-        """Each name's first word, if that is uncommon."""
 
-    def named_in(self, text: str) -> Iterator[tuple[int, bool]]:
-        """The rows of the companies that a text names, and whether it names each as its owner."""
-        for run in _CAPITALISED.finditer(text):
-            for phrase in dict.fromkeys([run[0], *run[0].split(" and ")]):
-                phrase = phrase.removeprefix("The ").removesuffix("'s")
-                opening = phrase.partition(" ")[0].lower()
-                if opening in self._openings or not opening.isalnum() or not opening.isascii():
-                    for row in self._rows.get(_core(phrase), ()):
-                        yield row, bool(_OWNED.search(text[max(0, run.start() - 25) : run.start()]))
+@lru_cache(maxsize=2**16)
+def _keys(run: str) -> set[int]:
+    phrases = (phrase.removeprefix("The ").removesuffix("'s") for phrase in {run, *run.split(" and ")})
+    return {number_for(" ".join(_core(phrase))) for phrase in phrases}
+
+
+def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
+    """Of the whole name, of its first word if that is uncommon, and then of its first two; 0 where there is none.
+
+    A name of one word counts only if descriptions seldom use that word otherwise.
+    """
+    own = _core(name)
+    uncommon = bool(own) and len(own[0]) > 1 and own[0] not in common
+    distinct = len(own) > 1 or (uncommon and len(own[0]) > 2)
+    whole, first, two = (number_for(" ".join(part)) for part in (own, own[:1], own[:2]))
+    return whole * distinct, first * uncommon, two * (uncommon and len(own) > 1)
 
 
 def common_words(companies: Sequence[Company]) -> list[str]:

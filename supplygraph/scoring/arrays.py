@@ -175,3 +175,11 @@ def join(left: Array, right: Array) -> tuple[Array, Array]:
     first, last = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
     owner, index = spans(first, last - first)
     return owner, order[index]
+
+
+def places_in(held: Array, keys: Array) -> Array:
+    """Where each key stands in `held`; -1 where it is missing."""
+    places = np.full(len(keys), -1)
+    key, place = join(keys, held)
+    places[key] = place
+    return places

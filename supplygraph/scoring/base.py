@@ -142,6 +142,14 @@ class Ranker(ABC):
     @abstractmethod
     def score(self, queries: Queries) -> Scores: ...
 
+    def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
+        """The same, offering only these pairs, which are in order. For a scorer that `scores_pairs`."""
+        raise NotImplementedError
+
+    def reach(self, changed: Array, listed: Pairs) -> Pairs:
+        """The pairs that a change to these companies, or to their edges, may have lifted on to lists. Likewise."""
+        raise NotImplementedError
+
 
 class Scorer(ABC):
     name: str
@@ -150,6 +158,8 @@ class Scorer(ABC):
     shows_shares = False
     """Whether the scores that it shows run from 0 to 1, and so can be compared with true and false."""
     reads_columns = False
+    scores_pairs = False
+    """Whether a few pairs cost much less than their companies' whole lists."""
     least_share = 0.0
     """It offers nothing whose confidence is under this share of the base rate."""
 

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 
+from supplygraph.domain.names import number_for
 from supplygraph.domain.values import Company
-from supplygraph.scoring.arrays import Array, unit
+from supplygraph.scoring.arrays import Array, places_in, unit
+from supplygraph.scoring.search import Neighbours
+from supplygraph.scoring.shelf import Arrays, Shelf, flattened, table_of
 
 T = TypeVar("T")
 NO_ROW = -1
+Describe = Callable[[Sequence[Company], Array], Any]
+"""From companies and their raw vectors to an array or matrix with a row for each."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +47,27 @@ class Catalogue:
     """Companies in order of id, so that ties by row are ties by id. No description means a zero vector."""
 
     def __init__(self, companies: Sequence[Company], vectors: Array, encoder: str = "") -> None:
-        self.encoder = encoder
         order = sorted(range(len(companies)), key=lambda row: companies[row].id)
-        self.companies = [companies[row] for row in order]
-        self.ids = [company.id for company in self.companies]
-        self.names = [company.name for company in self.companies]
-        self.row_of = {id_: row for row, id_ in enumerate(self.ids)}
-        self.vectors = unit(vectors[order])
-        self.described: Array = np.any(self.vectors, axis=1)
-        self._derived: dict[Hashable, tuple[Hashable, Any]] = {}
+        ordered = [companies[row] for row in order]
+        self._hold(ordered, [c.id for c in ordered], [c.name for c in ordered], unit(vectors[order]), encoder, Shelf())
+
+    @classmethod
+    def ready(
+        cls, companies: Sequence[Company], ids: list[str], names: list[str], vectors: Array, encoder: str, shelf: Shelf
+    ) -> Catalogue:
+        """Of companies that are in order already, with unit vectors. None of them is looked at."""
+        catalogue = cls.__new__(cls)
+        catalogue._hold(companies, ids, names, vectors, encoder, shelf)
+        return catalogue
+
+    def _hold(
+        self, companies: Sequence[Company], ids: list[str], names: list[str], vectors: Array, encoder: str, shelf: Shelf
+    ) -> None:
+        self.companies, self.ids, self.names, self.vectors = companies, ids, names, vectors
+        self.encoder, self.shelf = encoder, shelf
+        self.row_of = {id_: row for row, id_ in enumerate(ids)}
+        self.described: Array = np.any(vectors, axis=1)
+        self._derived: dict[str, tuple[Hashable, Any]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -59,9 +78,57 @@ class Catalogue:
     def queries(self, rows: Array) -> Queries:
         return Queries(rows, self.vectors[rows], [self.text(row) for row in rows])
 
-    def derived(self, key: Hashable, make: Callable[[], T], version: Hashable = None) -> T:
+    @cached_property
+    def checksums(self) -> Array:
+        """A number for each company, which changes with anything that a scorer can see of it."""
+        texts = (
+            repr((c.id, c.name, c.description, sorted(c.properties.items()), c.sources, self.encoder))
+            for c in self.companies
+        )
+        both = zip(texts, self.vectors, strict=True)
+        return np.array([number_for(text.encode() + vector.tobytes()) for text, vector in both], dtype=np.int64)
+
+    @cached_property
+    def version(self) -> int:
+        return number_for(self.checksums.tobytes())
+
+    def derived(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
         """Keep what every relation and fold can share. Only its latest `version` is kept."""
-        if key not in self._derived or self._derived[key][0] != version:
-            self._derived[key] = version, make()
-        kept: T = self._derived[key][1]
+        if name not in self._derived or self._derived[name][0] != version:
+            self._derived[name] = version, make()
+        kept: T = self._derived[name][1]
         return kept
+
+    def by_company(self, name: str, describe: Describe, version: Hashable = None) -> Any:
+        """The same for a table in which each row depends on its company alone, so that few are ever made twice."""
+
+        def make() -> Any:
+            kept = self.shelf.take(name, version)
+            if kept and np.array_equal(kept["checksums"], self.checksums):
+                return table_of(kept)
+            table = self._renewed(kept, describe) if kept else describe(self.companies, self.vectors)
+            self.shelf.put(name, version, flattened(table) | {"checksums": self.checksums})
+            return table
+
+        return self.derived(name, make, version)
+
+    def _renewed(self, kept: Arrays, describe: Describe) -> Any:
+        places, table = places_in(kept["checksums"], self.checksums), table_of(kept)
+        if len(new := np.flatnonzero(places < 0)):
+            places[new] = table.shape[0] + np.arange(len(new))
+            parts = [table, describe([self.companies[row] for row in new.tolist()], self.vectors[new])]
+            table = np.concatenate(parts) if isinstance(table, np.ndarray) else sparse.vstack(parts, format="csr")
+        return table[places]
+
+    def neighbours(self, name: str, make: Callable[[], Neighbours], version: Hashable) -> Neighbours:
+        """The same for a search, which goes on from where `shelve_searches` left it."""
+
+        def resumed() -> Neighbours:
+            return make().resumed(self.shelf.take(name, (version, self.version)))
+
+        return self.derived(name, resumed, version)
+
+    def shelve_searches(self) -> None:
+        for name, (version, search) in self._derived.items():
+            if isinstance(search, Neighbours) and (found := search.news()):
+                self.shelf.put(name, (version, self.version), found)

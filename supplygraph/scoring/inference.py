@@ -38,15 +38,19 @@ class Inferrer:
     ) -> tuple[Scores, Pairs]:
         """The same, unexplained."""
         scores = self.ranker.score(queries)
+        return scores, self.cut(scores, queries, top, min_confidence, guess=guess)
+
+    def cut(self, scores: Scores, queries: Queries, top: int, min_confidence: float, *, guess: bool = False) -> Pairs:
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
         if self.calibrator.kind == "known" and not guess:  # a short list beats one that is filled up with guesses
             min_confidence = max(min_confidence, self.scorer.least_share * self.calibrator.cold[2])
-        return scores, pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
+        return pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
 
     def confidence(self, rows: Array, raw: Array) -> Array:
         """As it is shown: to three figures."""
         chances = self.calibrator.confidence(self.scorer.log_odds(raw), (rows != NO_ROW) & self.warm[rows])
-        return np.array([float(f"{chance:.3g}") for chance in chances.tolist()])
+        scale = 10.0 ** (2 - np.floor(np.log10(chances.clip(1e-20))))
+        return np.asarray(np.rint(chances * scale) / scale)
 
     def pair(self, query: Queries, target: int) -> Inference | None:
         """One query and any target, with every route. Its rank is 0 if it would not be offered at all."""

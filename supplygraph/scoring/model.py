@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import io
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, distinct
 from supplygraph.scoring.base import Parameters, Scorer, Task
 from supplygraph.scoring.calibration import Calibrator, calibrate, possible
@@ -68,10 +69,7 @@ def _design(scorer: Scorer, task: Task) -> str:
 
 def _checksums(task: Task) -> Parameters:
     catalogue, labels, relation = task.catalogue, task.labels, task.relation
-    ids: Array = catalogue.derived("id checksums", lambda: _of_texts(catalogue.ids))
-    texts: Array = catalogue.derived(
-        "checksums", lambda: _of_texts(f"{c.id} {c.description}" for c in catalogue.companies)
-    )
+    ids, texts = catalogue.by_company("text checksums", _of_texts).T
 
     def of_pairs(kind: str) -> Array:
         cells = getattr(labels, kind)(relation).tocoo()
@@ -81,5 +79,6 @@ def _checksums(task: Task) -> Parameters:
     return {"companies": companies, "claims": of_pairs("claims"), "settled": of_pairs("settled")}
 
 
-def _of_texts(texts: Iterable[str]) -> Array:
-    return np.array([zlib.crc32(text.encode()) for text in texts], dtype=np.int64)
+def _of_texts(companies: Sequence[Company], _: Array) -> Array:
+    texts = (text for company in companies for text in (company.id, f"{company.id} {company.description}"))
+    return np.array([zlib.crc32(text.encode()) for text in texts], dtype=np.int64).reshape(-1, 2)

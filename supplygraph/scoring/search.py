@@ -8,8 +8,9 @@ import numpy as np
 
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, heaviest, overlaps, spans
 from supplygraph.scoring.index import Index
+from supplygraph.scoring.shelf import Arrays, flattened, table_of
 
-INDEX_FROM = 200_000
+INDEX_FROM = 50_000
 """The size of pool from which an index repays its building, if every company is searched for."""
 
 
@@ -19,7 +20,11 @@ class Pool:
     def __init__(self, vectors: Array, members: Array, *, bulk: bool = False) -> None:
         self.rows = np.flatnonzero(members)
         self._indexed = bulk and len(self.rows) >= INDEX_FROM and Index.available()
-        self.vectors = vectors if members.all() else vectors[self.rows]
+        self._every = vectors
+
+    @cached_property
+    def vectors(self) -> Array:
+        return self._every if len(self.rows) == len(self._every) else self._every[self.rows]
 
     def nearest(self, queries: Array, count: int, but: Array | None = None) -> Pairs:
         """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
@@ -65,14 +70,14 @@ class SparsePool:
         found = []
         for block in blocks(np.flatnonzero(np.diff(queries.indptr)), 512):
             asked = queries[block]
-            near = heaviest(heaviest(asked, self._COLUMNS).matrix(asked.shape) @ self._by_column, count + 1)
+            near = heaviest(heaviest(asked, self._COLUMNS).matrix(asked.shape) @ self.by_column, count + 1)
             near = near if but is None else near.where(near.to != but[block[near.at]])
             cosines = overlaps(asked, near.at, self._rows, near.to).astype(np.float32)
             found.append(Pairs(block[near.at], near.to, cosines).top(count))
         return Pairs.joined(found)
 
     @cached_property
-    def _by_column(self) -> Sparse:
+    def by_column(self) -> Sparse:
         kept = heaviest(self._rows[self.rows].T.tocsr(), self._MEMBERS)
         return kept._replace(to=self.rows[kept.to]).matrix(self._rows.shape[::-1])
 
@@ -87,9 +92,25 @@ class Neighbours:
         self._pool = Pool(vectors, members, bulk=bulk) if dense else SparsePool(vectors, members)
         self._vectors, self._count = vectors, count
         width = count if count <= self._MOST_KEPT else 0
-        self._to = np.empty((len(members), width), np.int32)
-        self._value = np.empty((len(members), width), np.float32)
+        self._to = np.zeros((len(members), width), np.int32)
+        self._value = np.zeros((len(members), width), np.float32)
         self._length = np.full(len(members), -1)
+        self._has_news = False
+
+    def news(self) -> Arrays | None:
+        """All that it has found, if any of that was found since it was last asked."""
+        if not self._has_news:
+            return None
+        self._has_news = False
+        words = flattened(self._pool.by_column) if isinstance(self._pool, SparsePool) else {}
+        return {"to": self._to, "value": self._value, "length": self._length} | words
+
+    def resumed(self, found: Arrays | None) -> Neighbours:
+        if found:
+            self._to, self._value, self._length = found["to"], found["value"], found["length"]
+            if isinstance(self._pool, SparsePool):
+                self._pool.by_column = table_of(found)
+        return self
 
     def near(self, vectors: Array | Sparse) -> Pairs:
         """The neighbours of texts from outside the catalogue."""
@@ -106,6 +127,6 @@ class Neighbours:
             lengths = np.bincount(found.at, minlength=len(new))
             _, cells = spans(new * width, lengths)
             self._to.flat[cells], self._value.flat[cells] = found.to, found.value
-            self._length[new] = lengths
+            self._length[new], self._has_news = lengths, True
         at, cells = spans(rows * width, self._length[rows])
         return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])

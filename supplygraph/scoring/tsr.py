@@ -57,8 +57,7 @@ class RouteFinder(Ranker):
             members = self.allowed & catalogue.described
             return Neighbours(catalogue.vectors, members, self.l2 and self.l2 + 1, bulk=task.bulk)
 
-        key = "tsr", self.l2, task.bulk
-        self.neighbours = catalogue.derived(key, neighbours) if task.allowed is None else neighbours()
+        self.neighbours = catalogue.neighbours("tsr", neighbours, self.l2) if task.allowed is None else neighbours()
         share_voting = min(1.0, self.l1 / max(len(self.voters.rows), 1)) if self.l1 else 1.0
         routes_per_query = self.edges.nnz * share_voting * (self.l2 or len(catalogue))
         self.block_size = max(1, min(self.block_size, int(BLOCK_CELLS / 10 / max(routes_per_query, 1))))

@@ -25,6 +25,15 @@ def for_no_inferences(relation: Relation, has_edges: bool, task: Task) -> str:
     )
 
 
+def other_ways(relation: Relation) -> str:
+    """What needs no known edge."""
+    if relation.symmetric:
+        return ""
+    if relation is Relation.CUSTOMERS:
+        return " `needs --sells` says what kinds of company buy from one like this, and `find` who does a given thing."
+    return " `needs` says what a company like this buys, and `find PHRASE` who makes a given thing."
+
+
 def warn_of_threshold(min_confidence: float, calibrations: Iterable[tuple[Relation, str | None]]) -> None:
     check_threshold(min_confidence)
     if min_confidence and (blind := [relation for relation, kind in calibrations if kind == "none"]):

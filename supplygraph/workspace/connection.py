@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
+from supplygraph.domain.names import number_for, some
 from supplygraph.domain.places import Address, default_home
 from supplygraph.embedding.own import OwnEncoder
 from supplygraph.graph import companies, own_graph, schema
 from supplygraph.graph.database import Database, Driver
 from supplygraph.server.local import LocalServer
+
+if TYPE_CHECKING:
+    from supplygraph.workspace.cache import Cache
 
 T = TypeVar("T")
 _FIRST_STEP = "Start with `supplygraph load FILE` or `supplygraph demo`."
@@ -32,11 +35,21 @@ class Workspace:
         self.remote, self.driver, self.encoder = address, driver, encoder
         self._database: Database | None = None
         self._kept: dict[Hashable, Any] = {}
-        self._kept_at: Hashable = None
+        self.state: Hashable = None
+        """The database's, when `kept` last looked."""
 
     @property
     def where(self) -> str:
         return self.remote.uri if self.remote else str(self.server.home)
+
+    @property
+    def cache(self) -> Cache:
+        from supplygraph.workspace.cache import Cache  # which a plain query need not wait for
+
+        if not self.remote:
+            return Cache(self.server.home / "cache")
+        whose = repr((self.remote.uri, self.remote.database, self.remote.username))
+        return Cache(self.server.home / "cache" / f"{number_for(whose):x}")
 
     @property
     def exists(self) -> bool:
@@ -87,8 +100,8 @@ class Workspace:
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave, for as long as nobody has changed the database."""
         state = self.connect().state()
-        if state != self._kept_at:
-            self._kept, self._kept_at = {}, state
+        if state != self.state:
+            self._kept, self.state = {}, state
         kept = self._kept
         if key not in kept:
             kept[key] = make()
@@ -98,7 +111,7 @@ class Workspace:
     def close(self) -> None:
         if self._database:
             self._database.close()
-        self._database, self._kept, self._kept_at = None, {}, None
+        self._database, self._kept, self.state = None, {}, None
 
 
 def chosen_address(

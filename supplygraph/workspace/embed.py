@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId, full_name
+from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER, EncoderId, full_name
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import count
 from supplygraph.domain.progress import progress
@@ -123,8 +123,8 @@ def _named(
                 f"To embed every company again, run: supplygraph load --re-embed {other}"
             )
         return stored
-    if name == DEFAULT_ENCODER.name:
-        chosen = DEFAULT_ENCODER
+    if name in BUILT_IN:
+        chosen = BUILT_IN[name]
     elif stored and not model and not dimensions:
         chosen = stored
     else:

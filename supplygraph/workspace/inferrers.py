@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+import numpy as np
+
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
-from supplygraph.scoring.base import Task
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import scorer_named
@@ -15,29 +18,26 @@ from supplygraph.workspace.snapshot import Snapshot
 
 def whole_inferrer(workspace: Workspace, relation: Relation, settings: Settings, hidden: str | None = None) -> Inferrer:
     def make() -> Inferrer:
-        model = kept_model(workspace, relation, settings, hidden)
-        return inferrer_over(Snapshot.of(workspace), relation, settings, model, hidden)
+        snapshot, scorer = Snapshot.of(workspace), scorer_named(settings.scorer)
+        model = _model(workspace, scorer.fitted_for(relation, settings.inverses), settings, hidden)
+        settled = None if hidden else snapshot.labels.settled(relation)
+        return Inferrer(scorer, snapshot.task(relation, settings, hidden=hidden), model, settled)
 
     # One company's view is not worth keeping.
     return make() if hidden else workspace.kept(("inferrer", relation, settings.model_key, settings.where), make)
 
 
-def kept_model(
-    workspace: Workspace, relation: Relation, settings: Settings, hidden: str | None, refit: Refit = Refit.IF_OUTGROWN
-) -> Model:
-    relation = scorer_named(settings.scorer).fitted_for(relation, settings.inverses)
+def _model(workspace: Workspace, relation: Relation, settings: Settings, hidden: str | None) -> Model:
+    def chosen(refit: Refit) -> Model:
+        task = partial(Snapshot.of(workspace).task, settings=settings, hidden=hidden)
+        return choose_model(workspace.graph(), relation, settings, task, refit)
 
-    def task(fitted: Relation) -> Task:
-        return Snapshot.of(workspace).task(fitted, settings, hidden=hidden)
+    def cached() -> Model:
+        name, version = f"model of {settings.scorer} for {relation}", (workspace.state, settings.model_key)
+        if held := workspace.cache.take(name, version):
+            return Model.from_bytes(held["archive"].tobytes())
+        model = chosen(Refit.IF_OUTGROWN)
+        workspace.cache.put(name, version, {"archive": np.frombuffer(model.to_bytes(), np.uint8)})
+        return model
 
-    def make() -> Model:
-        return choose_model(workspace.graph(), relation, settings, task, Refit.COLD if hidden else refit)
-
-    return make() if hidden else workspace.kept(("model", relation, settings.model_key, refit), make)
-
-
-def inferrer_over(
-    snapshot: Snapshot, relation: Relation, settings: Settings, model: Model, hidden: str | None
-) -> Inferrer:
-    settled = None if hidden else snapshot.labels.settled(relation)
-    return Inferrer(scorer_named(settings.scorer), snapshot.task(relation, settings, hidden=hidden), model, settled)
+    return chosen(Refit.COLD) if hidden else workspace.kept(("model", relation, settings.model_key), cached)

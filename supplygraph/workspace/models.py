@@ -21,8 +21,6 @@ log = logging.getLogger(__name__)
 
 
 class Refit(Enum):
-    IF_MISSING = auto()
-    """Where only a part of the graph has been read, and so nothing can be checked."""
     IF_OUTGROWN = auto()
     ALWAYS = auto()
     COLD = auto()
@@ -37,14 +35,14 @@ def choose_model(
     refit: Refit,
     writer: Writer | None = None,
 ) -> Model:
-    """`task` is called only if it is needed. With a `writer`, a new fit is stored."""
+    """With a `writer`, a new fit is stored."""
     scorer = scorer_named(settings.scorer)
     relation = scorer.fitted_for(relation, settings.inverses)
     if refit is Refit.COLD:
         return Model.fit(scorer, task(relation), warm=False)
     archive = bookkeeping.model(database, relation, settings)
     stored = Model.from_bytes(archive) if archive else None
-    if stored and (refit is Refit.IF_MISSING or (refit is Refit.IF_OUTGROWN and stored.suits(scorer, task(relation)))):
+    if stored and refit is Refit.IF_OUTGROWN and stored.suits(scorer, task(relation)):
         return stored
     served = " and ".join(r for r in Relation if scorer.fitted_for(r, settings.inverses) is relation)
     log.log(logging.INFO if writer else logging.DEBUG, "Fitting %s for %s", scorer.name, served)

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER
+from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER
 from supplygraph.domain.places import cache
 from supplygraph.embedding.choose import embed_block, open_encoder
 
@@ -31,8 +31,14 @@ def test_what_follows_long_boilerplate_counts(model):
     assert bakery @ bread > shipyard @ bread
 
 
-def test_a_vector_does_not_depend_on_its_batch():
-    encoder = open_encoder(DEFAULT_ENCODER.name)
+def test_the_int8_encoder_is_near_the_default_and_not_the_same():
+    exact, quantised = (open_encoder(name).encode(["We bake bread for hotels."])[0] for name in BUILT_IN)
+    assert 0.97 < exact @ quantised < 0.9999
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_vector_does_not_depend_on_its_batch(name):
+    encoder = open_encoder(name)
     assert encoder.encode(["a", "We bake bread.", BOILERPLATE, "We sell boats."])[1] == pytest.approx(
         encoder.encode(["We bake bread."])[0], abs=1e-6
     )

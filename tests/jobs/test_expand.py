@@ -61,7 +61,7 @@ def test_deleted_inferences_come_back_and_unsupported_ones_go(db, sample, caplog
     sample.expand()
     assert db.edges("INFERRED_SUPPLIES|INFERRED_CONSUMES") == db(f"MATCH ({{id: 5}})-[r:{INFERRED}]-() RETURN r") == []
     assert "no known customers to learn from" in caplog.text
-    assert "calibration of customers changes from 'judged' to 'none'" in caplog.text
+    assert "calibration of customers and suppliers changes from 'judged' to 'none'" in caplog.text
 
 
 def test_one_relation_leaves_the_others_alone_and_options_last_only_if_saved(db, sample):
@@ -81,7 +81,7 @@ def test_one_relation_leaves_the_others_alone_and_options_last_only_if_saved(db,
 def test_a_failed_run_says_why_and_history_is_pruned(db, sample, monkeypatch):
     db("UNWIND range(1, 150) AS n CREATE (:SupplyGraphRun {id: 'old', number: -n, outcome: 'done', settings: '{}'})")
     with monkeypatch.context() as patch:
-        patch.setattr("supplygraph.jobs.expand.job.infer_block", lambda *_, **__: 1 / 0)
+        patch.setattr("supplygraph.jobs.expand.relation.infer_block", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             sample.expand(top=4)
     assert (sample.runs(1)[0]["outcome"], sample.runs(1)[0]["error"]) == ("failed", "division by zero")

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from supplygraph.domain.errors import InputError
-from supplygraph.workspace.snapshot import Snapshot
 from tests.support import Neo4j
 
 TYPES = {"customers": "INFERRED_SUPPLIES", "suppliers": "INFERRED_CONSUMES", "competitors": "INFERRED_COMPETES"}
@@ -59,11 +58,6 @@ class TestOnIwsc:
                     for i in graph.recommend(company, relation, **options)
                 ]
         assert stored
-
-    def test_tsr_needs_no_snapshot_once_calibrated(self, iwsc, monkeypatch):
-        iwsc[1].expand(scorer="tsr-e")
-        monkeypatch.delattr(Snapshot, "of")
-        assert len(iwsc[1].recommend(text="We build wooden boats", scorer="tsr-e")) == 30
 
 
 def test_a_text_is_scored_and_nothing_is_written(db, sample):

@@ -44,12 +44,13 @@ def test_it_answers_as_it_did(stored, graph):
     assert graph.explain("Dune Hotel", "Barley & Rye").known[0].get("reviewed_by") == "buyer"
 
 
-def test_expand_keeps_its_model_and_all_that_people_stated(stored, db, graph):
-    models = "MATCH (m:SupplyGraphModel) RETURN m.relation, m.archive ORDER BY m.relation"
-    before = db(models)
+def test_expand_refits_its_model_and_keeps_all_that_people_stated(stored, db, graph):
+    seen = "MATCH (a)-[r]->(b) WHERE r.first_seen IS NOT NULL RETURN a.id + type(r) + b.id, r.first_seen"
+    before = dict(db(seen))
     result = graph.expand()
-    assert (result.unchanged, result.created, result.embedded) == (stored["inferred"], 0, 0)
-    assert (len(before), db(models)) == (3, before)
+    assert (result.unchanged + result.updated + result.removed, result.embedded) == (stored["inferred"], 0)
+    assert len(before.items() & dict(db(seen)).items()) == result.unchanged + result.updated > 0
+    assert graph.expand().outcome == "nothing to do"
     assert graph.expand(full=True).outcome == "done"
     assert (contents(graph), answers(graph)) == (stored["contents"], stored["answers"])
 

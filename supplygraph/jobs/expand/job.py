@@ -1,39 +1,35 @@
-"""One run: what it reads, when it has nothing to do, and how it writes each relation."""
+"""One run: what it reads, when it has nothing to do, and what it leaves for the next."""
 
 from __future__ import annotations
 
 import logging
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from supplygraph.domain.progress import progress
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
-from supplygraph.domain.settings import Choices, Settings
-from supplygraph.domain.values import Inference
+from supplygraph.domain.settings import Choices
 from supplygraph.graph import bookkeeping, companies, inferred, schema
 from supplygraph.graph.lease import Writer
-from supplygraph.jobs.expand import changes, runs
+from supplygraph.jobs.expand import runs
 from supplygraph.jobs.expand.likeness import LikenessEdges
+from supplygraph.jobs.expand.relation import Manner, Output
+from supplygraph.jobs.expand.rescoring import Rescoring
 from supplygraph.jobs.load import refresh_attached
-from supplygraph.scoring.arrays import Array, blocks
-from supplygraph.scoring.inference import Inferrer
-from supplygraph.scoring.registry import scorer_named
-from supplygraph.workspace import advice, embed
-from supplygraph.workspace.blocks import BlockMap, block_map
+from supplygraph.workspace import embed
+from supplygraph.workspace.blocks import block_map
 from supplygraph.workspace.connection import Workspace
 from supplygraph.workspace.migration import changing
-from supplygraph.workspace.models import Model, Refit, choose_model
+from supplygraph.workspace.models import Refit
 from supplygraph.workspace.settings import chosen_settings
 from supplygraph.workspace.snapshot import Contents, Snapshot
 
 log = logging.getLogger(__name__)
 
 _COUNTS = ("created", "updated", "removed", "unchanged", "embedded")
-_INFERENCES_PER_BLOCK = 5000
 
 
 @dataclass(frozen=True)
@@ -60,6 +56,8 @@ class ExpandResult(Result):
     embedded: int
     columns: tuple[str, ...] = ()
     """The companies' columns that the scorer read. Empty if there was nothing to do."""
+    rescored: int = 0
+    """How many lists were scored; a company has one for each relation."""
 
 
 def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> ExpandResult:
@@ -68,10 +66,10 @@ def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> Ex
     workspace.need_companies()
     settings = chosen_settings(database, choices)
     with block_map(options.scheduler) as map_blocks:
-        job = _Expansion(workspace, settings, map_blocks, full=options.full)
+        job = _Expansion(workspace, Manner(database, settings, map_blocks, options.full, None, Counter()))
         if options.dry_run:
             job.rehearse()
-            return ExpandResult(None, "dry run", workspace.where, **job.counts(), columns=tuple(sorted(job.columns)))
+            return job.result(None, "dry run")
         if not ready:
             schema.set_up(database)
         with changing(database, "expand") as writer, runs.recorded(writer, settings) as run:
@@ -81,26 +79,23 @@ def expand(workspace: Workspace, options: ExpandOptions, choices: Choices) -> Ex
                 job.perform(writer, run)
             finally:
                 run.results |= job.counts()
-    return ExpandResult(
-        run.id, run.results["outcome"], workspace.where, **job.counts(), columns=tuple(sorted(job.columns))
-    )
-
-
-def infer_block(inferrer: Inferrer, rows: Array, *, top: int, min_confidence: float) -> list[Inference]:
-    return inferrer.lists(inferrer.task.catalogue.queries(rows), top, min_confidence)
+    return job.result(run.id, run.results["outcome"])
 
 
 class _Expansion:
-    def __init__(self, workspace: Workspace, settings: Settings, map_blocks: BlockMap, *, full: bool) -> None:
-        self.workspace, self.database = workspace, workspace.connect()
-        self.settings, self.map_blocks, self.full = settings, map_blocks, full
-        self.scorer = scorer_named(settings.scorer)
-        self.tally: Counter[str] = Counter()
-        self.models: dict[Relation, Model] = {}
-        self.columns: set[str] = set()
+    def __init__(self, workspace: Workspace, manner: Manner) -> None:
+        self.workspace, self.manner = workspace, manner
+        self.database, self.settings, self.tally = manner.database, manner.settings, manner.tally
+        self.refit = Refit.ALWAYS if manner.exactly else Refit.IF_OUTGROWN
+        self.rescoring: Rescoring | None = None
 
     def counts(self) -> dict[str, int]:
         return {name: self.tally[name] for name in _COUNTS}
+
+    def result(self, run: str | None, outcome: str) -> ExpandResult:
+        columns, rescored = (self.rescoring.columns, self.rescoring.rescored) if self.rescoring else (set(), 0)
+        where, counts = self.workspace.where, self.counts()
+        return ExpandResult(run, outcome, where, **counts, columns=tuple(sorted(columns)), rescored=rescored)
 
     def perform(self, writer: Writer, run: runs.Run) -> None:
         database = self.database
@@ -108,86 +103,38 @@ class _Expansion:
         contents, embedder = self._read()
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
-        self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.map_blocks)
-        inputs = runs.inputs_digest(contents, self.settings)
-        idle = not self.full and runs.previous_fingerprint(database) == runs.fingerprint(database, inputs)
-        if idle and not self.tally["embedded"]:
+        self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.manner.map_blocks)
+        inputs, previous = runs.inputs_digest(contents, self.settings), self._previous(running=True)
+        if previous.get("fingerprint") == runs.fingerprint(database, inputs) and not self.tally["embedded"]:
             self.tally["unchanged"] = inferred.count(database, self.settings.relations)
-            run.results["outcome"] = runs.IDLE
+            run.results |= {"outcome": runs.IDLE, "lists_of": previous.get("lists_of")}
         else:
-            snapshot = contents.snapshot()
-            likeness = LikenessEdges(writer, snapshot.catalogue)
-            for relation in Relation:
-                if relation in self.settings.relations:
-                    self._expand(snapshot, relation, (writer, run, likeness))
-                else:
-                    likeness.need_stored(relation)
-            likeness.sweep()
-            run.results["outcome"] = runs.DONE
+            self._rescore(contents.snapshot(self.workspace.cache), writer, run, previous.get("lists_of"))
+            run.results |= {"outcome": runs.DONE, "lists_of": run.id}
         run.results["fingerprint"] = runs.fingerprint(database, inputs)
+
+    def _rescore(self, snapshot: Snapshot, writer: Writer, run: runs.Run, last_run: str | None) -> None:
+        self.rescoring = rescoring = Rescoring(snapshot, self.settings, last_run)
+        likeness = LikenessEdges(writer, snapshot.catalogue, rescoring.last)
+        rescoring.run(self.manner._replace(output=Output(writer, run, likeness)), self.refit)
+        hops = [rescoring.lists[r].hops if r in rescoring.lists else likeness.stored_hops(r) for r in Relation]
+        rescoring.remember(run.id, likeness.leave_only(np.concatenate(hops)))
+        snapshot.shelve_catalogue()
+        snapshot.catalogue.shelve_searches()
 
     def rehearse(self) -> None:
         contents, embedder = self._read()
         stale = embed.stale(contents.companies, embedder.id)
         self.tally["embedded"] = len(stale)
-        snapshot = contents.snapshot(embedder.blocks(stale, self.map_blocks))
-        for relation in self.settings.relations:
-            self._expand(snapshot, relation, None)
+        snapshot = contents.snapshot(self.workspace.cache, embedder.blocks(stale, self.manner.map_blocks))
+        self.rescoring = Rescoring(snapshot, self.settings, self._previous(running=False).get("lists_of"))
+        self.rescoring.run(self.manner, self.refit)
+
+    def _previous(self, *, running: bool) -> dict[str, Any]:
+        return {} if self.refit is Refit.ALWAYS else runs.previous(self.database, running=running)
 
     def _read(self) -> tuple[Contents, embed.Embedder]:
         if warning := companies.left_out(self.database):
             log.warning("%s", warning)
         embedder = embed.graph_embedder(self.workspace, bookkeeping.encoder(self.database))
         return replace(Contents.read(self.database), encoder=embedder.id), embedder
-
-    def _expand(
-        self, snapshot: Snapshot, relation: Relation, output: tuple[Writer, runs.Run, LikenessEdges] | None
-    ) -> None:
-        settings, ids = self.settings, snapshot.catalogue.ids
-        task = snapshot.task(relation, settings)
-        if (fitted := self.scorer.fitted_for(relation, settings.inverses)) not in self.models:
-            refit, writer = Refit.ALWAYS if self.full else Refit.IF_OUTGROWN, output[0] if output else None
-            task_of = partial(snapshot.task, settings=settings)
-            self.models[fitted] = choose_model(self.database, relation, settings, task_of, refit, writer)
-        model = self.models[fitted]
-        self.columns |= set(self.scorer.columns(model.parameters))
-        advice.warn_of_threshold(settings.min_confidence, [(relation, model.calibrator.kind)])
-        inferrer = Inferrer(self.scorer, replace(task, bulk=True), model, snapshot.labels.settled(relation))
-        size = min(inferrer.ranker.block_size, max(1, _INFERENCES_PER_BLOCK // settings.top))
-        parts = list(blocks(np.arange(len(ids)), size))
-        function = partial(infer_block, top=settings.top, min_confidence=settings.min_confidence)
-        held = unseen = inferred.count(self.database, [relation])
-        offered = 0
-        with progress(relation.capitalize(), len(ids), "companies") as advance:
-            for rows, inferences in zip(parts, self.map_blocks(function, inferrer, parts), strict=True):
-                lists: dict[str, list[Inference]] = {ids[row]: [] for row in rows}
-                for inference in inferences:
-                    lists[str(inference.company)].append(inference)
-                before = inferred.read_lists(self.database, relation, list(lists)) if held else {}
-                changed = self._changed(before, lists)
-                if output:
-                    writer, run, likeness = output
-                    likeness.need_for(inferences)
-                    now = int(run.started.timestamp() * 1000)
-                    inferred.replace_lists(writer, relation, changed, before, run.id, now)
-                unseen -= sum(map(len, before.values()))
-                offered += len(inferences)
-                advance(len(rows))
-        if unseen:  # they leave nodes that no longer take part
-            self.tally["removed"] += inferred.retire_strays(output[0], relation) if output else unseen
-        if not offered:
-            hint = advice.for_no_inferences(relation, task.labels.claims(relation).nnz > 0, task)
-            log.warning("No %s were inferred. %s", relation, hint)
-
-    def _changed(
-        self, before: dict[str, list[inferred.Stored]], lists: dict[str, list[Inference]]
-    ) -> dict[str, list[Inference]]:
-        """The lists that have to be written, all of them counted."""
-        changed = {}
-        for id_, new in lists.items():
-            if changes.differs(old := before.get(id_, []), new, exactly=self.full):
-                changed[id_] = new
-                self.tally.update(changes.tally(old, new))
-            else:
-                self.tally["unchanged"] += len(new)
-        return changed

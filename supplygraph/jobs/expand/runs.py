@@ -75,10 +75,10 @@ def fingerprint(database: Database, inputs: str) -> str:
     return f"{inputs}-{inferred.count(database)}-{likeness.count(database)}"
 
 
-def previous_fingerprint(database: Database) -> str | None:
-    """That of the run before this one. A run that did not finish has none, as it may have written anything."""
-    earlier = runs.latest(database, 2)[1:]
-    return earlier[0].get("fingerprint") if earlier else None
+def previous(database: Database, *, running: bool) -> dict[str, Any]:
+    """The run before this one; nothing if that did not finish, as it may have written anything."""
+    earlier = runs.latest(database, 1 + running)[running:]
+    return earlier[0] if earlier and earlier[0].get("fingerprint") else {}
 
 
 def history(database: Database, count: int) -> list[dict[str, Any]]:

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from supplygraph.domain.settings import Choices
 from supplygraph.domain.values import Inference
-from supplygraph.graph import schema
-from supplygraph.jobs.recommend.nearby import nearby_inferrer
+from supplygraph.graph import companies
 from supplygraph.jobs.recommend.subject import Subject
 from supplygraph.workspace import advice
 from supplygraph.workspace.connection import Workspace
@@ -17,6 +16,7 @@ from supplygraph.workspace.inferrers import whole_inferrer
 from supplygraph.workspace.settings import check_company_properties, chosen_settings
 
 log = logging.getLogger(__name__)
+_LITTLE = 0.01
 
 
 def recommend(workspace: Workspace, subject: Subject, show: Sequence[str], choices: Choices) -> list[Inference]:
@@ -25,18 +25,21 @@ def recommend(workspace: Workspace, subject: Subject, show: Sequence[str], choic
     check_company_properties(database, show)
     found: list[Inference] = []
     for relation in settings.relations:
-        inferrer = nearby_inferrer(workspace, relation, settings, subject)
-        inferrer = inferrer or whole_inferrer(workspace, relation, settings, subject.hidden)
-        catalogue = inferrer.task.catalogue
-        own = inferrer.lists(subject.query(catalogue), settings.top, settings.min_confidence) if len(catalogue) else []
+        inferrer = whole_inferrer(workspace, relation, settings, subject.hidden)
+        own = inferrer.lists(subject.query(inferrer.task.catalogue), settings.top, settings.min_confidence)
+        who, has_edges = subject.company.name if subject.company else "this text", bool(inferrer.warm.any())
         if not own:
-            has_edges = schema.count_edges(database, relation.known, relation.inverse.known) > 0
-            who = subject.company.name if subject.company else "this text"
+            hint = advice.for_no_inferences(relation, has_edges, inferrer.task)
+            log.warning("No %s to offer for %s. %s%s", relation, who, hint, advice.other_ways(relation))
+        elif own[0].calibration == "known" and own[0].confidence < _LITTLE:
             log.warning(
-                "No %s to offer for %s. %s", relation, who, advice.for_no_inferences(relation, has_edges, inferrer.task)
+                "There is little to go on for the %s of %s. A few known ones, its own or those of a company like it, "
+                "would help most.%s",
+                relation,
+                who,
+                advice.other_ways(relation),
             )
         advice.warn_of_threshold(settings.min_confidence, [(relation, inferrer.calibrator.kind)])
-        for inference in own:
-            target = catalogue.companies[catalogue.row_of[inference.id]]
-            found.append(replace(inference, properties={name: target.get(name) for name in show}))
-    return found
+        found += own
+    targets = companies.read(database, [inference.id for inference in found]) if show else {}
+    return [replace(i, properties={name: targets[i.id].get(name) for name in show if i.id in targets}) for i in found]

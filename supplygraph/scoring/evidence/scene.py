@@ -15,15 +15,13 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
 from supplygraph.scoring.base import Task
-from supplygraph.scoring.catalogue import NO_ROW, Queries
+from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import Network
 from supplygraph.scoring.evidence.space import Space
 from supplygraph.scoring.labels import Labels
 from supplygraph.scoring.search import Neighbours
 
 T = TypeVar("T")
-Describe = Callable[[Sequence[Company], Array], Any]
-"""From companies and their raw vectors to an array or matrix with a row for each."""
 
 VOTERS, LOOKALIKES = 50, 20
 _NO_LIMIT = 500  # further voters would have no say worth counting
@@ -55,7 +53,7 @@ class Scene:
         self.lookalike_count = LOOKALIKES if task.l2 is None else task.l2 or 2 * _NO_LIMIT
         self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
         self._everyone: dict[Relation, Group] = {}
-        self._searches: dict[Hashable, Neighbours] = {}
+        self._searches: dict[str, Neighbours] = {}
 
     @cached_property
     def linked(self) -> Array:
@@ -74,7 +72,7 @@ class Scene:
     def pairs(self, asked: Group, at: Array, to: Array) -> Claims:
         """A few targets are looked at by themselves, and many as part of the whole catalogue."""
         relation = asked.relation.inverse
-        if self.task.bulk or len(to) > len(self.catalogue) // 2:
+        if (self.task.bulk and not self.whole) or len(to) > len(self.catalogue) // 2:
             return Claims(End(asked, at), End(self.everyone(relation), to))
         rows, places = np.unique(to, return_inverse=True)
         return Claims(End(asked, at), End(Group(self, relation, rows), places))
@@ -88,11 +86,12 @@ class Scene:
     def search(self, purpose: str, likeness: Likeness, members: Array, count: int) -> Neighbours:
         def make() -> Neighbours:
             rows = getattr(self.everyone(self.task.relation), likeness.of)
-            return Neighbours(rows, members & (self.catalogue.described | (likeness is WORDS)), count, bulk=True)
+            searchable = members & (self.catalogue.described | (likeness is WORDS))
+            return Neighbours(rows, searchable, count, bulk=self.task.bulk)
 
-        if (key := (purpose, likeness.of)) not in self._searches:
+        if (key := f"{purpose} by {likeness.of}") not in self._searches:
             version = self.space.version, count, zlib.crc32(np.packbits(members).tobytes())
-            self._searches[key] = self.catalogue.derived(key, make, version)
+            self._searches[key] = self.catalogue.neighbours(key, make, version)
         return self._searches[key]
 
 
@@ -129,8 +128,7 @@ class Group:
             return self.kept(
                 ("described", name), lambda: describe([Company("", "", text) for text in texts.texts], texts.vectors)
             )
-        whole = catalogue.derived(name, lambda: describe(catalogue.companies, catalogue.vectors), version)
-        return self.kept(("described", name), lambda: self.own(whole))
+        return self.kept(("described", name), lambda: self.own(catalogue.by_company(name, describe, version)))
 
     def described_by_columns(self, name: str, describe: Describe) -> Any:
         """The same where `describe` chooses its own columns, and so must not see those that are to be ignored."""

@@ -16,6 +16,7 @@ from supplygraph.scoring.evidence import explain
 from supplygraph.scoring.evidence.candidates import for_all
 from supplygraph.scoring.evidence.categories import categories
 from supplygraph.scoring.evidence.panel import Panel, Weighed, learn
+from supplygraph.scoring.evidence.reach import reach
 from supplygraph.scoring.evidence.scene import MEANING, Claims, Group, Scene
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.evidence.signals.base import Prior
@@ -31,7 +32,7 @@ _NEAR_ENOUGH = 0.25
 
 class Evidence(Scorer):
     name = "evidence"
-    reads_columns = True
+    reads_columns = scores_pairs = True
     least_share = 1 / 8
 
     def __init__(self, without: Collection[str] = ()) -> None:
@@ -82,11 +83,20 @@ class PairRanker(Ranker):
         self.scene = Scene(task, Space(parameters))
         self.panel = Panel(self.scene, parameters)
         self.weights = dict(zip(parameters["weight names"].tolist(), parameters["weights"].tolist(), strict=True))
-        self.block_size = 256
+        self.block_size, self._parameters = 256, parameters
 
     def score(self, queries: Queries, candidates: tuple[Array, Array] | None = None) -> Scores:
         """`candidates` are places in the block and targets' rows. By default the signals propose them."""
         return _PairScores(self, self.scene.asking(queries, self.task.relation), candidates)
+
+    def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
+        return self.score(queries, candidates)
+
+    def reach(self, changed: Array, listed: Pairs) -> Pairs:
+        unfiltered = self.panel
+        if self.task.allowed is not None:  # the filter is on targets, and these are sought from the other end
+            unfiltered = Panel(Scene(replace(self.task, allowed=None), self.scene.space), self._parameters)
+        return reach(unfiltered, changed[self.scene.allowed[changed]], listed)
 
 
 class _PairScores(Scores):

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from supplygraph.domain.encoders import DEFAULT_ENCODER
+from supplygraph.domain.encoders import BUILT_IN
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
 from supplygraph.industries.placement import GUESSES, place
@@ -33,7 +33,7 @@ def industries_of(group: Group) -> Sparse:
     """[company, industry]: chances."""
 
     def describe(companies: Sequence[Company], vectors: Array) -> Sparse:
-        found = place(companies, vectors if group.scene.catalogue.encoder == DEFAULT_ENCODER.name else None)
+        found = place(companies, vectors if group.scene.catalogue.encoder in BUILT_IN else None)
         cells = Pairs(np.repeat(np.arange(len(companies)), GUESSES), found.industry.ravel(), found.chance.ravel())
         return cells.where(cells.value > 0).matrix((len(companies), len(tables().codes)))
 

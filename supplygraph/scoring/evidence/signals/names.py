@@ -7,16 +7,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from supplygraph.domain.values import Company
-from supplygraph.matching.mentions import NameBook, common_words
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, heaviest, scaled
+from supplygraph.matching.mentions import common_words, name_keys, phrases_in
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, follow, heaviest, join, scaled
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.scene import ALIKE, Claims, Group, Scene
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _NAMED, _OWNER = 1, 2
-_PROPOSALS = 30
+_PROPOSALS, _MOST_NAMESAKES = 30, 3
 
 
 class Names(Signal):
@@ -28,47 +29,43 @@ class Names(Signal):
         common = scene.catalogue.derived("common words", lambda: " ".join(common_words(scene.catalogue.companies)))
         return {"common": np.frombuffer(common.encode(), dtype=np.uint8)}
 
-    @cached_property
-    def _version(self) -> int:
-        return zlib.crc32(self.learnt["common"].tobytes())
+    def _keys(self, group: Group) -> Array:
+        """[company, 3]: see `name_keys`."""
+        learnt = self.learnt["common"].data
+
+        def describe(companies: Sequence[Company], _: Array) -> Array:
+            common = frozenset(bytes(learnt).decode().split())
+            return np.array([name_keys(company.name, common) for company in companies], np.int64).reshape(-1, 3)
+
+        return np.asarray(group.kept(self.name, lambda: group.described("name keys", describe, zlib.crc32(learnt))))
 
     @cached_property
-    def _book(self) -> NameBook:
-        catalogue, common = self.scene.catalogue, self.learnt["common"].tobytes().decode()
-        return catalogue.derived(
-            "name book", lambda: NameBook(catalogue.names, frozenset(common.split())), self._version
-        )
+    def _everyone(self) -> Group:
+        return self.scene.everyone(self.scene.task.relation)
 
     def _mentions(self, group: Group) -> Sparse:
         """[company, company that it names]"""
+        if group.texts is not None:
+            return group.kept("mentions", lambda: self._find(group))
+        return group.kept("mentions", lambda: group.own(self._all_mentions))
 
-        def find(companies: Sequence[Company], _: Array) -> Sparse:
-            found: dict[tuple[int, int], int] = {}
-            for place, company in enumerate(companies):
-                for row, owner in self._book.named_in(company.description):
-                    if self.scene.catalogue.ids[row] != company.id:
-                        found[place, row] = max(found.get((place, row), 0), _OWNER if owner else _NAMED)
-            at, to = np.array(list(found), dtype=np.int64).reshape(-1, 2).T
-            return Pairs(at, to, np.array(list(found.values()))).matrix((len(companies), len(self.scene.catalogue)))
+    @cached_property
+    def _all_mentions(self) -> Sparse:
+        version = zlib.crc32(self.learnt["common"].tobytes())
+        return self.scene.catalogue.derived("mentions", lambda: self._find(self._everyone), version)
 
-        return group.described("mentions", find, self._version)
+    def _find(self, group: Group) -> Sparse:
+        keys = self._keys(self._everyone)[:, 0]
+        _, name, namesakes = np.unique(keys, return_inverse=True, return_counts=True)
+        rows = np.flatnonzero((keys > 0) & (namesakes[name] <= _MOST_NAMESAKES))
+        phrases = follow(group.described("phrases", _phrases), np.arange(len(group)))
+        phrase, named = join(phrases.to, keys[rows])
+        found = phrases.where(phrase)._replace(to=rows[named])
+        return found.where(found.to != group.rows[found.at]).matrix((len(group), len(keys)))
 
     @cached_property
     def _named_by(self) -> Sparse:
-        return self._mentions(self.scene.everyone(self.scene.task.relation)).T.tocsr()
-
-    def _family(self, group: Group) -> Array:
-        """[company, 2]: a number for its name's first word, if that is uncommon, and one for its first two; else 0."""
-
-        def numbers(_: Sequence[Company], __: Array) -> Array:
-            book = self._book
-            starts = zip(book.families, book.words, strict=True)
-            texts = [(first, " ".join(own[:2]) * bool(first and own[1:])) for first, own in starts]
-            return np.array([[zlib.crc32(text.encode()) for text in own] for own in texts], np.uint32).reshape(-1, 2)
-
-        if group.texts is not None:
-            return np.zeros((len(group), 2), np.uint32)
-        return np.asarray(group.described("families", numbers, self._version))
+        return self._all_mentions.T.tocsr()
 
     def _both_ways(self, claims: Claims) -> tuple[Array, Array]:
         asked, to = claims.asked, claims.target.rows
@@ -79,7 +76,7 @@ class Names(Signal):
     def same_group(self, claims: Claims) -> Array:
         """One calls the other its owner, or their names begin alike and so do their businesses."""
         ahead, behind = self._both_ways(claims)
-        own, theirs = (self._family(end.group)[end.at] for end in (claims.asked, claims.target))
+        own, theirs = (self._keys(end.group)[end.at, 1:] for end in (claims.asked, claims.target))
         first, both = ((own == theirs) & (own > 0)).T
         akin = both | (claims.cosines >= ALIKE) | (ahead + behind > 0)
         return np.asarray((np.maximum(ahead, behind) == _OWNER) | (first & akin))
@@ -104,3 +101,11 @@ class Names(Signal):
             else f"Its description names {name}" * bool(ahead)
             for name, grouped, ahead, behind in zip(*columns, strict=True)
         ]
+
+
+def _phrases(companies: Sequence[Company], _: Array) -> Sparse:
+    """[company, key of a phrase]"""
+    found = [sorted(phrases_in(company.description).items()) for company in companies]
+    keys, owners = np.array([item for own in found for item in own], np.int64).reshape(-1, 2).T
+    cells = np.where(owners, _OWNER, _NAMED).astype(np.float32), keys.copy(), np.cumsum([0, *map(len, found)])
+    return sparse.csr_array(cells, shape=(len(found), 2**56))

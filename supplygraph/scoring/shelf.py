@@ -1,0 +1,38 @@
+"""Where scoring may leave arrays for a later process. Whatever is left there may be gone at any time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from supplygraph.scoring.arrays import Array, Sparse
+
+Arrays = dict[str, Array]
+
+
+class Shelf:
+    """This one keeps nothing."""
+
+    def take(self, name: str, version: object) -> Arrays | None:
+        """What was last put under this name, if that was of this version."""
+        return None
+
+    def put(self, name: str, version: object, arrays: Arrays) -> None:
+        pass
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shelf, ()  # a worker on another machine has no such folder
+
+
+def flattened(table: Array | Sparse) -> Arrays:
+    if isinstance(table, np.ndarray):
+        return {"dense": table}
+    return {"data": table.data, "indices": table.indices, "indptr": table.indptr, "shape": np.array(table.shape)}
+
+
+def table_of(arrays: Arrays) -> Array | Sparse:
+    if "dense" in arrays:
+        return arrays["dense"]
+    return sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=arrays["shape"].tolist())
