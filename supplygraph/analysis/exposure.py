@@ -1,19 +1,20 @@
-"""Who a company depends on, tier by tier, and the choke points on the way.
-
-Edges point away from the company, whether that is upstream or downstream. A known edge has `sources`; an
-inferred one has `confidence`, which is None where it is only an order and so must not be multiplied.
-"""
+"""Who a company depends on, tier by tier, how much, and the choke points on the way."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
 
 import networkx as nx
 
+from supplygraph.analysis.lines import Basket, Line, baskets
+from supplygraph.analysis.paths import Path, Paths
 from supplygraph.domain.results import Result
+
+_MUCH, _MUCH_IF_SHARED = 0.25, 0.1
+"""The share that makes a choke point; and the same where several of the company's lines meet in it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Dependency(Result):
     confidence: float | None
     """The product along the path; None for a known path, or where a step is not calibrated."""
     path: tuple[Step, ...]
+    amount: float | None = None
+    """In tier 1, what the two deal in. Beyond it, the part of the company's own total that is passed on this far."""
+    share: float | None = None
+    """The same as a share of that total. Both are None on an inferred path."""
 
     @property
     def route(self) -> str:
@@ -52,95 +57,121 @@ class Dependency(Result):
 
 @dataclass(frozen=True)
 class ChokePoint(Result):
-    """A company that several paths run through."""
+    """A company that much of the known supply passes through."""
 
     id: str
     name: str
     known_paths: int
     inferred_paths: int
     only_way_to: int
-    """How many companies no other route reaches, of any kind."""
+    """How many companies no other known route reaches."""
+    amount: float | None = None
+    share: float = 0.0
+    """Of the company's own total, in all tiers together: what `impact` puts at risk if this one stops."""
 
 
-class _Path(NamedTuple):
-    """Ordered so that the least is the best: fewest uncalibrated steps, then most confident, then shortest."""
+@dataclass(frozen=True)
+class Group(Result):
+    """The first tier's companies that have one value of a property. None stands for those that lack it."""
 
-    uncalibrated: int
-    doubt: float
-    length: int
-    nodes: tuple[str, ...]
+    value: str | None
+    companies: int
+    amount: float | None
+    share: float
 
 
 class Network:
-    def __init__(self, company: str) -> None:
-        self.company = company
-        self.graph: Any = nx.DiGraph()
-        self.graph.add_node(company)
-        self._best = {company: _Path(0, -1.0, 0, (company,))}
-        self._fresh = dict(self._best)
+    def __init__(self, company: str, lines: Sequence[Line], paths: Paths, names: Mapping[str, str], tiers: int) -> None:
+        self.company, self.paths, self.names, self.tiers = company, paths, names, tiers
+        self.baskets = baskets(lines)
+        self.own = self.baskets.get(company, Basket.of([]))
+        self._lines = {(line.near, line.far): line for line in lines}
 
-    def add_known(self, start: str, end: str, sources: tuple[str, ...]) -> None:
-        before = self.graph.get_edge_data(start, end, {}).get("sources", ())
-        self.graph.add_edge(start, end, sources=tuple(sorted({*before, *sources})))
+    def known(self) -> list[Dependency]:
+        """By tier, the weightiest first. Of the shortest paths to each, that which carries most."""
+        found, flow = [], {self.company: 1.0}
+        nodes: dict[str, tuple[str, ...]] = {self.company: (self.company,)}
+        for tier in range(1, self.tiers + 1):
+            parts: dict[str, dict[str, float]] = defaultdict(dict)
+            for near in sorted(flow.keys() & self.baskets.keys()):
+                for far, share in self.baskets[near].shares.items():
+                    parts[far][near] = flow[near] * share
+            flow = {far: sum(own.values()) for far, own in parts.items() if far != self.company}
+            for far in flow.keys() - nodes.keys():
+                nodes[far] = (*nodes[max(parts[far], key=parts[far].__getitem__)], far)
+                amount = self._lines[self.company, far].amount if tier == 1 else self.own.amount_of(flow[far])
+                part = None if amount is None and self.own.total is not None else round(flow[far], 6)
+                steps = self._steps(nodes[far], [None] * tier)
+                found.append(Dependency(far, self.names[far], tier, None, steps, amount, part))
+        return sorted(found, key=lambda own: (own.tier, -(own.share or 0), own.name, own.id))
 
-    def add_inferred(self, start: str, end: str, confidence: float | None) -> None:
-        self.graph.add_edge(start, end, confidence=confidence)
+    def inferred(self) -> list[Dependency]:
+        """The companies that no known path reaches."""
+        return list(map(self._inferred, self.paths.inferred()))
 
-    def frontier(self) -> list[str]:
-        """The companies whose best path has just improved, best first."""
-        return sorted(self._fresh, key=self._fresh.__getitem__)
-
-    def advance(self) -> None:
-        """Lengthen the fresh paths by one tier. Dijkstra's method would not bound their length."""
-        fresh: dict[str, _Path] = {}
-        for start, path in self._fresh.items():
-            for end, edge in self.graph[start].items():
-                confidence = 1.0 if "sources" in edge else edge["confidence"]
-                longer = _Path(
-                    path.uncalibrated + (confidence is None),
-                    path.doubt * (1.0 if confidence is None else confidence),
-                    path.length + 1,
-                    (*path.nodes, end),
-                )
-                if end not in self._best or longer < self._best[end]:
-                    self._best[end] = fresh[end] = longer
-        self._fresh = fresh
-
-    def report(self, tiers: int, names: dict[str, str]) -> tuple[list[Dependency], list[Dependency], list[ChokePoint]]:
-        """Paths of known edges; paths with an inference, to companies that no known path reaches; choke points."""
-        stated = nx.subgraph_view(self.graph, filter_edge=lambda a, b: "sources" in self.graph[a][b])
-        known_paths = nx.single_source_shortest_path(stated, self.company, cutoff=tiers)
-        known = [self._dependency(path, None, names) for path in known_paths.values() if len(path) > 1]
-        inferred = [
-            self._dependency(path.nodes, None if path.uncalibrated else float(f"{-path.doubt:.3g}"), names)
-            for end, path in sorted(self._best.items(), key=lambda item: (item[1].length, item[1]))
-            if end not in known_paths
-        ]
-        known.sort(key=lambda dependency: (dependency.tier, dependency.name))
-        return known, inferred, self._choke_points(known, inferred, names)
-
-    def _dependency(self, nodes: tuple[str, ...], confidence: float | None, names: dict[str, str]) -> Dependency:
-        edges = ((end, self.graph[start][end]) for start, end in pairwise(nodes))
-        steps = tuple(
-            Step(end, names[end], edge.get("sources"), None if "sources" in edge else edge["confidence"])
-            for end, edge in edges
-        )
-        return Dependency(nodes[-1], names[nodes[-1]], len(steps), confidence, steps)
-
-    def _choke_points(
-        self, known: list[Dependency], inferred: list[Dependency], names: dict[str, str]
-    ) -> list[ChokePoint]:
+    def choke_points(self, known: list[Dependency], inferred: list[Dependency]) -> list[ChokePoint]:
+        """Inferred edges make none: a company that is merely often suggested carries no supply."""
         through = [Counter(step.id for found in kind for step in found.path[:-1]) for kind in (known, inferred)]
-        dominator = nx.immediate_dominators(self.graph, self.company)
-        only_way: Counter[str] = Counter()
-        for found in (*known, *inferred):
-            node = dominator[found.id]
-            while node != self.company:
-                only_way[node] += 1
-                node = dominator[node]
+        ids = {self.company, *(found.id for found in known)}
+        ways_in = Counter(far for near, far in self._lines if near in ids)
+        only_way = self._dominated(ids)
         points = [
-            ChokePoint(id_, names[id_], through[0][id_], through[1][id_], only_way[id_])
-            for id_, paths in (through[0] + through[1]).items()
-            if paths > 1
+            ChokePoint(
+                id_,
+                self.names[id_],
+                through[0][id_],
+                through[1][id_],
+                only_way[id_],
+                self.own.amount_of(share),
+                round(share, 6),
+            )
+            for id_, share in self._passing_through(known).items()
+            if id_ != self.company and share >= (_MUCH_IF_SHARED if ways_in[id_] > 1 else _MUCH) - 1e-9
         ]
-        return sorted(points, key=lambda point: (-point.known_paths, -point.inferred_paths, point.id))
+        return sorted(points, key=lambda point: (-point.share, point.id))
+
+    def groups(self, values: Mapping[str, str | None]) -> list[Group]:
+        members: dict[str | None, list[Line]] = defaultdict(list)
+        for line in self.own.lines:
+            members[values[line.far]].append(line)
+        found = [
+            Group(
+                value, len(own), Basket.of(own).amount_of(1), round(sum(self.own.shares[line.far] for line in own), 6)
+            )
+            for value, own in members.items()
+        ]
+        return sorted(found, key=lambda group: (-group.share, group.value or ""))
+
+    def _passing_through(self, known: list[Dependency]) -> dict[str, float]:
+        """For every company at once, the share that would be at risk if it alone stopped."""
+        depth = {self.company: 0} | {found.id: found.tier for found in known}
+        rests_on: dict[str, dict[str, float]] = {}
+        for deepest in reversed(range(self.tiers)):
+            before, rests_on = rests_on, {}
+            for near in (near for near in self.baskets if depth.get(near, self.tiers) <= deepest):
+                own = rests_on[near] = defaultdict(float)
+                for far, weight in self.baskets[near].shares.items():
+                    for other, share in (before.get(far, {}) | {far: 1.0}).items():
+                        own[other] += weight * share
+        return rests_on.get(self.company, {})
+
+    def _dominated(self, ids: set[str]) -> Counter[str]:
+        graph = nx.DiGraph(pair for pair in self._lines if ids.issuperset(pair))
+        graph.add_node(self.company)
+        dominator, only_way = nx.immediate_dominators(graph, self.company), Counter[str]()
+        for node in ids - {self.company}:
+            while (node := dominator[node]) != self.company:
+                only_way[node] += 1
+        return only_way
+
+    def _inferred(self, path: Path) -> Dependency:
+        end = path.nodes[-1]
+        return Dependency(end, self.names[end], path.length, path.confidence, self._steps(path.nodes, path.steps))
+
+    def _steps(self, nodes: Sequence[str], confidences: Sequence[float | None]) -> tuple[Step, ...]:
+        return tuple(
+            Step(far, self.names[far], line.sources, None)
+            if (line := self._lines.get((near, far)))
+            else Step(far, self.names[far], None, confidence)
+            for (near, far), confidence in zip(pairwise(nodes), confidences, strict=True)
+        )

@@ -16,14 +16,25 @@ from supplygraph.api.inference import InferenceMethods
 from supplygraph.api.names import NameMethods
 from supplygraph.api.results import ResultMethods
 from supplygraph.api.review import ReviewMethods
+from supplygraph.api.risk import RiskMethods
 from supplygraph.api.server import ServerMethods
+from supplygraph.api.sourcing import SourcingMethods
 from supplygraph.domain.errors import InputError
 from supplygraph.embedding.own import OwnEncoder, TextEncoder
 from supplygraph.graph.database import Driver, address_of
 from supplygraph.workspace.connection import Workspace, chosen_address
 
 
-class SupplyGraph(ServerMethods, DataMethods, NameMethods, InferenceMethods, ReviewMethods, ResultMethods):
+class SupplyGraph(
+    ServerMethods,
+    DataMethods,
+    NameMethods,
+    SourcingMethods,
+    InferenceMethods,
+    ReviewMethods,
+    RiskMethods,
+    ResultMethods,
+):
     """A connection, made by `connect()`. It connects, and starts the local server, when first needed.
 
     Threads may share one, and their calls take turns. For work that should run alongside, connect again.

@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from supplygraph.api.calls import Connection, call, either
+from supplygraph.api.calls import Connection, Consent, File, call, either
+from supplygraph.api.handing_over import Handover
+from supplygraph.domain.days import Day
+from supplygraph.domain.errors import InputError
 from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Choices, Names, many
 from supplygraph.domain.values import Inference
@@ -49,13 +52,16 @@ class InferenceMethods(Connection):
         relations: Names = None,
         signal_column: Names = None,
         ignore_column: Names = None,
+        digest: File | None = None,
+        digest_since: str | None = None,
     ) -> ExpandResult:
         """Infer edges for every company, and write those that have changed.
 
         `full` fits the model again, `save` makes these settings the graph's defaults, `adopt` takes on a database
-        that already has Company nodes, and `scheduler` is the address of a Dask cluster to score on.
+        that already has Company nodes, and `scheduler` is the address of a Dask cluster to score on. `digest`
+        is an `.html` or `.xlsx` file to write afterwards, of what has changed since `digest_since`.
         """
-        from supplygraph.jobs.expand import ExpandOptions, expand
+        from supplygraph.jobs.expand import ExpandOptions
 
         asked = either(relation, relations)
         choices = Choices(
@@ -72,7 +78,7 @@ class InferenceMethods(Connection):
             signal_column,
             ignore_column,
         )
-        return expand(self._workspace, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
+        return self._expand(ExpandOptions(full, dry_run, save, adopt, scheduler), choices, digest, digest_since)
 
     @call
     def expand_every(
@@ -97,6 +103,8 @@ class InferenceMethods(Connection):
         relations: Names = None,
         signal_column: Names = None,
         ignore_column: Names = None,
+        digest: File | None = None,
+        digest_since: str | None = None,
     ) -> Iterator[ExpandResult]:
         """`expand` for ever, at an interval such as `1h`. A failed run is a warning, and is tried again."""
         from supplygraph.jobs.expand import ExpandOptions
@@ -117,14 +125,26 @@ class InferenceMethods(Connection):
             signal_column,
             ignore_column,
         )
-        run = partial(self._expand_once, ExpandOptions(full, dry_run, save, adopt, scheduler), choices)
+        run = partial(
+            self._expand_once, ExpandOptions(full, dry_run, save, adopt, scheduler), choices, digest, digest_since
+        )
         return repeat(run, parse_interval(interval), rest=self.close)  # hold no snapshot while idle
 
-    @call
-    def _expand_once(self, options: ExpandOptions, choices: Choices) -> ExpandResult:
+    def _expand(self, options: ExpandOptions, choices: Choices, out: File | None, since: str | None) -> ExpandResult:
+        from supplygraph.jobs.digest import digest, moment_of
         from supplygraph.jobs.expand import expand
+        from supplygraph.views.handover.digests import of_digest
 
-        return expand(self._workspace, options, choices)
+        if (since and not out) or (out and options.dry_run):
+            raise InputError("--digest-since needs --digest, and a dry run writes no digest.")
+        if since:
+            moment_of(since)
+        handover = Handover(self._workspace, out, False)
+        result = expand(self._workspace, options, choices)
+        handover.write(lambda _: of_digest(digest(self._workspace, since, (), ())), {"since": since}, [])
+        return result
+
+    _expand_once = call(_expand)
 
     @call
     def runs(self, count: int = 20) -> Rows[dict[str, Any]]:
@@ -154,12 +174,16 @@ class InferenceMethods(Connection):
         relations: Names = None,
         signal_column: Names = None,
         ignore_column: Names = None,
+        out: File | None = None,
+        yes: Consent = False,
     ) -> Rows[Inference]:
         """Score one company, by id or name, or else a description, now. Nothing is written.
 
-        `cold` hides the company's own known edges, and `show` names properties of the targets to include.
+        `cold` hides the company's own known edges, and `show` names properties of the targets to include. `out` is an
+        `.xlsx` or `.html` shortlist to write as well.
         """
         from supplygraph.jobs.recommend import Subject, recommend
+        from supplygraph.views.handover.shortlists import of_inferences
 
         asked = either(relation, relations) or ()
         choices = Choices(
@@ -176,8 +200,11 @@ class InferenceMethods(Connection):
             signal_column,
             ignore_column,
         )
-        subject = Subject.find(self._workspace, company, text, cold=cold)
-        return Rows(recommend(self._workspace, subject, many(show), choices), Inference)
+        handover, subject = Handover(self._workspace, out, yes), Subject.find(self._workspace, company, text, cold=cold)
+        found = recommend(self._workspace, subject, many(show), choices)
+        report = partial(of_inferences, found, subject.company, text)
+        handover.write(report, choices.given() | {"cold": cold}, [inference.id for inference in found], show)
+        return Rows(found, Inference)
 
     @call
     def explain(
@@ -241,10 +268,12 @@ class InferenceMethods(Connection):
         relations: Names = None,
         signal_column: Names = None,
         ignore_column: Names = None,
+        as_of: Day = None,
     ) -> Rows[dict[str, Any]]:
-        """Hide known edges as `protocol` says (`cold`, `warm` or `paper`), and measure how well they are found.
+        """Hide known edges as `protocol` says, and measure how well they are found.
 
-        There is a row for each relation and scorer. The three baselines are always added.
+        It is `cold`, `warm`, `paper`, or `dated`, which hides those that began after `as_of`. There is a row for each
+        relation and scorer, and the three baselines are always added.
         """
         from supplygraph.jobs.evaluate import evaluate
 
@@ -253,7 +282,7 @@ class InferenceMethods(Connection):
         choices = Choices(
             asked, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
         )
-        return Rows(evaluate(self._workspace, protocol, many(scorer), seed, choices))
+        return Rows(evaluate(self._workspace, protocol, many(scorer), seed, choices, as_of))
 
 
 def _warn_if_cut(method: str, top: int | None, min_confidence: float | None) -> None:

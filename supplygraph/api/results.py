@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from supplygraph.api.calls import Connection, Consent, File, asker, call
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Choices, Names, many, relations_named
-
-if TYPE_CHECKING:
-    from supplygraph.jobs.exposure import Exposure
 
 
 class ResultMethods(Connection):
@@ -58,15 +55,6 @@ class ResultMethods(Connection):
         sheet = export_rows(self._workspace, what, many(company), relations_named(relation), min_confidence)
         write(sheet)
         return len(sheet.rows)
-
-    @call
-    def exposure(
-        self, company: str, direction: str = "upstream", *, tiers: int = 3, min_confidence: float = 0.0
-    ) -> Exposure:
-        """Who a company depends on, `upstream` or `downstream`, tier by tier, and the choke points."""
-        from supplygraph.jobs.exposure import exposure
-
-        return exposure(self._workspace, company, direction, tiers, min_confidence)
 
     @call
     def plot(

@@ -2,7 +2,7 @@
 
 import click
 
-from supplygraph.cli import data, inference, names, results, review, server
+from supplygraph.cli import data, inference, names, results, review, risk, server, sourcing
 from supplygraph.cli.common import place_options
 
 
@@ -18,7 +18,7 @@ def main(context: click.Context, home: str | None, uri: str | None) -> None:
     context.obj = {"home": home, "uri": uri}
 
 
-for _module in (server, data, names, inference, review, results):
+for _module in (server, data, names, sourcing, inference, review, risk, results):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

@@ -43,6 +43,10 @@ place_options = options(
 format_option = click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="table")
 relation_option = _many("--relation", type=RELATIONS, help="Repeatable. All by default.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
+out_options = options(
+    click.option("--out", metavar="FILE", help="Also write a report to hand over: .xlsx or .html."), yes_option
+)
+show_option = click.option("--show", metavar="PROPERTY", multiple=True, help="Add this property. Repeatable.")
 threshold_option = click.option("--min-confidence", type=CONFIDENCE, default=0.0, help="Leave out weaker inferences.")
 scorer_option = click.option(
     "--scorer", help="evidence (default), tsr-a to tsr-q, lir, lir-span, popularity, cosine, random."

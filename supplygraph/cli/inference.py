@@ -10,12 +10,15 @@ import click
 
 from supplygraph.cli.common import (
     command,
+    consent,
     format_option,
     list_options,
     options,
+    out_options,
     relation_option,
     scorer_option,
     scoring_options,
+    show_option,
 )
 
 if TYPE_CHECKING:
@@ -36,6 +39,8 @@ _subject_options = options(
 @click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
 @click.option("--save", is_flag=True, help="Make these settings the graph's defaults.")
 @click.option("--every", metavar="INTERVAL", help="Run until stopped, every 15m, 1h or 1d.")
+@click.option("--digest", metavar="FILE", help="After each run, write a digest: .html or .xlsx.")
+@click.option("--digest-since", metavar="SPAN", help="What it covers: 7d, or a date. [default: since the run before]")
 @click.option("--scheduler", metavar="tcp://...", help="Embed and score on this Dask cluster.")
 @click.option("--adopt", is_flag=True, help="Take on a database that already has Company nodes.")
 @click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), help="[default: json off a terminal]")
@@ -72,16 +77,17 @@ def runs(graph: SupplyGraph, last: int, form: str) -> None:
 @relation_option
 @scorer_option
 @list_options
-@click.option("--show", metavar="PROPERTY", multiple=True, help="Add a property of the targets. Repeatable.")
+@show_option
 @scoring_options
+@out_options
 @format_option
-def recommend(graph: SupplyGraph, form: str, **chosen: Any) -> None:
-    """Score one company, or a description, now. Nothing is written."""
+def recommend(graph: SupplyGraph, yes: bool, form: str, **chosen: Any) -> None:
+    """Score one company, or a description, now. The graph is not changed."""
     from supplygraph.views import inferences, terminal
 
     if (chosen["company"] is None) == (chosen["text"] is None):
         raise click.UsageError("Give either COMPANY or --text.")
-    found = graph.recommend(**chosen)
+    found = graph.recommend(yes=consent(yes), **chosen)
     if form == "table":
         inferences.print_lists(found)
     else:
@@ -108,16 +114,14 @@ def explain(graph: SupplyGraph, pair: tuple[str, ...], routes: int, form: str, *
     if len(pair) != (2 if chosen["text"] is None else 1):
         raise click.UsageError("Give COMPANY and OTHER, or --text and OTHER.")
     explanation = graph.explain(pair[0] if len(pair) == 2 else None, pair[-1], **chosen)
-    if form == "table":
-        inferences.print_explanation(explanation, routes)
-    elif form == "csv":
-        terminal.print_rows(explanation.to_rows(), form)
-    else:
-        terminal.print_record(explanation, form)
+    terminal.print_result(explanation, form, lambda own: inferences.print_explanation(own, routes))
 
 
 @command()
-@click.option("--protocol", type=click.Choice(["cold", "warm", "paper"]), default="cold", help="[default: cold]")
+@click.option(
+    "--protocol", type=click.Choice(["cold", "warm", "paper", "dated"]), default="cold", help="[default: cold]"
+)
+@click.option("--as-of", metavar="DATE", help="For `dated`: learn from the edges that had begun by then.")
 @click.option("--scorer", multiple=True, help="Repeatable. The three baselines are always added.")
 @relation_option
 @click.option("--seed", type=click.IntRange(0), default=0)

@@ -66,26 +66,6 @@ def export(graph: SupplyGraph, file: str, yes: bool, **chosen: Any) -> None:
 
 
 @command()
-@click.argument("company")
-@click.option("--upstream/--downstream", default=True, help="Towards suppliers, or customers. [default: upstream]")
-@click.option("--tiers", type=int, default=3, help="How many steps away. [default: 3]")
-@threshold_option
-@click.option("--top", type=click.IntRange(1), default=10, help="Rows of each table; JSON and CSV have all.")
-@format_option
-def exposure(graph: SupplyGraph, company: str, upstream: bool, top: int, form: str, **chosen: Any) -> None:
-    """Who a company depends on, tier by tier, and the choke points."""
-    from supplygraph.views import reports, terminal
-
-    result = graph.exposure(company, "upstream" if upstream else "downstream", **chosen)
-    if form == "table":
-        reports.print_exposure(result, top)
-    elif form == "csv":
-        terminal.print_rows(result.to_rows(), form)
-    else:
-        terminal.print_record(result, form)
-
-
-@command()
 @click.argument("kind", type=click.Choice(["map", "routes", "scores", "scorers", "descriptions"]))
 @click.argument("company", required=False)
 @click.option("--out", metavar="FILE.html", help="[default: KIND.html]")

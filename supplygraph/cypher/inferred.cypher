@@ -61,6 +61,18 @@ WHERE type(r) = CASE startNode(r) WHEN a THEN $own ELSE $inverse END AND r.confi
 WITH DISTINCT r
 RETURN startNode(r).id, endNode(r).id, type(r), r {.confidence, .calibration, .rank}
 
+// name: either_end
+UNWIND $ids AS id
+MATCH (:Company {id: id})-[r:<TYPE>]-(other:Company) WHERE other.id IS :: STRING NOT NULL
+RETURN id, collect(other.id), collect(coalesce(toFloatOrNull(r.confidence), 1.0))
+
+// name: dated
+MATCH (a:Company)-[r:<TYPE>]->(b:Company) WHERE a.id IS :: STRING NOT NULL AND b.id IS :: STRING NOT NULL
+RETURN a.id, collect([
+  b.id, coalesce(toFloatOrNull(r.confidence), 0.0),
+  CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochSeconds END
+])
+
 // name: between
 MATCH (:Company {id: $a})-[r:<INFERRED>]-(:Company {id: $b})
 RETURN startNode(r).id, endNode(r).id, type(r), properties(r)

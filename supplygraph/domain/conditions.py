@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import operator
 import re
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
+from supplygraph.domain.days import day_of, days_of
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import fold
 from supplygraph.domain.records import JOINED_BY
@@ -40,7 +39,7 @@ class Condition:
             raise InputError(f"The condition {text!r} has no operator that is known. {_EXAMPLES}.")
         literal = (rest + value).strip() if first == "=" and rest else None
         condition = cls(key.strip(), _OPERATORS[typed], value.strip(), literal)
-        if condition.operator in _ORDERS and _number(condition.value) is None and _span(condition.value) is None:
+        if condition.operator in _ORDERS and _number(condition.value) is None and days_of(condition.value) is None:
             if literal:
                 return cls(condition.key, "=", literal)
             raise InputError(f"The condition {text!r} needs a number, or a date like 2025-06-30, after {typed}.")
@@ -49,7 +48,7 @@ class Condition:
     @property
     def open_ended(self) -> bool:
         """An edge with no `until` has not ended, which is later than any date."""
-        return self.key.lower() == "until" and _span(self.value) is not None
+        return self.key.lower() == "until" and days_of(self.value) is not None
 
     def holds(self, found: Any) -> bool:
         """A missing property never passes; a list passes when any of its items does."""
@@ -68,39 +67,19 @@ class Condition:
         choices = [self.value, *self.value.split(",")]
         if type(item) in (int, float):
             return item in map(_number, choices)
-        if isinstance(item, date) and (day := _day(item)):
-            return any(span[0] <= day <= span[1] for span in map(_span, choices) if span)
+        if isinstance(item, date) and (day := day_of(item)):
+            return any(span[0] <= day <= span[1] for span in map(days_of, choices) if span)
         return not {fold(part) for part in (str(item), *str(item).split(JOINED_BY))}.isdisjoint(map(fold, choices))
 
     def _in_order(self, item: Any) -> bool:
         compare, number, bound = _ORDERS[self.operator], _number(item), _number(self.value)
         if number is not None and bound is not None:
             return bool(compare(number, bound))
-        if (span := _span(self.value)) is None:
+        if (span := days_of(self.value)) is None:
             return False
-        days = [_day(item)] if isinstance(item, date) else [_day(part) for part in str(item).split(JOINED_BY)]
+        days = [day_of(item)] if isinstance(item, date) else [day_of(part) for part in str(item).split(JOINED_BY)]
         # A year or a month is all of its days: after 2019 is after its last, and from 2019 is from its first.
         return any(compare(day, span[self.operator in (">", "<=")]) for day in days if day)
-
-
-@lru_cache(maxsize=256)
-def _span(text: str) -> tuple[date, date] | None:
-    """The first and last day of an ISO year, month or date."""
-    match = re.fullmatch(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", text.strip())
-    if not match:
-        return None
-    year, month, day = (int(part) if part else None for part in match.groups())
-    try:
-        first = date(year or 0, month or 1, day or 1)
-    except ValueError:
-        return None
-    return first, first.replace(month=month or 12, day=day or monthrange(first.year, month or 12)[1])
-
-
-def _day(item: date | str) -> date | None:
-    if isinstance(item, date):
-        return date(item.year, item.month, item.day)
-    return span[0] if (span := _span(item[:10])) else None
 
 
 def _number(value: Any) -> float | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -31,24 +30,56 @@ SourceDealings = Sequence[Sequence[Dealing]]
 
 def summarise(sources: Sequence[SourceDealings]) -> dict[str, Any]:
     """An edge's properties. The sources come latest last."""
-    summary = _period([dealing for files in sources for file in files for dealing in file])
-    dated: Counter[tuple[date, Amount]] = Counter()
-    for files in sources:
-        # Two sources that list one payment mean the same payment; two rows of one source mean two.
-        dated |= Counter((d.day, d.amount) for file in files for d in file if d.day and d.amount is not None)
-    payments = sorted(dated.elements())
-    # An undated amount is most likely a total of those payments, unless it is a row among them with a blank date.
-    undated = [
-        [d.amount for file in files if not payments or _has_payments(file) for d in file if not d.day]
-        for files in sources
-    ]
-    counted = next((own for own in reversed(undated) if any(amount is not None for amount in own)), [])
-    if (amount := total([*(amount for _, amount in payments), *counted])) is not None:
+    summary, counted = _period(_every(sources)), _counted(sources)
+    if (amount := total(dealing.amount for dealing in counted)) is not None:
         summary["amount"] = amount
-    if payments:
+    if payments := sorted((d.day, d.amount) for d in counted if d.day and d.amount is not None):
         kind = int if all(type(amount) is int for _, amount in payments) else float  # a list holds one type
         summary |= {"dates": [day for day, _ in payments], "amounts": [kind(amount) for _, amount in payments]}
     return summary
+
+
+class Window(NamedTuple):
+    """`--as-of` and `--since`."""
+
+    as_of: date
+    since: date = date.min
+
+    def has(self, dealing: Dealing) -> bool:
+        """A contract that still runs is not before `since`, whenever it began."""
+        begun, ended = (dealing.day or date.min) <= self.as_of, (dealing.end or date.max) < self.as_of
+        return begun and not ended and (dealing.paid or date.max) >= self.since
+
+    def left_of(self, sources: Sequence[SourceDealings]) -> list[Dealing] | None:
+        """The dealings that count; None if the edge does not."""
+        every = _every(sources)
+        if _period(every).get("until", date.max) < self.as_of:
+            return None
+        unpriced = [d for d in every if d.amount is None and (d.day or d.end)]
+        counted = _counted(sources) + unpriced
+        return list(filter(self.has, counted)) or (None if counted else [])
+
+
+def _every(sources: Sequence[SourceDealings]) -> list[Dealing]:
+    return [dealing for files in sources for file in files for dealing in file]
+
+
+def _counted(sources: Sequence[SourceDealings]) -> list[Dealing]:
+    """The dealings whose amounts make the total."""
+    dated: dict[tuple[date, Amount], list[Dealing]] = {}
+    for files in sources:
+        # Two sources that list one payment mean the same payment; two rows of one source mean two.
+        own: dict[tuple[date, Amount], list[Dealing]] = {}
+        for dealing in _every([files]):
+            if dealing.day and dealing.amount is not None:
+                own.setdefault((dealing.day, dealing.amount), []).append(dealing)
+        dated |= {key: rows for key, rows in own.items() if len(rows) > len(dated.get(key, ()))}
+    # An undated amount is most likely a total of those payments, unless it is a row among them with a blank date.
+    undated = (
+        [d for file in files if not dated or _has_payments(file) for d in file if not d.day and d.amount is not None]
+        for files in reversed(sources)
+    )
+    return [dealing for rows in dated.values() for dealing in rows] + next(filter(None, undated), [])
 
 
 def total(amounts: Iterable[Amount | None]) -> Amount | None:

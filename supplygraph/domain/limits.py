@@ -13,3 +13,5 @@ INTERVAL_DAYS = 366
 LEASE_SECONDS = 86_400
 DIMENSIONS = 4096  # the vector index's
 QUESTIONS = 1_000_000
+TIERS = 6
+INFERRED_PATHS = 20  # in each tier, unless --max-inferred says otherwise

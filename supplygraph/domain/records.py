@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from supplygraph.domain.dealings import Dealing, summarise, total
+from supplygraph.domain.dealings import Dealing, SourceDealings, summarise, total
 
 KEPT = ""
 """The source of what no source states any longer, on a company that something still needs."""
@@ -76,8 +76,11 @@ class Record:
         formerly = {former.under for former in self.formers}
         shown |= _latest(sorted((s for s in self.statements if s.under not in formerly), key=lambda s: not s.under))
         if any(statement.dealings for statement in self.statements):
-            shown |= _of_dealings(self.statements)
+            shown |= _of_dealings(self)
         return {name: value for name, value in shown.items() if value is not None}
+
+    def dealings(self) -> list[SourceDealings]:
+        return [[file.dealings for file in files] for files in _ledgers(self.statements)]
 
     def company_values(self, id_: str) -> dict[str, Any]:
         values = self.values()
@@ -127,15 +130,20 @@ def _as_one_ledger(files: list[Statement]) -> dict[str, Any]:
     }
 
 
-def _of_dealings(statements: list[Statement]) -> dict[str, Any]:
+def _ledgers(statements: list[Statement]) -> list[list[Statement]]:
+    """Each source's files of dealings, the latest source last."""
     sources: dict[tuple[str, bool], list[Statement]] = {}
     for statement in statements:
         if statement.dealings:
             key = statement.source, statement.file == EXPORTED
             sources[key] = [*sources.pop(key, []), statement]
+    return list(sources.values())
+
+
+def _of_dealings(record: Record) -> dict[str, Any]:
     shown: dict[str, Any] = {}
-    for files in sources.values():
+    for files in _ledgers(record.statements):
         for name in {file.total_in for file in files} - {""}:
             own = total(dealing.amount for file in files if file.total_in == name for dealing in file.dealings)
             shown |= {} if own is None else {name: own}
-    return shown | summarise([[file.dealings for file in files] for files in sources.values()])
+    return shown | summarise(record.dealings())

@@ -28,6 +28,11 @@ def relations_named(names: Names) -> tuple[Relation, ...]:
     return tuple(relation for relation in Relation if relation in asked or not asked)
 
 
+def check_top(top: int) -> None:
+    if not 1 <= top <= limits.TOP:
+        raise InputError(f"--top must be from 1 to {limits.TOP:,}, not {top:,}.")
+
+
 def check_threshold(min_confidence: float) -> None:
     if not 0 <= min_confidence <= 1:
         raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
@@ -72,8 +77,7 @@ class Settings:
     ignore_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 1 <= self.top <= limits.TOP:
-            raise InputError(f"--top must be from 1 to {limits.TOP:,}, not {self.top:,}.")
+        check_top(self.top)
         check_threshold(self.min_confidence)
         if not all(0 <= (limit or 0) <= limits.VOTERS for limit in (self.l1, self.l2)):
             raise InputError(f"--l1 and --l2 must be from 0 (no limit) to {limits.VOTERS:,}.")

@@ -153,8 +153,12 @@ class Inference(Result):
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the properties asked for beside the other fields, unless they would hide one."""
-        row = asdict(self)
-        return [row | {name: value for name, value in (self.properties or {}).items() if name not in row}]
+        return [row_with_properties(self, self.properties)]
+
+
+def row_with_properties(result: Any, properties: Properties | None) -> dict[str, Any]:
+    row = asdict(result)
+    return row | {name: value for name, value in (properties or {}).items() if name not in row}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The `cold` and `warm` protocols: hide edges from both fitting and scoring, then look for them."""
+"""The `cold`, `warm` and `dated` protocols: hide edges from both fitting and scoring, then look for them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from supplygraph.scoring.arrays import Array, Sparse, block_size, blocks, positi
 from supplygraph.scoring.base import Ranker, Scorer, Task
 from supplygraph.scoring.calibration import LIST_LENGTH, judged_pairs, listed_pairs
 from supplygraph.scoring.folds import Fold, folds
-from supplygraph.scoring.labels import degrees, without_self_links
+from supplygraph.scoring.labels import Labels, degrees, without_self_links
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.shortlist import shortlist
 
@@ -79,9 +79,23 @@ def hold_out(
     """
     true, false = stated_labels(task)
     rows = np.flatnonzero((degrees(true + false) > 0) & (True if only is None else only))
-    outcome = Outcome()
-    with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as advance:
-        for fold in held_out(task, rows, warm=warm):
+    return _run(scorer, task, list(held_out(task, rows, warm=warm)), warm=warm, own_edges=own_edges)
+
+
+def back_test(scorer: Scorer, task: Task, earlier: Labels) -> Outcome | None:
+    """Learn from the `earlier` of the task's edges, and look for the rest."""
+    later = stated_labels(task)[0] > earlier.settled(task.relation)
+    return (
+        _run(scorer, task, [Fold(np.flatnonzero(degrees(later)), earlier)], warm=True, own_edges=True)
+        if later.nnz
+        else None
+    )
+
+
+def _run(scorer: Scorer, task: Task, parts: list[Fold], *, warm: bool, own_edges: bool) -> Outcome | None:
+    (true, false), outcome = stated_labels(task), Outcome()
+    with progress(f"{scorer.name}, {task.relation}", sum(len(fold.rows) for fold in parts), "companies") as advance:
+        for fold in parts:
             seen = fold.visible.settled(task.relation)
             visible = task.seeing(fold.visible if own_edges else fold.visible.without(fold.rows))
             model = Model.fit(scorer, visible, warm=warm and own_edges)

@@ -121,6 +121,16 @@ def claimed_for(database: Database, relation: Relation, ids: Iterable[str], leas
     return _edges(database.rows(statement("inferred.claimed_for"), ids=list(ids), min_confidence=least, **types))
 
 
+def competitors(database: Database, ids: Iterable[str]) -> list[tuple[Any, ...]]:
+    """For each company: its id, and the ids and confidences of its inferred competitors, from both ends."""
+    return database.rows(statement("inferred.either_end", Relation.COMPETITORS.inferred), ids=list(ids))
+
+
+def dated(database: Database, relation: Relation) -> list[tuple[Any, ...]]:
+    """For each company that has a list: its id, and each target's id, confidence and first sight in seconds."""
+    return database.rows(statement("inferred.dated", relation.inferred))
+
+
 def between(database: Database, a: str, b: str) -> list[InferredEdge]:
     """With all their properties."""
     return _edges(database.rows(statement("inferred.between"), a=a, b=b))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
+from supplygraph.domain.dealings import SourceDealings
 from supplygraph.domain.records import Record, listed
 from supplygraph.graph import record_text
 from supplygraph.graph.database import Database, Row
@@ -36,6 +37,12 @@ class Stored:
     def edge(self, key: EdgeKey) -> Record | None:
         packed = self._packed().get(f"{key[2]} {key[1]}")
         return None if packed is None else record_text.unpacked(packed)
+
+    def contracts(self, key: EdgeKey) -> list[SourceDealings]:
+        """An edge's dealings, if any has a start or an end. Its properties say all there is to say of payments."""
+        stated = self._packed().get(f"{key[2]} {key[1]}", {}).get("statements", ())
+        has_period = any(start or end for own in stated for *_, start, end in own.get("dealings", ()))
+        return record.dealings() if has_period and (record := self.edge(key)) else []
 
     def edges_with(self, records: Mapping[EdgeKey, Record | None]) -> str | None:
         """The text of its edges' records, with these in place of the old."""
@@ -76,6 +83,11 @@ def held_edges(database: Database) -> dict[EdgeKey, Held]:
 
 def read_all(database: Database, *, edges: bool) -> dict[str, Stored]:
     return database.stream(statement("records.all"), lambda rows: {i: Stored(c, e) for i, c, e in rows}, edges=edges)
+
+
+def of_edges(database: Database, sources: Iterable[str]) -> dict[str, Stored]:
+    """Those of the edges that leave these companies."""
+    return {id_: Stored(None, edges) for id_, edges in database.rows(statement("records.of_edges"), ids=list(sources))}
 
 
 def write_only(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:

@@ -55,6 +55,14 @@ def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
     return Placement(industry, chance)
 
 
+def chances(companies: Sequence[Company], vectors: Array | None) -> Any:
+    """The same as a matrix, [company, industry]."""
+    industry, chance = place(companies, vectors)
+    rows, guesses = np.nonzero(chance)
+    cells = chance[rows, guesses], (rows, industry[rows, guesses].astype(np.int64))
+    return sparse.csr_array(cells, shape=(len(companies), len(tables().codes)))
+
+
 def first_sentence(company: Company) -> str:
     """The rest of a description misleads, as it lists customers: an aircraft maker would be an airline."""
     text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")
@@ -95,7 +103,7 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
     fit += _ROLE * np.outer(makes - 0.25, np.isin(sector, ["31", "32", "33"]))
     fit += _ROLE * np.outer((trades & ~makes) * 1.5 - 1, np.isin(sector, ["42", "44", "45", "4B"]))
     # Large industries are likelier. A company is never a government.
-    size = (known.output[industries] / np.median(known.output)) ** _SIZE * ~np.isin(sector, ["S0", "GS"])
+    size = (known.output[industries] / np.median(known.output)) ** _SIZE * ~known.government[industries]
     odds = np.exp((fit - _LEAST_FIT) / _HEAT) * size
     best = np.argsort(-odds, axis=1, kind="stable")[:, :GUESSES]
     chance = np.take_along_axis(odds, best, axis=1) / (odds.sum(axis=1, keepdims=True) + 10)

@@ -35,6 +35,7 @@ class Tables:
         """The share of each industry's sales."""
         self.resells = np.array([code.startswith(("42", "44", "45", "4B", "722")) for code in self.codes])
         self.overhead = np.array([code.startswith(_OVERHEADS) for code in self.codes])
+        self.government = np.array([code.startswith(("S0", "GS")) for code in self.codes])
         self.industry_of: Array = arrays["industry_of"].astype(np.int64)
         """For each NAICS code."""
         self.phrases = [own.split("|") for own in lines("phrases")]

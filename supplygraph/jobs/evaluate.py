@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from supplygraph.domain.days import Day, day_of, window
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.settings import Choices
-from supplygraph.evaluation.holdout import hold_out
+from supplygraph.domain.names import count
+from supplygraph.domain.settings import Choices, Settings
+from supplygraph.evaluation.holdout import back_test, hold_out
 from supplygraph.evaluation.paper import paper
 from supplygraph.scoring.base import Scorer, Task
+from supplygraph.scoring.labels import Labels
 from supplygraph.scoring.registry import BASELINES, scorer_named
 from supplygraph.workspace.connection import Workspace
 from supplygraph.workspace.settings import chosen_settings
@@ -20,23 +24,27 @@ from supplygraph.workspace.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
-PROTOCOLS = ("cold", "warm", "paper")
+PROTOCOLS = ("cold", "warm", "paper", "dated")
 _SMALL = 2000
 
 
 def evaluate(
-    workspace: Workspace, protocol: str, scorers: Sequence[str], seed: int, choices: Choices
+    workspace: Workspace, protocol: str, scorers: Sequence[str], seed: int, choices: Choices, as_of: Day = None
 ) -> list[dict[str, Any]]:
     if protocol not in PROTOCOLS or seed < 0:
         raise InputError(f"--protocol must be one of {', '.join(PROTOCOLS)}, and --seed 0 or more.")
+    if (protocol == "dated") != (as_of is not None):
+        raise InputError("--protocol dated needs --as-of, such as 2016, and no other protocol takes it.")
     settings = chosen_settings(workspace.populated(), choices)
     compared = [scorer_named(name) for name in dict.fromkeys([*(scorers or [settings.scorer]), *BASELINES])]
     snapshot = Snapshot.of(workspace)
-    rows = []
+    rows, earlier = [], None
+    if as_of is not None:
+        snapshot, earlier = dated(snapshot, settings, window(as_of).as_of)
     for relation in settings.relations:
         task = snapshot.task(relation, settings, seed)
         for scorer in compared:
-            if (measures := measure(scorer, task, protocol)) is None:
+            if (measures := measure(scorer, task, protocol, earlier)) is None:
                 log.warning("There are no known %s to evaluate on.", relation)
                 break
             heading = {
@@ -46,14 +54,26 @@ def evaluate(
             }
             rows.append(heading | {"protocol": protocol} | measures)
     if not rows:
-        raise InputError("There is nothing to evaluate: load some known edges first.")
+        cause = "load some known edges first" if as_of is None else "no known edge began after --as-of"
+        raise InputError(f"There is nothing to evaluate: {cause}.")
     return rows
 
 
-def measure(scorer: Scorer, task: Task, protocol: str) -> dict[str, Any] | None:
+def dated(snapshot: Snapshot, settings: Settings, as_of: date) -> tuple[Snapshot, Labels]:
+    """The graph with only its dated edges; and those that had begun by then, whether or not they had ended."""
+    begun = [(edge, day) for edge in snapshot.edges if settings.uses(edge) and (day := day_of(edge.get("since")))]
+    if undated := sum(map(settings.uses, snapshot.edges)) - len(begun):
+        log.warning("Left out %s with no date.", count(undated, "known edge"))
+    earlier = [edge for edge, day in begun if day <= as_of]
+    if not earlier:
+        raise InputError(f"No known edge had begun by {as_of}. Load edges with dates, or give a later --as-of.")
+    return Snapshot(snapshot.catalogue, [edge for edge, _ in begun]), Labels.of(earlier, snapshot.catalogue.row_of)
+
+
+def measure(scorer: Scorer, task: Task, protocol: str, earlier: Labels | None = None) -> dict[str, Any] | None:
     # On small tables, threads cost more to wake than they save.
     with threadpool_limits(1 if len(task.catalogue) < _SMALL else None):
         if protocol == "paper":
             return paper(scorer, task)
-        outcome = hold_out(scorer, task, warm=protocol == "warm")
+        outcome = back_test(scorer, task, earlier) if earlier else hold_out(scorer, task, warm=protocol == "warm")
         return outcome.summary(len(task.catalogue), task.seed) if outcome else None

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, NamedTuple
 
-from supplygraph.analysis.exposure import ChokePoint, Dependency, Network
+from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Network
+from supplygraph.analysis.lines import Line
+from supplygraph.analysis.paths import Paths
+from supplygraph.domain.dealings import Window
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.relations import MANUAL, Relation
+from supplygraph.domain.records import listed
+from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
-from supplygraph.domain.values import standing, strongest
-from supplygraph.graph import companies, inferred, known
-from supplygraph.workspace import advice
+from supplygraph.domain.settings import Settings
+from supplygraph.domain.values import standing
+from supplygraph.graph import companies, known
+from supplygraph.graph.database import Database
+from supplygraph.workspace import advice, likely
 from supplygraph.workspace.connection import Workspace
+from supplygraph.workspace.settings import check_company_properties, check_where_edge
+from supplygraph.workspace.supply import supply_lines
 
 log = logging.getLogger(__name__)
 
 DIRECTIONS = {"upstream": Relation.SUPPLIERS, "downstream": Relation.CUSTOMERS}
-MOST_TIERS = 6
-_FOLLOWED = 500
 
 
 @dataclass(frozen=True)
@@ -33,42 +41,95 @@ class Exposure(Result):
     inferred: list[Dependency]
     choke_points: list[ChokePoint]
     complete: bool
-    """False if a tier was so wide that inferred edges were followed only from its most confident companies."""
+    """False if a tier was so wide that inferred edges were followed only from some of its companies."""
+    as_of: date | None = None
+    amount: float | None = None
+    """The total of the first tier; None if no edge has an amount, and then all weigh alike."""
+    unpriced: int = 0
+    """How many of the first tier's edges have no amount."""
+    not_in_force: int = 0
+    """How many more of them had ended, or not begun."""
+    max_inferred: int = 0
+    """The cap on `inferred`, for each tier."""
+    inferred_left_out: int = 0
+    by: str | None = None
+    groups: list[Group] = field(default_factory=list)
+    """The first tier, split by the property `by`."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each company in `known` and `inferred`."""
         return [
             {"kind": kind, "tier": d.tier, "id": d.id, "name": d.name, "confidence": d.confidence, "path": d.route}
+            | {"amount": d.amount, "share": d.share}
             for kind, found in (("known", self.known), ("inferred", self.inferred))
             for d in found
         ]
 
 
-def exposure(workspace: Workspace, company: str, direction: str, tiers: int, min_confidence: float) -> Exposure:
-    if direction not in DIRECTIONS or not 1 <= tiers <= MOST_TIERS:
-        raise InputError(f"The direction must be upstream or downstream, and --tiers from 1 to {MOST_TIERS}.")
-    database, relation = workspace.graph(), DIRECTIONS[direction]
+class ExposureOptions(NamedTuple):
+    direction: str
+    tiers: int
+    min_confidence: float
+    max_inferred: int
+    window: Window
+    where_edge: Sequence[str]
+    by: str | None
+
+
+def exposure(workspace: Workspace, company: str, options: ExposureOptions) -> Exposure:
+    if options.direction not in DIRECTIONS:
+        raise InputError("The direction must be upstream or downstream.")
+    likely.check_reach(options.tiers, options.max_inferred)
+    database = workspace.graph()
     start = companies.find(database, company)
-    advice.warn_of_stored_threshold(database, min_confidence)
-    network, complete = Network(start.id), True
-    for _ in range(tiers):
-        frontier = network.frontier()
-        members = set(frontier)
-        for edge in standing(known.touching(database, frontier)):
-            for edge_type, near, far in (
-                (relation.known, *edge.key[:2]),
-                (relation.inverse.known, *edge.key[1::-1]),
-            ):
-                if edge.type == edge_type and near in members and near != far:
-                    network.add_known(near, far, edge.sources or (MANUAL,))
-        complete &= len(frontier) <= _FOLLOWED
-        for guess in strongest(inferred.claimed_for(database, relation, frontier[:_FOLLOWED], min_confidence)):
-            near, far = (guess.source, guess.target) if guess.relation is relation else (guess.target, guess.source)
-            network.add_inferred(near, far, None if guess.calibration == "none" else guess.confidence)
-        network.advance()
+    check_where_edge(database, options.where_edge)
+    check_company_properties(database, [options.by] if options.by else [])
+    advice.warn_of_stored_threshold(database, options.min_confidence)
+    paths, lines, lapsed, complete = Paths([start.id], options.max_inferred), list[Line](), [], True
+    read: set[str] = set()
+    for _ in range(options.tiers):
+        found, ended = _lines_of(database, set(paths.frontier()) - read, options)
+        read.update(paths.frontier())
+        lines += found
+        lapsed.append(ended)
+        for line in found:
+            paths.add_known(line.near, line.far)
+        complete &= likely.add_inferred_steps(database, paths, DIRECTIONS[options.direction], options.min_confidence)
+        paths.advance()
     if not complete:
-        log.info(
-            "In wide tiers, inferred edges were followed from the %d most confident companies only.",
-            _FOLLOWED,
-        )
-    return Exposure(start.id, start.name, direction, *network.report(tiers, companies.names(database)), complete)
+        log.info("In wide tiers, inferred edges were followed from %d companies only.", likely.FOLLOWED)
+    network = Network(start.id, lines, paths, companies.names(database), options.tiers)
+    stated, inferred = network.known(), network.inferred()
+    return Exposure(
+        start.id,
+        start.name,
+        options.direction,
+        stated,
+        inferred,
+        network.choke_points(stated, inferred),
+        complete,
+        as_of=options.window.as_of,
+        amount=network.own.amount_of(1),
+        unpriced=network.own.unpriced,
+        not_in_force=lapsed[0],
+        max_inferred=options.max_inferred,
+        inferred_left_out=paths.left_out,
+        by=options.by,
+        groups=_groups(database, network, options.by) if options.by else [],
+    )
+
+
+def _lines_of(database: Database, ids: set[str], options: ExposureOptions) -> tuple[list[Line], int]:
+    relation, settings = DIRECTIONS[options.direction], Settings(where_edge=tuple(options.where_edge))
+    edges = [
+        edge
+        for edge in standing(known.touching(database, ids))
+        if (edge.source if edge.type == relation.known else edge.target) in ids and settings.uses(edge)
+    ]
+    lines, lapsed = supply_lines(database, edges, options.window)
+    return (lines if relation is Relation.SUPPLIERS else [line.reversed() for line in lines]), lapsed
+
+
+def _groups(database: Database, network: Network, by: str) -> list[Group]:
+    first = companies.read(database, network.own.shares)
+    return network.groups({id_: ", ".join(listed(company.get(by))) or None for id_, company in first.items()})

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import MANUAL, REVIEW
-from supplygraph.loaders import checked_matches, exported, headers, iwsc, matrices
+from supplygraph.loaders import checked_matches, exported, headers, iwsc, matrices, shortlists
 from supplygraph.loaders.batch import Batch, Origin, ReadOptions
 from supplygraph.loaders.companies import key_columns, read_companies, text_columns
 from supplygraph.loaders.ends import Ends, find_ends, one_sided
@@ -51,6 +51,7 @@ def opened(place: int, given: Loadable, options: ReadOptions, allowance: Allowan
         return Origin(place, name, name, now), [from_python(f"the table for {name!r}", given)]
     path = Path(given)
     tables = read_tables(path, options, allowance)
+    tables = shortlists.verdict_tables(tables) if shortlists.is_report(tables) else tables
     name, whole = (fsencode(own).decode(errors="replace") for own in (unzipped_name(path).stem, path.resolve()))
     saved = min(now, datetime.fromtimestamp(path.stat().st_mtime, UTC))
     return Origin(place, name, whole, saved, one_sheet=bool(options.sheet and tables[0].sheet)), tables

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,8 +16,8 @@ from supplygraph.loaders.batch import ReadOptions
 from supplygraph.loaders.checked_matches import is_matches
 from supplygraph.loaders.formats import read_tables
 from supplygraph.views.text import cell, to_json, write_csv
+from supplygraph.views.workbooks import LONGEST_CELL, MOST_ROWS, new_workbook
 
-_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -74,12 +72,9 @@ def _json_lines(path: Path, sheet: Sheet) -> None:
 
 
 def _xlsx(path: Path, sheet: Sheet) -> None:
-    import xlsxwriter
-
-    if len(sheet.rows) >= _XLSX_ROWS:
+    if len(sheet.rows) >= MOST_ROWS:
         raise InputError(f"{len(sheet.rows):,} rows are more than Excel holds. Filter them, or export to .csv.")
-    zipped = _NeverClosed()
-    with _unwrapped(), xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": path.parent}) as book:
+    with new_workbook(path) as book:
         page, bold = book.add_worksheet("supplygraph"), book.add_format({"bold": True})
         answers = ["yes", "no", "2", "3"] if "id_2" in sheet.columns else ["yes", "no"]
         page.freeze_panes(1, 0)
@@ -98,28 +93,10 @@ def _xlsx(path: Path, sheet: Sheet) -> None:
                 content = cell(row.get(column))
                 if not isinstance(content, str):
                     page.write_number(number, place, content)
-                elif len(content) > _XLSX_CELL:
+                elif len(content) > LONGEST_CELL:
                     raise InputError(f"The {column} in row {number + 1} is longer than Excel holds. Export to .csv.")
                 elif content:
                     page.write_string(number, place, content)  # never a formula, a link or a number
-    path.write_bytes(zipped.getbuffer())
-
-
-class _NeverClosed(io.BytesIO):
-    """On a full disk, xlsxwriter abandons an archive that goes on to write when it is collected."""
-
-    def close(self) -> None:
-        pass
-
-
-@contextmanager
-def _unwrapped() -> Iterator[None]:
-    from xlsxwriter.exceptions import FileCreateError
-
-    try:
-        yield
-    except FileCreateError as error:
-        raise error.args[0] from error  # the OSError
 
 
 def _graphml(path: Path, sheet: Sheet) -> None:

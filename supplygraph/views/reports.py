@@ -1,9 +1,8 @@
-"""The results of `load`, `evaluate`, `exposure` and `demo`, for a person to read."""
+"""The results of `load`, `evaluate` and `demo`, for a person to read."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,6 @@ from supplygraph.views.terminal import Rows, print_table, say
 
 if TYPE_CHECKING:
     from supplygraph.jobs.demo import DemoResult
-    from supplygraph.jobs.exposure import Exposure
     from supplygraph.jobs.load import LoadResult
 
 _MEASURES = {
@@ -83,34 +81,6 @@ def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:
 def _with_interval(row: Any, key: str) -> str:
     low, high = row[f"{key}_interval"]
     return f"{row[key]:.3f} ({low:.2f}-{high:.2f})"
-
-
-def print_exposure(exposure: Exposure, top: int) -> None:
-    say(f"{exposure.name}, {exposure.direction}\n", "bold")
-    for title, found in (
-        ("By known edges alone", exposure.known),
-        ("With an inference on the way", exposure.inferred),
-    ):
-        if not found:
-            say(f"{title}: none.\n")
-        for tier, group in groupby(found, lambda dependency: dependency.tier):
-            own = list(group)
-            rows = [
-                {
-                    "name": d.name,
-                    **({"confidence": d.confidence} if found is exposure.inferred else {}),
-                    "path": d.route,
-                }
-                for d in own[:top]
-            ]
-            more = f" (the first {top}; --top shows more)" if len(own) > top else ""
-            print_table(rows, title=f"{title}, tier {tier}: {count(len(own), 'company')}{more}")
-            say()
-    if exposure.choke_points:
-        rows = [
-            {k.replace("_", " "): v for k, v in asdict(p).items() if k != "id"} for p in exposure.choke_points[:top]
-        ]
-        print_table(rows, title="Choke points: how many of those paths run through each")
 
 
 def print_demo(result: DemoResult) -> None:

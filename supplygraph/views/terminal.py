@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from supplygraph.views.text import printable, to_json, write_csv
+from supplygraph.domain.results import Result
+from supplygraph.views.text import printable, shown, to_json, write_csv
 
+T = TypeVar("T", bound=Result)
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -28,24 +29,10 @@ def say(text: str = "", style: str = "") -> None:
     console().print(Text(printable(text), style), soft_wrap=True)
 
 
-def shown(value: Any) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return f"{value:.3g}" if abs(value) < 1 else str(round(value, 3))
-        case datetime():
-            return f"{value.astimezone():%Y-%m-%d %H:%M:%S}"
-        case list() | tuple():
-            return ", ".join(map(shown, value))
-        case dict():
-            return to_json(value)
-    return printable(str(value))
-
-
-def print_table(rows: Rows, columns: Sequence[str] | None = None, title: str | None = None) -> None:
+def print_table(
+    rows: Rows, columns: Sequence[str] | None = None, title: str | None = None, numbers: Sequence[str] = ()
+) -> None:
+    """`numbers` are columns of text to be set as numbers are."""
     columns = columns or _columns(rows)
     if title:
         say(title, "bold")
@@ -54,7 +41,7 @@ def print_table(rows: Rows, columns: Sequence[str] | None = None, title: str | N
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
-        numeric = all(type(row.get(column)) in (int, float, type(None)) for row in rows)
+        numeric = column in numbers or all(type(row.get(column)) in (int, float, type(None)) for row in rows)
         table.add_column(
             Text(printable(column)), overflow="fold", justify="right" if numeric else "left", no_wrap=numeric
         )
@@ -92,6 +79,16 @@ def print_record(result: Any, form: str) -> None:
         for key, value in record.items():
             if value is not None:
                 say(f"{key.replace('_', ' '):{width}}  {shown(value)}")
+
+
+def print_result(result: T, form: str, for_people: Callable[[T], None]) -> None:
+    """One result that has a table of its own."""
+    if form == "table":
+        for_people(result)
+    elif form == "csv":
+        print_rows(result.to_rows(), form)
+    else:
+        print_record(result, form)
 
 
 def _print_json(value: Any, indent: int | None = None) -> None:

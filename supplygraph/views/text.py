@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Any, TextIO
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -39,6 +39,34 @@ def _plain(value: Any) -> Any:
         case date() | time():
             return value.isoformat()
     return _plain(asdict(value)) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
+def shown(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.3g}" if abs(value) < 1 else str(round(value, 3))
+        case datetime():
+            return f"{value.astimezone():%Y-%m-%d %H:%M:%S}"
+        case list() | tuple():
+            return ", ".join(map(shown, value))
+        case dict():
+            return to_json(value)
+    return printable(str(value))
+
+
+def amount(value: float | None) -> str:
+    """To the penny only where it is small."""
+    return "" if value is None else f"{value:,.0f}" if abs(value) >= 1000 or value == int(value) else f"{value:,.2f}"
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return ""
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def cell(value: Any) -> str | int | float:

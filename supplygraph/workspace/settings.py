@@ -64,7 +64,7 @@ def _check_where(database: Database, conditions: Sequence[str]) -> None:
     check_company_properties(database, (Condition.parse(text).key for text in conditions))
 
 
-def _check_where_edge(database: Database, conditions: Sequence[str]) -> None:
+def check_where_edge(database: Database, conditions: Sequence[str]) -> None:
     stored = (c.key for c in map(Condition.parse, conditions) if c.key.lower() != "type" and not c.open_ended)
     _check_properties(database, stored, "known edge", known.have_property, known.property_names)
 
@@ -87,6 +87,6 @@ def _check_properties(
 _FILTERS = {
     "sources": ("--source", _check_sources),
     "where": ("--where", _check_where),
-    "where_edge": ("--where-edge", _check_where_edge),
+    "where_edge": ("--where-edge", check_where_edge),
     "signal_columns": ("--signal-column", check_company_properties),
 }

@@ -70,7 +70,7 @@ def test_conditions_read_cached_dates_and_lists(db, folder):
     db("MATCH (c {id: 'bakery-1'}) SET c.audited = $day, c.tags = ['a', 'b'], c.at = point({x: 1, y: 2})", day=date.max)
     for _ in range(2):
         with db.connect() as graph:
-            found = graph.recommend("bakery-2", "competitors", where=["audited>2020", "tags=b"], show="audited")
+            found = graph.recommend("bakery-3", "competitors", where=["audited>2020", "tags=b"], show="audited")
         assert [(i.id, i.properties) for i in found] == [("bakery-1", {"audited": date.max})]
 
 

@@ -111,12 +111,12 @@ def test_in_bulk_the_lists_are_the_same():
 
 def test_in_bulk_a_large_pool_is_indexed_and_gives_nearly_the_same_lists(monkeypatch):
     monkeypatch.setattr("supplygraph.scoring.search.INDEX_FROM", 100)
-    task = planted(kinds=10, each=90).task(Relation.CUSTOMERS, Settings())
 
-    def offers(task):
+    def offers(bulk):
+        task = replace(planted(kinds=10, each=90).task(Relation.CUSTOMERS, Settings()), bulk=bulk)
         found = Inferrer(SCORERS["tsr-e"], task, Model()).lists(task.catalogue.queries(np.arange(900)), 10)
         return {(i.company, i.id, i.reason) for i in found}
 
-    exact = offers(task)
+    exact = offers(bulk=False)
     monkeypatch.delattr("supplygraph.scoring.search.best")
-    assert len(offers(replace(task, bulk=True)) & exact) >= 0.98 * len(exact) > 8000
+    assert len(offers(bulk=True) & exact) >= 0.98 * len(exact) > 8000

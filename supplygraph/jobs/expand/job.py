@@ -15,6 +15,7 @@ from supplygraph.domain.settings import Choices
 from supplygraph.graph import bookkeeping, companies, inferred, schema
 from supplygraph.graph.lease import Writer
 from supplygraph.jobs.expand import runs
+from supplygraph.jobs.expand.checkpoints import Checkpoints
 from supplygraph.jobs.expand.likeness import LikenessEdges
 from supplygraph.jobs.expand.relation import Manner, Output
 from supplygraph.jobs.expand.rescoring import Rescoring
@@ -116,7 +117,9 @@ class _Expansion:
     def _rescore(self, snapshot: Snapshot, writer: Writer, run: runs.Run, last_run: str | None) -> None:
         self.rescoring = rescoring = Rescoring(snapshot, self.settings, last_run)
         likeness = LikenessEdges(writer, snapshot.catalogue, rescoring.last)
+        checkpoints = Checkpoints(writer, snapshot, run)
         rescoring.run(self.manner._replace(output=Output(writer, run, likeness)), self.refit)
+        checkpoints.add(rescoring.lists)
         hops = [rescoring.lists[r].hops if r in rescoring.lists else likeness.stored_hops(r) for r in Relation]
         rescoring.remember(run.id, likeness.leave_only(np.concatenate(hops)))
         snapshot.shelve_catalogue()

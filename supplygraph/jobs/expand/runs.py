@@ -22,7 +22,7 @@ from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.workspace.snapshot import Contents
 
 DONE, IDLE = "done", "nothing to do"
-_RUNS_KEPT = 100
+RUNS_KEPT = 100
 
 
 @dataclass
@@ -48,7 +48,7 @@ def recorded(writer: Writer, settings: Settings) -> Iterator[Run]:
             runs.finish(writer, run.id, run.results | ending)
         raise
     runs.finish(writer, run.id, run.results)
-    runs.prune(writer, _RUNS_KEPT)
+    runs.prune(writer, RUNS_KEPT)
 
 
 def inputs_digest(contents: Contents, settings: Settings) -> str:

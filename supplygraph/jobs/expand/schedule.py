@@ -14,12 +14,12 @@ from supplygraph.domain.errors import DatabaseError, InputError, SupplyGraphErro
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _RETRY_SECONDS = 30
 
 
 def parse_interval(text: str) -> float:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", text.strip().lower())
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", text.strip().lower())
     if not match or not float(match[1]):
         raise InputError(f"Cannot read the interval {text!r}. Write it like 90s, 15m, 1h or 1d.")
     seconds = float(match[1]) * _SECONDS[match[2]]

@@ -18,12 +18,13 @@ from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Choices, check_threshold
 from supplygraph.domain.values import Company, InferredEdge, strongest
 from supplygraph.graph import companies, inferred
-from supplygraph.scoring.arrays import Array, blocks
+from supplygraph.scoring.arrays import Array, Pairs, blocks
+from supplygraph.scoring.inference import Inferrer
 from supplygraph.workspace.connection import Workspace
 from supplygraph.workspace.inferrers import whole_inferrer
 from supplygraph.workspace.settings import chosen_settings
 
-_GUESSES = 3
+_GUESSES, _COMPANIES_TRIED = 3, 3000
 
 
 @dataclass(frozen=True)
@@ -93,37 +94,29 @@ def _spread(edges: list[InferredEdge], count: int) -> list[InferredEdge]:
 
 
 def _guesses(workspace: Workspace, relation: Relation, about: str | None, count: int) -> list[InferredEdge]:
-    """With nothing inferred yet: typical companies of every kind, each with the partners that its text suggests."""
+    """With nothing inferred yet: the likeliest pairs by descriptions alone, as a yes teaches far more than a no."""
     inferrer = whole_inferrer(workspace, relation, chosen_settings(workspace.graph(), Choices(scorer="evidence")))
-    catalogue = inferrer.task.catalogue
-    described = np.flatnonzero(catalogue.described)
-    rows = (
-        np.array([catalogue.row_of[about]])
-        if about
-        else described[_typical(catalogue.vectors[described], count, relation)]
-    )
+    catalogue, size = inferrer.task.catalogue, inferrer.ranker.block_size
+    rows = np.array([catalogue.row_of[about]]) if about else _promising(inferrer, count)
     return [
         InferredEdge(
             str(i.company),
             i.id,
             relation,
-            {
-                "confidence": i.confidence,
-                "calibration": "none",
-                "rank": i.rank,
-                "reason": f"A first guess. {i.reason}",
-            },
+            {"confidence": i.confidence, "calibration": "none", "rank": i.rank, "reason": f"A first guess. {i.reason}"},
         )
-        for block in blocks(rows, inferrer.ranker.block_size)
+        for block in blocks(rows, size)
         for i in inferrer.lists(catalogue.queries(block), 10 if about else _GUESSES, guess=True)
     ]
 
 
-def _typical(vectors: Array, count: int, relation: Relation) -> Array:
-    """The member nearest the centre of each of `count` clusters. A verdict on it speaks for the most others."""
-    from sklearn.cluster import MiniBatchKMeans
-
-    if len(vectors) <= count:
-        return np.arange(len(vectors))
-    clusters = MiniBatchKMeans(count, random_state=list(Relation).index(relation)).fit(vectors)
-    return np.unique((clusters.cluster_centers_ @ vectors.T).argmax(axis=1))
+def _promising(inferrer: Inferrer, count: int) -> Array:
+    """The companies that have the best guesses, among a sample of them."""
+    catalogue, described = inferrer.task.catalogue, np.flatnonzero(inferrer.task.catalogue.described)
+    sample = np.sort(np.random.default_rng(0).permutation(described)[: max(_COMPANIES_TRIED, 2 * count)])
+    found = []
+    for block in blocks(sample, inferrer.ranker.block_size):
+        pairs = inferrer.offers(catalogue.queries(block), 1, guess=True)[1]
+        found.append(pairs._replace(at=block[pairs.at]))
+    best = Pairs.joined(found)
+    return np.sort(best.at[np.argsort(-best.value, kind="stable")[: 2 * count]])

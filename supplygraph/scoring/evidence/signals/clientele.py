@@ -32,7 +32,7 @@ class Clientele(Signal):
     def terms(self, claims: Claims) -> Iterator[Term]:
         for end, other in claims.both_ways():
             yield Term(
-                "", Prior(0.5, 0.5, 0.45), dots(self._centre(end.group), end.at, other.group.gist, other.at), end
+                "", Prior(1.0, 0.5, 0.45), dots(self._centre(end.group), end.at, other.group.gist, other.at), end
             )
 
     def reasons(self, claims: Claims) -> list[str]:

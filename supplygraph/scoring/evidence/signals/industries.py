@@ -10,7 +10,7 @@ import numpy as np
 from supplygraph.domain.encoders import BUILT_IN
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
-from supplygraph.industries.placement import GUESSES, place
+from supplygraph.industries.placement import GUESSES, chances
 from supplygraph.industries.tables import tables
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, follow, heaviest, positions, scaled
 from supplygraph.scoring.evidence.scene import Claims, End, Group
@@ -33,9 +33,7 @@ def industries_of(group: Group) -> Sparse:
     """[company, industry]: chances."""
 
     def describe(companies: Sequence[Company], vectors: Array) -> Sparse:
-        found = place(companies, vectors if group.scene.catalogue.encoder in BUILT_IN else None)
-        cells = Pairs(np.repeat(np.arange(len(companies)), GUESSES), found.industry.ravel(), found.chance.ravel())
-        return cells.where(cells.value > 0).matrix((len(companies), len(tables().codes)))
+        return chances(companies, vectors if group.scene.catalogue.encoder in BUILT_IN else None)
 
     return group.described_by_columns("industries", describe)
 
@@ -58,7 +56,7 @@ class Industries(Signal):
             # Words say that a car dealer has to do with a car maker, but not which way round.
             to_shops = _share(buyer, "resells") * (1 - _share(seller, "resells"))
             consumer = _share(seller, "to_households")
-            yield Term("sells to households", Prior(-2.5, 0, 0.18, -np.inf, 0), consumer * (1 - to_shops))
+            yield Term("sells to households", Prior(-2.5, 0, 0.4, -np.inf, 0), consumer * (1 - to_shops))
             yield Term("sells through shops", Prior(0.5, 0, 0.7), consumer * to_shops)
         own = asked.group.kept("industries, dense", lambda: industries_of(asked.group).toarray().astype(np.float64))
         same = np.bincount(theirs.at, own[asked.at[theirs.at], theirs.to] * theirs.value, len(claims))
@@ -104,8 +102,8 @@ def _share(end: End, of: str) -> Array:
     """The mean, over a company's likely industries, of a figure that each has."""
 
     def make() -> Array:
-        chances = industries_of(end.group)
-        return np.asarray(chances @ getattr(tables(), of).astype(np.float64) / chances.sum(axis=1).clip(0.3))
+        own = industries_of(end.group)
+        return np.asarray(own @ getattr(tables(), of).astype(np.float64) / own.sum(axis=1).clip(0.3))
 
     return np.asarray(end.group.kept(("industries", of), make)[end.at])
 

@@ -26,7 +26,7 @@ class RoutesNearby(Signal):
     def terms(self, claims: Claims) -> Iterator[Term]:
         asked, target = claims.asked, claims.target
         votes = overlaps(self._votes(asked.group), asked.at, target.group.lookalikes, target.at)
-        yield Term("", Prior(0.4, 0.1, 0.1, LEAST_WEIGHT), worth(4 * votes))
+        yield Term("", Prior(0.4, 0.1, 0.2, LEAST_WEIGHT), worth(4 * votes))
 
     def candidates(self, asked: Group) -> Iterator[Pairs]:
         """Companies like its best-voted partners, and like its own."""

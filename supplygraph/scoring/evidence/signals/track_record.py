@@ -20,8 +20,8 @@ _ANY = -np.inf
 _PRIORS = {
     "partners": Prior(0.2, 0.1, 0.2),
     "named": Prior(0.1, 0.1, 0.3),
-    "named at all": Prior(0.9, 0.8, 0.5),
-    "named otherwise": Prior(-0.1, 0.1, 0.2, _ANY),
+    "named at all": Prior(1.2, 0.8, 0.5),
+    "named otherwise": Prior(0.1, 0.1, 0.1, _ANY),
     "unlinked": Prior(0.3, -0.3, 0.8, _ANY),
     "expected": Prior(0.6, 0.0, 0.5),
 }

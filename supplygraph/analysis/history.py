@@ -1,0 +1,137 @@
+"""What every claim stood as after a run, and the steps back from there to earlier runs."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from supplygraph.domain.relations import Claim, Relation, claim
+
+Array = NDArray[Any]
+
+RELATIONS = list(Relation)
+ABSENT, TRUE, FALSE = 0, 1, 2
+LISTED = {relation: 4 << place for place, relation in enumerate(RELATIONS)}
+"""An inferred claim's status has a bit for each relation on whose lists it stands."""
+INFERRED = sum(LISTED.values())
+_ROW_BITS = 28
+
+
+class Standing(NamedTuple):
+    status: int
+    confidence: float
+    first_seen: int
+    """In seconds since 1970."""
+
+
+class Claims(NamedTuple):
+    """Claims, each once and in order of key, with the companies that their keys count among, in order of id."""
+
+    ids: list[str]
+    names: list[str]
+    key: Array
+    status: Array
+    confidence: Array
+    first_seen: Array
+
+    @classmethod
+    def of(cls, ids: list[str], names: list[str], parts: Sequence[tuple[Array, Any, Any, Any]]) -> Claims:
+        """Each part has keys, and their status, confidence and first sight. True outranks false, and both a guess."""
+        columns = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
+        kinds = np.int64, np.uint8, np.float32, np.int64
+        key, status, confidence, seen = (np.concatenate(own).astype(k) for own, k in zip(columns, kinds, strict=True))
+        order = np.argsort(key, kind="stable")
+        starts = np.flatnonzero(np.diff(key[order], prepend=-1))
+        status, confidence, seen = (
+            how.reduceat(own[order], starts)
+            for how, own in ((np.bitwise_or, status), (np.maximum, confidence), (np.minimum, seen))
+        )
+        status = np.where(status & TRUE, TRUE, np.where(status & FALSE, FALSE, status)).astype(np.uint8)
+        return cls(ids, names, key[order][starts], status, confidence, seen)
+
+    def where(self, keep: Array) -> Claims:
+        return Claims(self.ids, self.names, *(column[keep] for column in self[2:]))
+
+    def among(self, ids: list[str], names: list[str]) -> Claims:
+        """The same counted among other companies, less the claims of those that are missing there."""
+        if ids == self.ids:
+            return self._replace(names=names)
+        row_of = {id_: row for row, id_ in enumerate(ids)}
+        rows = np.array([row_of.get(id_, -1) for id_ in self.ids], dtype=np.int64)
+        kind, first, second = _parts(self.key)
+        moved = self._replace(ids=ids, names=names, key=_key(kind, rows[first], rows[second]))
+        return moved.where((rows[first] >= 0) & (rows[second] >= 0))
+
+    def at(self, key: Array) -> Claims:
+        """Those claims, as `ABSENT` where it lacks one."""
+        places = np.searchsorted(self.key, key)
+        there = np.append(self.key, -1)[places] == key
+        return Claims(
+            self.ids, self.names, key, *(np.append(own, 0)[places].astype(own.dtype) * there for own in self[3:])
+        )
+
+    def back_from(self, later: Claims) -> tuple[Claims, Claims]:
+        """The claims that differ in the later state, as they stood and as they stand. A new rank is no difference."""
+        name_of = dict(zip(self.ids, self.names, strict=True)) | dict(zip(later.ids, later.names, strict=True))
+        ids = sorted(name_of)
+        before, after = (own.among(ids, [name_of[id_] for id_ in ids]) for own in (self, later))
+        key = np.sort(np.concatenate([before.key, after.key]), kind="stable")
+        before, after = (own.at(key[np.diff(key, prepend=-1) > 0]) for own in (before, after))
+        changed = (before.status & ~np.uint8(INFERRED)) != (after.status & ~np.uint8(INFERRED))
+        changed |= (before.status == ABSENT) != (after.status == ABSENT)
+        return before.where(changed).compact(), after.where(changed).compact()
+
+    def compact(self) -> Claims:
+        rows = np.unique(np.concatenate(_parts(self.key)[1:])).tolist()
+        return self.among([self.ids[row] for row in rows], [self.names[row] for row in rows])
+
+    def touching(self, ids: set[str]) -> Claims:
+        chosen, (_, first, second) = np.array([id_ in ids for id_ in self.ids], dtype=bool), _parts(self.key)
+        return self.where(chosen[first] | chosen[second])
+
+    def standings(self, wanted: Sequence[Claim]) -> list[Standing]:
+        row_of = {id_: row for row, id_ in enumerate(self.ids)}
+        cells = [(RELATIONS.index(relation), row_of.get(a, -1), row_of.get(b, -1)) for relation, a, b in wanted]
+        kind, first, second = np.array(cells, np.int64).reshape(-1, 3).T
+        found = self.at(np.where((first < 0) | (second < 0), -2, _key(kind, first, second)))
+        return list(map(Standing, *(column.tolist() for column in found[3:])))
+
+    def items(self) -> Iterator[tuple[Claim, Standing]]:
+        for kind, first, second, *standing in zip(
+            *(own.tolist() for own in (*_parts(self.key), *self[3:])), strict=True
+        ):
+            yield (RELATIONS[kind], self.ids[first], self.ids[second]), Standing(*standing)
+
+    def to_bytes(self) -> bytes:
+        buffer, companies = io.BytesIO(), np.frombuffer(json.dumps([self.ids, self.names]).encode(), np.uint8)
+        np.savez_compressed(buffer, companies, np.diff(self.key, prepend=0), *self[3:], allow_pickle=False)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Claims:
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            companies, steps, *columns = (archive[f"arr_{place}"] for place in range(5))
+        ids, names = json.loads(companies.tobytes())
+        return cls(ids, names, np.cumsum(steps), *columns)
+
+
+def keys(relation: Relation, company: Array, target: Array) -> Array:
+    """One for both spellings of a claim, as `claim` gives for ids."""
+    spelling, first, _ = claim(relation, "0", "1")
+    if relation.symmetric:
+        company, target = np.minimum(company, target), np.maximum(company, target)
+    return _key(RELATIONS.index(spelling), *((company, target) if first == "0" else (target, company)))
+
+
+def _key(kind: Any, first: Array, second: Array) -> Array:
+    return np.asarray(((np.int64(kind) << _ROW_BITS | first.astype(np.int64)) << _ROW_BITS) | second)
+
+
+def _parts(key: Array) -> tuple[Array, Array, Array]:
+    rows = (1 << _ROW_BITS) - 1
+    return key >> 2 * _ROW_BITS, key >> _ROW_BITS & rows, key & rows

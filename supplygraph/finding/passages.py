@@ -1,0 +1,119 @@
+"""The places in a description that could answer a phrase, and whether the company is the maker there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from supplygraph.domain.prose import sentences, stems
+from supplygraph.domain.values import Company
+
+_ITEM = re.compile(r"[^,;:]+")
+_LONGEST = 24  # words; an encoder's time grows with them
+_SIDE_BY_SIDE = 0.3
+_OFFERS = (
+    r"(?<!in the )manufactur(ing|e) of|manufactur(es|er of|e and)|"
+    r"produc(es|er of|tion of|tion and)|makes|makers? of|offers|provides|"
+    r"provi(der|sion) of|suppl(ies|ier of)|sells|operates|designs|develops|engages in|involved in|speciali[sz]\w+ in|"
+    r"products? (\w+ )?(includes?|comprises?|consists? of)"
+)
+_FOR_OTHERS = (
+    r"serv(es|ing)|used? (in|for|by|to|as|on|with)|applications?|customers|clients|for|to(?! \w+ (and|the)\b)|"
+    r"uses|using|utiliz\w+|made (of|from|with)|invests? in|insurance"
+)
+_ROLE = re.compile(rf"\b(?:(?P<offers>{_OFFERS})|{_FOR_OTHERS})\b", re.IGNORECASE)
+_NEXT_PHRASE = re.compile(r"\b(?:and|or|for|to|in|at|on|of|that|which|with|used|under|through|primarily)\b")
+_OF_CUSTOMERS = re.compile(r"\b(industr(y|ies)|markets|sectors?|applications|manufacturers|customers)\W*$")
+_RESELLS = re.compile(
+    r"\b(distribut(es|or|ion)|retail(s|er)?|trad(es|ing)|wholesal\w+|imports|leas(es|ing)|explor\w+|invest\w+)\b"
+)
+_MAKES = re.compile(r"\b(manufactur|produc(es|er|tion|ing)|makes|develops|operates|provides)")
+# A phrase before one of these only says what it is for: `battery separator coating equipment`.
+_ANOTHER_THING = frozenset(
+    stems(
+        "manufacturers makers producers industry markets sectors customers companies operators owners applications "
+        "equipment machines machinery lines tools testing testers inspection software components parts accessories "
+        "materials additives chemicals coatings projects finance insurance management"
+    )
+)
+
+
+_SAME_THING = frozenset(
+    stems("products services systems solutions business segment division worldwide internationally")
+)
+
+
+class Passage(NamedTuple):
+    sentence: str
+    """Word for word."""
+    text: str
+    """The item of a list, or the stretch of the sentence, that is compared with the phrase."""
+    together: float
+    """How much of the phrase the text has: 1 for all its words, side by side."""
+    around: float
+    """The same for its whole sentence."""
+    remoteness: float
+    """From 0 where the company offers the thing, to 1 where it only serves its makers or uses it."""
+    opens: bool
+
+
+def passages(company: Company, weights: Mapping[str, float]) -> Iterator[Passage]:
+    """`weights` has each stem of the phrase, and they sum to 1."""
+    for number, sentence in enumerate(sentences(company.description)):
+        said = sentence.replace(company.name, "It") if company.name else sentence
+        around = _share(stems(said), weights)
+        for start, end in _items(said) if around or not number else ():
+            own = stems(text := said[start:end].strip())
+            if share := _share(own, weights):
+                together = share * (1 - _SIDE_BY_SIDE + _SIDE_BY_SIDE * _closeness(own, weights))
+                yield Passage(sentence, text, together, around, _remoteness(said, start, end, weights), not number)
+        if not number:
+            yield Passage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, 0, True)
+
+
+def _items(sentence: str) -> Iterator[tuple[int, int]]:
+    for item in _ITEM.finditer(sentence):
+        starts = [word.start() + item.start() for word in re.finditer(r"\S+", item[0])] + [item.end()]
+        for first in range(0, max(len(starts) - 1 - _LONGEST // 2, 1), _LONGEST // 2):
+            yield starts[first], starts[min(first + _LONGEST, len(starts) - 1)]
+
+
+def _share(own: list[str], weights: Mapping[str, float]) -> float:
+    """Squared, as most of a phrase is usually another thing: batteries are no battery separators."""
+    return sum(weight for stem, weight in weights.items() if stem in own) ** 2
+
+
+def _closeness(own: list[str], weights: Mapping[str, float]) -> float:
+    """The share of the phrase's neighbouring words that follow each other here too, or nearly."""
+    near = {*pairwise(own), *zip(own, own[2:], strict=False)}
+    return sum(pair in near for pair in pairwise(weights)) / (len(weights) - 1) if len(weights) > 1 else 1
+
+
+def _remoteness(sentence: str, start: int, end: int, weights: Mapping[str, float]) -> float:
+    found = [
+        (start + word.start(), stem) for word in re.finditer(r"\w+", sentence[start:end]) for stem in stems(word[0])
+    ]
+    hits = [place for place, (_, stem) in enumerate(found) if stem in weights]
+    if not hits:
+        return 0
+    clause_start = sentence.rfind(";", 0, start) + 1
+    before, after = sentence[clause_start : found[hits[0]][0]], sentence[end:].partition(";")[0]
+    roles = list(_ROLE.finditer(before)) or [r for r in _ROLE.finditer(sentence[:start]) if r[0].startswith("serv")]
+    if roles and not roles[-1]["offers"]:
+        # A list of products may go on after one of them is said to be for something.
+        return 1 if "," not in before[roles[-1].end() :] or roles[-1][0] not in ("for", "to") else 0.7
+    if beyond := _beyond(sentence[found[hits[0]][0] : end], weights):
+        return 0.4 if _ANOTHER_THING.isdisjoint(beyond) else 0.8
+    if _OF_CUSTOMERS.search(after) and not _ROLE.search(after):
+        return 0.5
+    return 0.4 if _RESELLS.search(before) and not _MAKES.search(before) else 0
+
+
+def _beyond(text: str, weights: Mapping[str, float]) -> list[str]:
+    """The words that go on after the phrase's own, in the part of a text that has most of those."""
+    parts = map(stems, _NEXT_PHRASE.split(re.sub(r"\(.*?\)", "", text)))
+    own = max(parts, key=lambda part: _share(part, weights))
+    rest = takewhile(lambda stem: stem not in weights, reversed(own))
+    return [stem for stem in rest if stem not in _SAME_THING][-3:]

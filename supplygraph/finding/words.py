@@ -1,0 +1,65 @@
+"""BM25 over the stems of descriptions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from supplygraph.domain.names import number_for
+from supplygraph.domain.prose import stems
+from supplygraph.domain.values import Company
+
+Array = NDArray[Any]
+
+_COLUMNS = 2**31 - 1
+_SATURATION, _LENGTH_COUNTS = 1.2, 0.75
+
+
+def count_stems(companies: Sequence[Company], _: object = None) -> Any:
+    """[company, stem]. A stem's column is its hash, so that no company's row depends on the others."""
+    found = [sorted(Counter(map(_column, stems(company.description))).items()) for company in companies]
+    columns, counts = np.array([cell for own in found for cell in own], np.int32).reshape(-1, 2).T
+    cells = counts.astype(np.float32), columns.copy(), np.cumsum([0, *map(len, found)]).astype(np.int32)
+    return sparse.csr_array(cells, shape=(len(found), _COLUMNS))
+
+
+@lru_cache(maxsize=2**17)
+def _column(stem: str) -> int:
+    return number_for(stem) % _COLUMNS
+
+
+class Words:
+    def __init__(self, counts: Any) -> None:
+        self._counts, self._found = counts, dict[str, tuple[Array, Array]]()
+        lengths = counts.sum(axis=1)
+        self._damping = _SATURATION * (1 - _LENGTH_COUNTS + _LENGTH_COUNTS * lengths / max(lengths.mean(), 1))
+
+    def rarity(self, stem: str) -> float:
+        users = len(self._users(stem)[0])
+        return float(np.log(1 + (len(self._damping) - users + 0.5) / (users + 0.5)))
+
+    def bm25(self, wanted: Iterable[str]) -> Array:
+        scores = np.zeros(len(self._damping))
+        for stem in wanted:
+            rows, counts = self._users(stem)
+            scores[rows] += self.rarity(stem) * counts * (_SATURATION + 1) / (counts + self._damping[rows])
+        return scores
+
+    def coverage(self, wanted: Sequence[str]) -> Array:
+        """The share of these stems, by rarity, that each description has. Unlike BM25, it forgives a long one."""
+        scores = np.zeros(len(self._damping))
+        for stem in wanted:
+            scores[self._users(stem)[0]] += self.rarity(stem)
+        return scores / max(sum(map(self.rarity, wanted)), 1e-9)
+
+    def _users(self, stem: str) -> tuple[Array, Array]:
+        if stem not in self._found:
+            cells = np.flatnonzero(self._counts.indices == _column(stem))
+            self._found[stem] = np.searchsorted(self._counts.indptr, cells, "right") - 1, self._counts.data[cells]
+        return self._found[stem]

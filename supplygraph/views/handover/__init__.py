@@ -1,0 +1,1 @@
+"""What `--out` writes for a manager: one `Report`, as a page or as a workbook."""

@@ -1,0 +1,29 @@
+"""A report on a terminal."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from supplygraph.views.handover.report import Report, Table, worded
+from supplygraph.views.terminal import print_table, say
+
+
+def print_report(report: Report, top: int) -> None:
+    say(report.title, "bold")
+    say(f"{report.answer}\n")
+    for table in report.tables:
+        _print_table(table.without_blank_columns(), top)
+
+
+def _print_table(table: Table, top: int) -> None:
+    """Each tier gets `top` rows, or a long first one would hide the rest."""
+    tiered = table.columns[0].title == "Tier"
+    shown = [row for _, own in groupby(table.rows, lambda row: tiered and row[0]) for row in list(own)[:top]]
+    rows = [
+        {c.title.lower(): worded(value, c.kind) for c, value in zip(table.columns, row, strict=True)} for row in shown
+    ]
+    more = f" ({len(shown):,} of {len(table.rows):,}; --top shows more)" * (len(shown) < len(table.rows))
+    numbers = [column.title.lower() for column in table.columns if column.kind in ("number", "amount", "share")]
+    if rows:
+        print_table(rows, title=table.title + more, numbers=numbers)
+        say(f"{table.note}\n" * bool(table.note), "dim")

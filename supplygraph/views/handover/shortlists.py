@@ -1,0 +1,91 @@
+"""`recommend`, `find` and `needs` as shortlists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from supplygraph.domain.names import count, some
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.values import Company, Inference
+from supplygraph.views.handover.report import Column, Details, Report, Table, detail_columns, details_of
+from supplygraph.views.inferences import meaning
+from supplygraph.views.sourcing import US_AVERAGE, industry_chosen
+from supplygraph.views.text import percent
+
+if TYPE_CHECKING:
+    from supplygraph.jobs.find import Found
+    from supplygraph.jobs.needs import Needs
+
+_LEADS = "These are leads to check, not facts."
+_VERDICTS = (
+    'Under Verdict, yes means "trades with us today" (or, of a competitor, competes today), not "worth a call". '
+    "Leave it blank if you don't know. `supplygraph load` takes the workbook's verdicts back."
+)
+_RANK, _COMPANY, _QUOTE = Column("Rank", "number"), Column("Company", "name"), Column("From its description", "prose")
+
+
+def confidence_column(calibration: str | None) -> Column:
+    """One that is only an order must not look like a percentage."""
+    return Column("Confidence", "number" if calibration == "none" else "share")
+
+
+def of_inferences(found: Sequence[Inference], company: Company | None, text: str | None, details: Details) -> Report:
+    who, tables, answers = company.name if company else f"“{text}”", [], []
+    for relation, group in groupby(found, lambda inference: inference.relation):
+        own = list(group)
+        columns = [_RANK, _COMPANY, *detail_columns(details), confidence_column(own[0].calibration)]
+        rows = [[i.rank, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in own]
+        note = f"Here {meaning(own[0].calibration, own[0].base_rate)}."
+        claims = _claims(company, relation, [i.id for i in own])
+        tables.append(Table(f"Likely {relation}", [*columns, Column("Why", "prose")], rows, note, claims))
+        answers.append(f"The likeliest {relation.noun} is {own[0].name}, of {len(own)} listed.")
+    subject = found[0].relation if len(tables) == 1 else "partners"
+    notes = [f"{_LEADS} Known partners are not listed.", *[_VERDICTS] * bool(company)]
+    return Report(f"Likely {subject} of {who}", " ".join(answers) or "There is too little to go on.", tables, notes)
+
+
+def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details: Details) -> Report:
+    calibration = found[0].calibration if found else None
+    columns = [
+        _RANK,
+        _COMPANY,
+        *detail_columns(details),
+        Column("Known supplier"),
+        confidence_column(calibration),
+        _QUOTE,
+    ]
+    rows = [[own.rank, own.name, *details_of(details, own.id), own.known, own.confidence, own.quote] for own in found]
+    answer = f"{count(len(found), 'company')} found" + f", first {some((f.name for f in found[:3]), 3, '; ')}" * bool(
+        found
+    )
+    notes = [f"{_LEADS} They are in order of how well a sentence of their description fits."]
+    if buyer and calibration:
+        answer += f"; {sum(bool(own.known) for own in found)} known to supply {buyer.name} already"
+        notes += [f"Confidence is in its supplying {buyer.name} anything today. Here {meaning(calibration, None)}."]
+        notes += [_VERDICTS]
+    table = Table("Shortlist", columns, rows, claims=_claims(buyer, Relation.SUPPLIERS, [own.id for own in found]))
+    return Report(f"Who makes or does “{phrase}”", f"{answer.rstrip('.')}.", [table], notes)
+
+
+def of_needs(result: Needs, company: Company | None, text: str | None, details: Details) -> Report:
+    relation, verb = (Relation.CUSTOMERS, "sells to") if result.sells else (Relation.SUPPLIERS, "buys from")
+    share = Column("Share of sales" if result.sells else "Share of purchases", "share")
+    members = [(need, own) for need in result.needs for own in need.companies]
+    columns = [Column("Industry"), share, _COMPANY, *detail_columns(details), Column(f"Known {relation.noun}"), _QUOTE]
+    rows = [
+        [need.name, need.share, own.name, *details_of(details, own.id), own.known, own.quote] for need, own in members
+    ]
+    tables = [Table("Shortlist", columns, rows, claims=_claims(company, relation, [own.id for _, own in members]))]
+    if empty := [[need.name, need.share] for need in result.needs if not need.companies]:
+        tables.append(Table("With no company listed", [Column("Industry", "name"), share], empty))
+    most = "; ".join(f"{need.name.lower()} ({percent(need.share)})" for need in result.needs[:3]) or "none"
+    who = company.name if company else f"“{text or result.industry.name}”"
+    notes = [US_AVERAGE, industry_chosen(result), f"{_LEADS} They have no confidence.", *[_VERDICTS] * bool(company)]
+    answer = f"In the US, the industry “{result.industry.name}” {verb} these most: {most}."
+    return Report(f"Whom a company like {who} {verb}", answer, tables, notes)
+
+
+def _claims(company: Company | None, relation: Relation, ids: Sequence[str]) -> list[tuple[str, str, str]]:
+    return [(company.id, relation.inferred, id_) for id_ in ids] if company else []

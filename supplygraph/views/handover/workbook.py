@@ -1,0 +1,86 @@
+"""A report as a workbook: a sheet for each table, and then one about them."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from supplygraph.domain.errors import InputError
+from supplygraph.domain.sheets import ABOUT_REPORT, CLAIM, VERDICT
+from supplygraph.loaders import shortlists
+from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.formats import read_tables
+from supplygraph.views.handover.report import Report, Table
+from supplygraph.views.text import cell, shown
+from supplygraph.views.workbooks import LONGEST_CELL, new_workbook
+
+_NUMBERS = {"amount": "#,##0.00", "share": "0.0%"}
+_WIDEST = {"name": 40, "prose": 70}
+
+
+def write(path: Path, report: Report, about: Mapping[str, str]) -> None:
+    with new_workbook(path) as book:
+        for table in report.tables:
+            _add_table(book, table)
+        lines = [("Answer", report.answer), *((what, number) for number, what in report.figures), *about.items()]
+        lines += [(table.title, table.note) for table in report.tables if table.note]
+        lines += [("Note", note) for note in report.notes]
+        sheet = book.add_worksheet("About")
+        looks = [book.add_format({"text_wrap": True, "valign": "top", "bold": bold}) for bold in (True, False)]
+        for place, width in enumerate((30, 110)):
+            sheet.set_column(place, place, width, looks[place])
+        for number, line in enumerate([(ABOUT_REPORT, report.title), *lines]):
+            for place, text in enumerate(line):
+                sheet.write_string(number, place, text[:LONGEST_CELL])
+
+
+def is_expendable(path: Path) -> bool:
+    try:
+        tables = read_tables(path, ReadOptions())
+    except (InputError, ValueError):
+        return False
+    return shortlists.is_report(tables) and not any(row.cells.get(VERDICT) for table in tables for row in table.rows)
+
+
+def _add_table(book: Any, table: Table) -> None:
+    sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", table.title)[:31])
+    heading = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#e4ebf3"})
+    looks = [
+        book.add_format({"text_wrap": True, "valign": "top", "num_format": _NUMBERS.get(column.kind, "General")})
+        for column in table.columns
+    ]
+    # A company's own column may be called Verdict too, and must not be read as one.
+    titles = [f"Its {c.title}" if c.title.lower() == VERDICT.lower() else c.title for c in table.columns]
+    for place, column in enumerate(table.columns):
+        longest = max([len(column.title) + 2, *(len(shown(row[place])) + 2 for row in table.rows)])
+        sheet.set_column(place, place, min(longest + 2, _WIDEST.get(column.kind, 26)))
+    if table.claims:
+        _add_verdicts(sheet, len(titles), len(table.rows))
+        titles += [VERDICT, CLAIM]
+    for place, title in enumerate(titles):
+        sheet.write_string(0, place, title, heading)
+    for number, row in enumerate(table.rows, 1):
+        for place, value in enumerate(row):
+            content = shown(value) if isinstance(value, bool | list | tuple) else cell(value)
+            if not isinstance(content, str):
+                sheet.write_number(number, place, content, looks[place])
+            elif content:
+                sheet.write_string(number, place, content[:LONGEST_CELL], looks[place])  # never a formula or a link
+        if table.claims:
+            sheet.write_string(number, len(titles) - 1, json.dumps(table.claims[number - 1]))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table.rows), len(titles) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _add_verdicts(sheet: Any, place: int, rows: int) -> None:
+    """The claims are ids, for `load` alone. They lie inside the filter, so that they are sorted with their rows."""
+    prompt = 'yes means "trades with us today" (or, of a competitor, competes today), not "worth a call".'
+    sheet.set_column(place, place, 12)
+    sheet.set_column(place + 1, place + 1, None, None, {"hidden": True})
+    sheet.data_validation(1, place, rows, place, {"validate": "list", "source": ["yes", "no"], "input_message": prompt})

@@ -1,0 +1,52 @@
+"""`find` and `needs` on a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+from supplygraph.views.inferences import meaning
+from supplygraph.views.terminal import print_table, say
+from supplygraph.views.text import percent
+
+if TYPE_CHECKING:
+    from supplygraph.jobs.find import Found
+    from supplygraph.jobs.needs import Needs
+
+US_AVERAGE = (
+    "Shares are US averages for the industry (Bureau of Economic Analysis, 2017), not this company's own. "
+    "They leave out capital goods, trade within the industry, and overheads such as property and wholesale."
+)
+_BASES = {"given": "as given", "column": "judged from its columns", "text": "guessed from its description"}
+
+
+def industry_chosen(result: Needs) -> str:
+    industry, others = result.industry, "; ".join(f"{own.code} {own.name}" for own in result.alternatives)
+    choice = f" If that is wrong, give --industry, such as: {others}." if others else ""
+    return f"Industry: {industry.name} ({industry.code}), {_BASES[industry.basis]}.{choice}"
+
+
+def print_found(found: Sequence[Found]) -> None:
+    calibration = found[0].calibration if found else None
+    rows = [
+        {"rank": own.rank, "name": own.name}
+        | ({"known": own.known, "confidence": own.confidence} if calibration else {})
+        | {**(own.properties or {}), "quote": own.quote}
+        for own in found
+    ]
+    print_table(rows, title=calibration and f"Whether each supplies the buyer today: {meaning(calibration, None)}")
+
+
+def print_needs(result: Needs) -> None:
+    say(industry_chosen(result), "bold")
+    say(f"{US_AVERAGE}\n")
+    for need in result.needs:
+        title = f"{percent(need.share)} of its {'sales' if result.sells else 'purchases'}: {need.name} ({need.code})"
+        say(title, "bold")
+        for own in need.companies:
+            said = shorten(own.quote.removeprefix(own.name).lstrip(" ,."), 130, placeholder=" …")
+            say(f"  {own.name}{' (known)' * bool(own.known)}: {said}")
+        say("  No company here seems to be in it.\n" * (not need.companies))
+    if not result.needs:
+        say("It has no such trade with other industries that is worth listing.")
