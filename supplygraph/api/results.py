@@ -95,7 +95,7 @@ class ResultMethods(Connection):
             None, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
         )
         data = plotted(self._workspace, kind, company, Relation.parse(first), colour, many(scorer), choices)
-        write_plot(Path(out), kind, data)
+        write_plot(Path(out), data)
 
     @call
     def browser_files(self, folder: File, *, yes: Consent = False) -> Rows[Path]:

@@ -36,11 +36,16 @@ def day_of(item: Any, *, last: bool = False) -> date | None:
     return span[last] if item is not None and (span := days_of(str(item)[:10])) else None
 
 
+def last_day(option: str, given: Day) -> date:
+    if not (day := day_of(given, last=True)):
+        raise InputError(f"Cannot read {option} {given!r}. Write it like 2025-06-30, 2025-06 or 2025.")
+    return day
+
+
 def window(as_of: Day, since: Day = None) -> Window:
-    for option, given in (("--as-of", as_of), ("--since", since)):
-        if given is not None and not day_of(given):
-            raise InputError(f"Cannot read {option} {given!r}. Write it like 2025-06-30, 2025-06 or 2025.")
-    chosen = Window(day_of(as_of, last=True) or date.today(), day_of(since) or date.min)
+    if since is not None:
+        last_day("--since", since)
+    chosen = Window(date.today() if as_of is None else last_day("--as-of", as_of), day_of(since) or date.min)
     if chosen.since > chosen.as_of:
         raise InputError(f"--since {chosen.since} is after --as-of {chosen.as_of}, so no payment would count.")
     return chosen

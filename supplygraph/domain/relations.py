@@ -61,7 +61,7 @@ class Relation(StrEnum):
             verb="competes with",
             phrases="competes?( with)?|(competitor|rival)s? of|competition",
             nouns=("competitor", "rival"),
-            colour="#9c36b5",
+            colour="#b45fdb",
         ),
     )
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from supplygraph.domain.days import Day, day_of, window
+from supplygraph.domain.days import Day, day_of, last_day
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import count
 from supplygraph.domain.settings import Choices, Settings
@@ -40,7 +40,7 @@ def evaluate(
     snapshot = Snapshot.of(workspace)
     rows, earlier = [], None
     if as_of is not None:
-        snapshot, earlier = dated(snapshot, settings, window(as_of).as_of)
+        snapshot, earlier = dated(snapshot, settings, last_day("--as-of", as_of))
     for relation in settings.relations:
         task = snapshot.task(relation, settings, seed)
         for scorer in compared:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from supplygraph.domain.days import last_day
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import companies
@@ -44,6 +45,8 @@ def run_named(workspace: Workspace, name: str, given: Mapping[str, Any]) -> list
             parameters[key] = companies.find(database, str(value)).id
         elif key == "relation":
             parameters[key] = Relation.parse(str(value)).value
+        elif key == "date" and value != default:
+            parameters[key] = str(last_day("--param date", value))
         else:
             try:
                 parameters[key] = type(default)(value)

@@ -10,15 +10,19 @@ from pathlib import Path
 
 from supplygraph.cypher import library
 from supplygraph.domain.outputs import Confirm, ask_before_replacing, replacing
-from supplygraph.domain.relations import NEGATIVE_TYPES, POSITIVE_TYPES, Relation
+from supplygraph.domain.relations import UNRELATED, Relation
 from supplygraph.server import jars
+
+_FALSE = "#f03e3e"
 
 
 def style() -> str:
-    looks = [(name, "#1f3a5f", 4, "<type>") for name in POSITIVE_TYPES]
-    looks += [(relation.inferred, relation.declared.colour, 2, "{confidence}") for relation in Relation]
-    looks += [(name, "#e03131", 1, "<type>") for name in NEGATIVE_TYPES]
-    looks += [("DESCRIBED_LIKE", "#b8c2cc", 1, "like {similarity}")]
+    """Colours are mid tones, which show in the light theme and the dark. A caption reads along its arrow."""
+    looks = [(UNRELATED, _FALSE, 1, "unrelated"), ("DESCRIBED_LIKE", "#8d99a6", 1, "like {similarity}")]
+    for relation in Relation:
+        colour, verb = relation.declared.colour, relation.verb.removesuffix(" with")
+        looks += [(relation.known, colour, 5, verb), (relation.negative, _FALSE, 1, f"not: {verb}")]
+        looks += [(relation.inferred, colour, 1, f"{verb.split()[0]}? {{confidence}}")]
     return _asset("style.grass") + "".join(
         f'relationship.{name} {{\n  color: {colour};\n  shaft-width: {width}px;\n  caption: "{caption}";\n}}\n'
         for name, colour, width, caption in looks
@@ -27,7 +31,7 @@ def style() -> str:
 
 def guide() -> str:
     """The guide, with each `{{name}}` replaced by that library query."""
-    return re.sub(r"\{\{([\w-]+)}}", lambda match: html.escape(library.named(match[1]).body), _asset("guide.html"))
+    return re.sub(r"\{\{([\w-]+)}}", lambda match: html.escape(_titled(library.named(match[1]))), _asset("guide.html"))
 
 
 def install(class_path: Path) -> None:
@@ -46,6 +50,7 @@ def install(class_path: Path) -> None:
 def write_files(folder: Path, confirm: Confirm) -> list[Path]:
     """The style and the queries, as files to drop on any Browser."""
     files = {"style.grass": style()} | {f"{query.name}.cypher": query.text for query in library.queries()}
+    files["parameters.txt"] = _parameters()
     folder.mkdir(parents=True, exist_ok=True)
     for name in files:
         ask_before_replacing(folder / name, lambda path: path.read_bytes() == files[path.name].encode(), confirm)
@@ -53,6 +58,17 @@ def write_files(folder: Path, confirm: Confirm) -> list[Path]:
         with replacing(folder / name) as draft:
             draft.write_text(text, encoding="utf-8")
     return [folder / name for name in files]
+
+
+def _titled(query: library.Query) -> str:
+    """The Browser heads a result with its query's first line."""
+    return f"// {query.summary}\n{query.body}"
+
+
+def _parameters() -> str:
+    """Cypher has no defaults for parameters, but each of these queries takes null for its own."""
+    names = sorted({name for query in library.queries() for name in query.parameters})
+    return ":param {" + ", ".join(f"{name}: null" for name in names) + "}\n"
 
 
 def _asset(name: str) -> str:

@@ -12,6 +12,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from supplygraph.domain.names import count
+from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.values import Inference, KnownEdge
 from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
@@ -69,11 +70,26 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
         tree.add(_text(f"In the graph: {edge_text}, rank {stored.rank}, confidence {stored.confidence}"))
     if not explanation.inferences:
         tree.add(_text("No route joins them, so the scorer has nothing to say."))
-    for inference in sorted(explanation.inferences, key=lambda i: (not i.rank, i.rank)):
+    drawn = explanation.link_relation
+    for inference in sorted(explanation.inferences, key=lambda i: (i.relation is not drawn, not i.rank, i.rank)):
         _add_inference(tree, inference, company, names, most_routes)
     console().print(tree)
-    if explanation.link:
-        say(f"\nIts picture in Neo4j Browser:\n{explanation.link}")
+    if explanation.link and drawn:
+        say(f"\nTo draw {names[explanation.other]} as a {drawn.noun}, open this in a browser, log in and press play.")
+        say(_what_is_drawn(explanation, drawn))
+        say(explanation.link)
+    elif explanation.company and not explanation.stored and not explanation.known:
+        say("\nThe graph has no edge between them for Neo4j Browser to draw.")
+
+
+def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
+    wanted = claim(relation, str(explanation.company), explanation.other)
+    stored = {e.confidence for e in explanation.stored if claim(e.relation, e.source, e.target) == wanted}
+    if not stored:
+        return "It shows what is known of that."
+    if any(i.relation is relation and i.confidence in stored for i in explanation.inferences):
+        return "It shows the strongest three routes."
+    return f"It shows what the last `expand` stored, at {max(stored)}; `expand --full` brings that up to date."
 
 
 def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[str, str], most_routes: int) -> None:

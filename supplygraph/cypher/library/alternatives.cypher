@@ -1,9 +1,14 @@
 // Who could replace a supplier: its known and inferred competitors, and how many of its customers they serve.
-// $supplier: the supplier's id or name
+// $supplier: the supplier's id, name or alias, in any case
 // $min_confidence = 0.0: leave out inferences below this
-MATCH (s:Company) WHERE s.id = $supplier OR s.name = $supplier
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $supplier OR x.name = $supplier RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($supplier)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS s
 MATCH (s)-[r:COMPETES|INFERRED_COMPETES]-(other:Company)
-WHERE other <> s AND coalesce(r.confidence, 1) >= $min_confidence
+WHERE other <> s AND coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
   // A verdict outranks files.
   AND NOT EXISTS { (s)-[no:NOT_COMPETES]-(other) WHERE 'review' IN no.sources }
 WITH s, other, max(type(r) = 'COMPETES') AS known, max(r.confidence) AS confidence

@@ -1,13 +1,23 @@
 // Chains of up to three steps by which one company supplies another, with confidence multiplied along them.
-// $company: a company's id or name
-// $other: the id or name of the company at the end of the chain
+// $company: a company's id, name or alias, in any case
+// $other: the same for the company at the end of the chain
 // $min_confidence = 0.0: leave out inferences below this
 // A known step counts as 1. A chain with a step whose calibration is 'none' has no confidence.
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
-MATCH (other:Company) WHERE other.id = $other OR other.name = $other
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
+WITH c, COLLECT { MATCH (x:Company) WHERE x.id = $other OR x.name = $other RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($other)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS other
 MATCH path = (c) (
   (seller)-[r:SUPPLIES|CONSUMES|INFERRED_SUPPLIES|INFERRED_CONSUMES]-(buyer:Company)
-  WHERE (type(r) ENDS WITH 'SUPPLIES') = (startNode(r) = seller) AND coalesce(r.confidence, 1) >= $min_confidence
+  WHERE (type(r) ENDS WITH 'SUPPLIES') = (startNode(r) = seller) AND coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
 ){1,3} (other)
 WITH nodes(path) AS companies, r AS steps
 WHERE all(i IN range(1, size(companies) - 1) WHERE NOT companies[i] IN companies[..i])

@@ -1,8 +1,18 @@
-// The same routes as paths, for the Browser, with any known edge between the two.
-// $company: a company's id or name
-// $other: the other company's id or name
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
-MATCH (other:Company) WHERE other.id = $other OR other.name = $other
+// The likeliest inference between two companies, with its routes and any known edge, for the Browser.
+// $company: a company's id, name or alias, in any case
+// $other: the other company's id, name or alias, in any case
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
+WITH c, COLLECT { MATCH (x:Company) WHERE x.id = $other OR x.name = $other RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($other)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS other
 MATCH direct = (c)-[r:SUPPLIES|CONSUMES|COMPETES|NOT_SUPPLIES|NOT_CONSUMES|NOT_COMPETES|UNRELATED
   |INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]-(other)
 WITH direct, r, startNode(r) AS a, endNode(r) AS b

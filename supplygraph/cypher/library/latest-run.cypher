@@ -12,4 +12,4 @@ WITH run, pair, type(r) = 'INFERRED_COMPETES' AS rivals, head(collect(r)) AS r
 RETURN startNode(r).name AS company, type(r) AS type, endNode(r).name AS target, r.confidence AS confidence,
        r.reason AS reason, run.id AS run
 ORDER BY confidence DESC, company, target
-LIMIT toInteger($limit)
+LIMIT toInteger(coalesce($limit, 100))

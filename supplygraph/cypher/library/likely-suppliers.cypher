@@ -1,11 +1,16 @@
 // A company's inferred suppliers, from its own list and from theirs, each once at the higher confidence.
-// $company: a company's id or name
+// $company: a company's id, name or alias, in any case
 // $min_confidence = 0.0: leave out inferences below this
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
 MATCH (c)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES]-(other:Company)
-WHERE (type(r) = 'INFERRED_CONSUMES') = (startNode(r) = c) AND r.confidence >= $min_confidence
+WHERE (type(r) = 'INFERRED_CONSUMES') = (startNode(r) = c) AND r.confidence >= coalesce($min_confidence, 0.0)
 WITH other, r ORDER BY r.confidence DESC, r.rank
 WITH other, head(collect(r)) AS best
 RETURN other.id AS id, other.name AS name, best.confidence AS confidence, best.calibration AS calibration,
        startNode(best).name AS inferred_for, best.reason AS reason
-ORDER BY confidence DESC, best.rank, name
+ORDER BY confidence DESC, name

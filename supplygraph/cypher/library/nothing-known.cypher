@@ -2,5 +2,5 @@
 // $limit = 100: the most rows to return
 MATCH (c:Company)
 WHERE NOT EXISTS { (c)-[:SUPPLIES|CONSUMES|COMPETES|NOT_SUPPLIES|NOT_CONSUMES|NOT_COMPETES|UNRELATED]-(:Company) }
-WITH c ORDER BY c.name LIMIT toInteger($limit)
+WITH c ORDER BY c.name LIMIT toInteger(coalesce($limit, 100))
 RETURN c.id AS id, c.name AS name, COUNT { (c)-[:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->() } AS inferred

@@ -1,6 +1,11 @@
 // A company's description, properties, and how many partners are known and inferred.
-// $company: a company's id or name
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
+// $company: a company's id, name or alias, in any case
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
 CALL (c) {
   MATCH (c)-[r:SUPPLIES|CONSUMES|COMPETES|INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]-(other:Company)
   WHERE other <> c

@@ -1,8 +1,18 @@
 // The inferences whose stored routes use a known edge between two companies.
-// $company: a company's id or name
-// $other: the other company's id or name
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
-MATCH (other:Company) WHERE other.id = $other OR other.name = $other
+// $company: a company's id, name or alias, in any case
+// $other: the other company's id, name or alias, in any case
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
+WITH c, COLLECT { MATCH (x:Company) WHERE x.id = $other OR x.name = $other RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($other)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS other
 UNWIND [[c, other], [other, c]] AS ends
 WITH ends[0] AS similar, ends[1] AS related
 // A route starts at the company itself, or at one described like it.

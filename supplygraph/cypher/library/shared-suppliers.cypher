@@ -1,13 +1,18 @@
 // Known suppliers that a company shares with its known or inferred competitors.
-// $company: a company's id or name
+// $company: a company's id, name or alias, in any case
 // $min_confidence = 0.0: leave out inferences below this
-MATCH (c:Company) WHERE c.id = $company OR c.name = $company
+WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
+UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
+  MATCH (x:Company)
+  WHERE toLower(toString($company)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
+  RETURN x
+} END AS c
 MATCH (c)-[ours:SUPPLIES|CONSUMES]-(supplier:Company)-[theirs:SUPPLIES|CONSUMES]-(rival:Company)
 WHERE (type(ours) = 'CONSUMES') = (startNode(ours) = c)
   AND (type(theirs) = 'CONSUMES') = (startNode(theirs) = rival)
   AND rival <> c AND NOT supplier IN [c, rival]
 MATCH (c)-[r:COMPETES|INFERRED_COMPETES]-(rival)
-WHERE coalesce(r.confidence, 1) >= $min_confidence
+WHERE coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
   // A verdict outranks files.
   AND NOT EXISTS { (c)-[no:NOT_COMPETES]-(rival) WHERE 'review' IN no.sources }
   AND NOT EXISTS {

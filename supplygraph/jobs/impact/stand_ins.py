@@ -14,7 +14,7 @@ from supplygraph.scoring.arrays import Pairs, dots, unit
 from supplygraph.scoring.search import Pool
 from supplygraph.workspace.snapshot import Snapshot
 
-_CLOSELY, _SOMEWHAT = 0.4, 0.2
+_CLOSELY, _SOMEWHAT = 0.4, 0.3
 """Centred cosines. Every company has inferred competitors, so one counts only if it is somewhat alike, or sure."""
 _SURE, _NEAREST = 0.5, 8
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from urllib.parse import quote
 
+from supplygraph.domain.relations import Relation
 from supplygraph.graph.queries import library_query
 from supplygraph.workspace.connection import Workspace
 
 
-def picture_link(workspace: Workspace, company: str, other: str) -> str | None:
-    """A link that fills the local Browser's editor with the query for this pair's routes."""
+def picture_link(workspace: Workspace, company: str, other: str, relation: Relation) -> str | None:
+    """A link that fills the local Browser's editor with the query for one claim."""
     if workspace.remote:
         return None
-    values = {"company": _literal(company), "other": _literal(other)}
-    query = re.sub(r"\$(\w+)", lambda match: values[match[1]], " ".join(library_query("draw-routes").body.split()))
+    values = {"company": _literal(company), "other": _literal(other), "relation": _literal(relation)}
+    query = re.sub(r"\$(\w+)", lambda match: values[match[1]], " ".join(library_query("draw-claim").body.split()))
     return f"{workspace.server.browser}&cmd=edit&arg={quote(query, safe=':,')}"
 
 

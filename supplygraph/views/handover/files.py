@@ -11,8 +11,9 @@ from pathlib import Path
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import some
 from supplygraph.domain.outputs import Confirm, ask_before_replacing, replacing
-from supplygraph.views.handover import page, workbook
-from supplygraph.views.handover.report import Report
+from supplygraph.views import html
+from supplygraph.views.handover import workbook
+from supplygraph.views.handover.report import Report, worded
 
 log = logging.getLogger(__name__)
 
@@ -24,22 +25,26 @@ def report_writer(path: Path, confirm: Confirm) -> Write:
     """It asks now, before any work is done."""
     if path.suffix.lower() not in (".xlsx", ".html", ".htm"):
         raise InputError(f"Cannot write {path}. A report's name ends with .xlsx or .html.")
-    form = workbook if path.suffix.lower() == ".xlsx" else page
-    ask_before_replacing(path, form.is_expendable, confirm)
+    is_workbook = path.suffix.lower() == ".xlsx"
+    ask_before_replacing(path, workbook.is_expendable if is_workbook else html.is_expendable, confirm)
 
     def write(report: Report, asked: Mapping[str, object], sources: Sequence[str]) -> None:
-        options = [f"{name.replace('_', ' ').strip()}: {_worded(value)}" for name, value in asked.items() if value]
+        options = [f"{name.replace('_', ' ').strip()}: {_as_typed(value)}" for name, value in asked.items() if value]
         about = {
             "Asked": "; ".join([report.title, *options]),
             "Made": f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}, by supplygraph",
             "Sources": some(sources, 40) or "none named",
         }
+        report = replace(report, tables=[table.without_blank_columns() for table in report.tables])
         with replacing(path) as draft:
-            form.write(draft, replace(report, tables=[table.without_blank_columns() for table in report.tables]), about)
+            if is_workbook:
+                workbook.write(draft, report, about)
+            else:
+                draft.write_text(html.template("report.html").render(report=report, about=about, cell=worded), "utf-8")
         log.info("Wrote %s.", path)
 
     return write
 
 
-def _worded(value: object) -> str:
+def _as_typed(value: object) -> str:
     return "yes" if value is True else ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

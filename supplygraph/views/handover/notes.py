@@ -12,5 +12,5 @@ CONFIDENCE = (
 
 
 def capped(left_out: int, kept: str) -> str:
-    more = f" {left_out:,} more were left out; --max-inferred raises the cap." * bool(left_out)
+    more = f" That leaves out {left_out:,}; --max-inferred raises the cap." * bool(left_out)
     return f"Each has an inference on its path. A tier lists only {kept}.{more}"

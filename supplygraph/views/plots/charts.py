@@ -1,93 +1,87 @@
-"""Charts of scores, scorers and descriptions."""
+"""Charts of scorers and of descriptions."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from plotly import graph_objects as go
-from plotly.subplots import make_subplots
 
-from supplygraph.analysis.plotted import ScoreSample
-from supplygraph.domain.values import Company
-from supplygraph.views.plots.page import COLOURS, label
+from supplygraph.analysis.plotted import Comparison, Descriptions
+from supplygraph.domain.names import count, some, words
+from supplygraph.views.handover.report import Column, Table
+from supplygraph.views.plots.page import COLOURS, PlotPage, plain
 
-
-def scores_figure(sample: ScoreSample) -> Any:
-    judged = sample.calibration == "judged"
-    figure = make_subplots(1, 2, subplot_titles=("Scores of held-out pairs", f"Reliability ({sample.calibration})"))
-    bins = np.histogram_bin_edges(np.concatenate([sample.true, sample.false]), 30)
-    for scores, name, shade in (
-        (sample.false, "judged false" if judged else "offered, not known", COLOURS[3]),
-        (sample.true, "judged true" if judged else "offered and known", COLOURS[0]),
-    ):
-        share = np.histogram(scores, bins)[0] / max(len(scores), 1)
-        bars = {"x": (bins[1:] + bins[:-1]) / 2, "y": share, "marker_color": shade, "opacity": 0.6}
-        figure.add_bar(name=f"{name} ({len(scores):,})", row=1, col=1, **bars)
-    table = sample.reliability
-    figure.add_scatter(
-        x=[0, 1], y=[0, 1], mode="lines", line={"color": "grey", "dash": "dot"}, name="perfect", row=1, col=2
-    )
-    most = max((row["pairs"] for row in table), default=1)
-    figure.add_scatter(
-        x=[row["confidence"] for row in table],
-        y=[row["true"] for row in table],
-        hovertext=[f"{row['pairs']:,} pairs" for row in table],
-        marker={"color": COLOURS[2], "size": [5 + 25 * (row["pairs"] / most) ** 0.5 for row in table]},
-        mode="lines+markers",
-        name="observed (area: pairs)",
-        row=1,
-        col=2,
-    )
-    axes = {
-        "xaxis_title": "score",
-        "yaxis_title": "share of pairs",
-        "xaxis2_title": "confidence",
-        "yaxis2_title": "share true",
-    }
-    return figure.update_layout(
-        title=f"{sample.scorer} on {sample.relation}, cold", barmode="overlay", bargap=0, **axes
-    )
+_MEASURES = {"sampled_hr_at_10": "In the top ten, among 100 random others", "mrr": "Mean reciprocal rank, among all"}
+_FEW_WORDS, _MOST_LISTED, _BARS = 5, 1000, 60
 
 
-def scorers_figure(rows: Sequence[dict[str, Any]], baselines: Sequence[str]) -> Any:
-    measures = {"sampled_hr_at_10": "Sampled HR@10", "mrr": "Mean reciprocal rank"}
-    figure = make_subplots(1, 2, subplot_titles=list(measures.values()), shared_yaxes=True, horizontal_spacing=0.04)
-    ordered = sorted(rows, key=lambda row: row["sampled_hr_at_10"])
-    for column, key in enumerate(measures, 1):
-        value, (low, high) = (
-            np.array([r[key] for r in ordered]),
-            np.array([r[f"{key}_interval"] for r in ordered]).T,
-        )
-        figure.add_scatter(
+def chart(title: str, figure: Any, height: int = 380) -> dict[str, Any]:
+    """The title goes above it on the page, where it can wrap."""
+    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+    figure.update_layout(margin={"l": 10, "r": 10, "t": 30, "b": 10}, legend=legend, dragmode=False)
+    return {"title": title, "height": height, **plain(figure)}
+
+
+def scorers_page(data: Comparison) -> PlotPage:
+    ordered, charts = sorted(data.rows, key=lambda row: row["sampled_hr_at_10"]), []
+    colours = ["grey" if row["scorer"] in data.baselines else COLOURS[0] for row in ordered]
+    for key, title in _MEASURES.items():
+        value, (low, high) = np.array([r[key] for r in ordered]), np.array([r[f"{key}_interval"] for r in ordered]).T
+        dots = go.Scatter(
             x=value,
             y=[row["scorer"] for row in ordered],
             error_x={"array": high - value, "arrayminus": value - low, "color": "#9aa5b1"},
-            marker={
-                "size": 10,
-                "color": ["grey" if r["scorer"] in baselines else COLOURS[0] for r in ordered],
-            },
+            marker={"size": 10, "color": colours},
             mode="markers",
             hoverinfo="x+y",
-            row=1,
-            col=column,
         )
-    title = f"Scorers on {rows[0]['relation']}, {rows[0]['protocol']}, with 95% intervals (baselines in grey)"
-    return figure.update_layout(title=title, showlegend=False).update_xaxes(rangemode="tozero")
+        charts.append(chart(title, go.Figure(dots).update_xaxes(rangemode="tozero"), 100 + 26 * len(ordered)))
+    best = ordered[-1]
+    answer = (
+        f"{best['scorer']} comes first, on {count(best['positives'], 'hidden link')} ({best['protocol']}). Bars are 95% "
+        "intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey."
+    )
+    left_out = [f"{some(data.left_out)}: name one with --scorer, as they need known partners." * bool(data.left_out)]
+    return PlotPage("charts.html", f"Which scorer finds {best['relation']} best", answer, charts, left_out)
 
 
-def descriptions_figure(companies: Sequence[Company]) -> Any:
-    lengths = np.array([len(company.description.split()) for company in companies])
-    width = max(1, int(np.ceil(np.percentile(lengths, 99.5) / 60)))
-    bins = np.minimum(lengths // width, 60)  # the last bar takes the long tail
-    bars = np.unique(bins)
-    hover = []
-    for bar in bars:
-        members = np.flatnonzero(bins == bar)
-        span = f"{lengths[members].min()} to {lengths[members].max()} words: {len(members):,}"
-        hover.append("<br>".join([span, *(label(companies[row].name, 50) for row in members[:5])]))
-    figure = go.Figure(go.Bar(x=(bars + 0.5) * width, y=np.bincount(bins)[bars], hovertext=hover, hoverinfo="text"))
-    title = f"Length of {len(companies):,} descriptions: median {np.median(lengths):.0f} words"
-    title += f", {(lengths == 0).sum():,} empty"
-    return figure.update_layout(title=title, xaxis_title="words", yaxis_title="companies", bargap=0.05)
+def descriptions_page(data: Descriptions) -> PlotPage:
+    lengths = np.array([len(company.description.split()) for company in data.companies] or [0])
+    width = max(1, int(np.ceil(np.percentile(lengths, 99.5) / _BARS)))
+    bars, counts = np.unique(np.minimum(lengths // width, _BARS), return_counts=True)
+    figure = go.Figure(go.Bar(x=(bars + 0.5) * width, y=counts))
+    figure.update_layout(xaxis_title="words", yaxis_title="companies", bargap=0.05)
+    said = ((len(set(words(c.description)) - set(words(c.name))), c) for c in data.companies)
+    # A script without spaces has few words, however much it says.
+    short = sorted(
+        ((n, c) for n, c in said if n < _FEW_WORDS and _is_brief(c.description, c.name)), key=lambda own: own[0]
+    )
+    rows = [
+        [company.name, len(company.description.split()), company.description] for _, company in short[:_MOST_LISTED]
+    ]
+    note = f"Under {_FEW_WORDS} words beyond the name. A sentence on what each makes or does would help most."
+    left_out = [
+        f"{count(data.filtered_out, 'company')} that --where excludes." * bool(data.filtered_out),
+        f"The table has the shortest {len(rows):,} of {len(short):,}." * (len(rows) < len(short)),
+        f"The last bar takes all of {_BARS * width:,} words or more." * bool(bars[-1] == _BARS),
+    ]
+    return PlotPage(
+        "charts.html",
+        "Which descriptions are too short to be useful",
+        f"{len(short):,} of {len(data.companies):,} are. The median has {np.median(lengths):.0f} words.",
+        [chart("The lengths of all", figure)],
+        left_out,
+        [
+            Table(
+                "Too short",
+                [Column("Company", "name"), Column("Words", "number"), Column("Description", "prose")],
+                rows,
+                note,
+            )
+        ],
+    )
+
+
+def _is_brief(description: str, name: str) -> bool:
+    return len(description.encode()) < len(name.encode()) + 60

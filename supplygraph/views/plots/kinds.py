@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 from supplygraph.analysis.plotted import Comparison, Descriptions, Map, Plotted, RouteMap, ScoreSample
-from supplygraph.views.plots import charts, maps
-from supplygraph.views.plots.page import write_page
+from supplygraph.views.plots import charts, maps, routes, scores
+from supplygraph.views.plots.page import PlotPage, write_page
 
 
-def write_plot(path: Path, kind: str, data: Plotted) -> None:
-    write_page(path, kind, _figures(data))
+def write_plot(path: Path, data: Plotted) -> None:
+    write_page(path, _page(data))
 
 
-def _figures(data: Plotted) -> list[Any]:
+def _page(data: Plotted) -> PlotPage:
     match data:
         case Map():
-            return [maps.map_figure(data)]
+            return maps.map_page(data)
         case RouteMap():
-            return maps.routes_figures(data)
+            return routes.routes_page(data)
         case ScoreSample():
-            return [charts.scores_figure(data)]
+            return scores.scores_page(data)
         case Comparison():
-            return [charts.scorers_figure(data.rows, data.baselines)]
+            return charts.scorers_page(data)
         case Descriptions():
-            return [charts.descriptions_figure(data.companies)]
+            return charts.descriptions_page(data)

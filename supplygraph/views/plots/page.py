@@ -3,17 +3,36 @@
 from __future__ import annotations
 
 import html
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from plotly.colors import qualitative
+from plotly.offline import get_plotlyjs
 
 from supplygraph.domain.errors import InputError
 from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
+from supplygraph.views.handover.report import Table, worded
+from supplygraph.views.html import is_expendable, template
 
 COLOURS = [*qualitative.D3[:7], *qualitative.D3[8:], *qualitative.Dark24[5:8]]
 GREY = "#c5ccd3"
-_OPENING = '<!doctype html><html><head><meta charset="utf-8"><title>supplygraph: '
+_OF_RELEASE_1 = b'<!doctype html><html><head><meta charset="utf-8"><title>supplygraph: '
+
+
+@dataclass(frozen=True)
+class PlotPage:
+    template: str
+    title: str
+    answer: str
+    data: Any
+    """What its script draws."""
+    left_out: Sequence[str]
+    tables: Sequence[Table] = ()
+    legend: Sequence[tuple[str, str]] = ()
+    """Names and their colours."""
 
 
 def label(text: object, longest: int = 80) -> str:
@@ -26,16 +45,15 @@ def label(text: object, longest: int = 80) -> str:
 def check_page(path: Path, confirm: Confirm) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {path}. --out needs a name that ends with .html.")
-    ask_before_replacing(path, lambda old: beginning(old).startswith(_OPENING.encode()), confirm)
+    ask_before_replacing(path, lambda old: is_expendable(old) or beginning(old).startswith(_OF_RELEASE_1), confirm)
 
 
-def write_page(path: Path, title: str, figures: list[Any]) -> None:
-    parts = [
-        figure.update_layout(template="plotly_white").to_html(
-            full_html=False, include_plotlyjs=not number, default_height="95vh", config={"displaylogo": False}
-        )
-        for number, figure in enumerate(figures)
-    ]
-    head = f'{_OPENING}{html.escape(title)}</title><link rel="icon" href="data:,"></head>'
+def write_page(path: Path, page: PlotPage) -> None:
+    text = template(page.template).render(page=page, plotly=get_plotlyjs(), cell=worded)
     with replacing(path) as draft:
-        draft.write_text(f"{head}<body>{''.join(parts)}</body></html>", encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")
+
+
+def plain(figure: Any) -> Any:
+    """A figure as JSON can hold it."""
+    return json.loads(figure.update_layout(template="plotly_white", font_size=13).to_json())

@@ -1,0 +1,166 @@
+"""Routes: why this target? Each target gets a diagram, and the same steps as floors above the map."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from plotly import graph_objects as go
+
+from supplygraph.analysis.plotted import RouteMap
+from supplygraph.domain.names import count
+from supplygraph.domain.values import Inference
+from supplygraph.views.handover.report import Column, Table
+from supplygraph.views.inferences import meaning
+from supplygraph.views.plots.page import GREY, PlotPage, label, plain
+
+_ROLES = ("the company", "a similar company", "a known partner of that", "the target")
+_COLOURS = ("#d62728", "#1f77b4", "#2f9e44", "#f08c00")
+_MOST_TARGETS, _MOST_DOTS = 30, 2000
+_BARE = {"showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
+
+
+class Stop(NamedTuple):
+    step: int
+    id: str
+
+
+Hops = dict[tuple[Stop, Stop], tuple[str, bool]]
+"""For each hop, its caption and whether it is a known edge."""
+
+
+def routes_page(data: RouteMap) -> PlotPage:
+    first, drawn = data.inferences[0], data.inferences[:_MOST_TARGETS]
+    names = {company.id: company.name for company in data.companies}
+    places = dict(zip(names, np.nan_to_num(data.places).round(2).tolist(), strict=True))
+    dots = data.places[~np.isnan(data.places[:, 0])]
+    dots = dots[:: 1 + len(dots) // _MOST_DOTS].round(2)
+    floor = go.Scatter3d(x=dots[:, 0], y=dots[:, 1], z=np.zeros(len(dots)), mode="markers", hoverinfo="skip")
+    targets = [
+        {
+            "name": f"{own.rank}. {own.name}",
+            "reason": f"{own.name}, confidence {own.confidence}. {own.reason}. {_routes_shown(own)}",
+            "flat": _bare(_flat(hops := _hops(own), names)),
+            "raised": _bare(_raised(hops, names, places)),
+        }
+        for own in drawn
+    ]
+    contents = {"targets": targets, "floor": plain(go.Figure(floor.update(marker={"size": 2, "color": GREY})))["data"]}
+    columns = [
+        Column("Rank", "number"),
+        Column("Company", "name"),
+        Column("Confidence", "number"),
+        Column("Why", "prose"),
+    ]
+    rows = [[own.rank, own.name, own.confidence, own.reason] for own in data.inferences]
+    left_out = [
+        "All but each target's three strongest routes. `explain` lists the rest.",
+        f"Pictures for the targets after the first {_MOST_TARGETS}." * (len(drawn) < len(data.inferences)),
+        f"The floor shows {len(dots):,} of {count(len(names), 'company')}." * (len(dots) < len(names)),
+    ]
+    return PlotPage(
+        "routes.html",
+        f"Why these are likely {first.relation} of {names[str(first.company)]}",
+        "Choose a target. A route runs through a company like this one, and one of that company's known partners.",
+        contents,
+        left_out,
+        [Table("All targets", columns, rows, f"Here {meaning(first.calibration, first.base_rate)}.")],
+        list(zip(_ROLES, _COLOURS, strict=True)),
+    )
+
+
+def _routes_shown(inference: Inference) -> str:
+    return (
+        f"Routes drawn: {len(inference.routes)} of {inference.route_count}." if inference.routes else "It has no route."
+    )
+
+
+def _hops(inference: Inference) -> Hops:
+    """A route that starts at the company's own edge, or whose edge ends at the target, skips a step."""
+    start, end, hops = Stop(0, str(inference.company)), Stop(3, inference.id), {}
+    for route in inference.routes:
+        similar = start if route.similar == start.id else Stop(1, route.similar)
+        related = end if route.related == end.id else Stop(2, route.related)
+        captions = (
+            f"like {route.company_similarity:.2f}",
+            inference.relation.verb,
+            f"like {route.target_similarity:.2f}",
+        )
+        for step, pair in enumerate(pairwise((start, similar, related, end))):
+            if pair[0] != pair[1]:
+                hops[pair] = captions[step], step == 1
+    return hops or {(start, end): ("no route", False)}
+
+
+def _stops(hops: Hops) -> list[Stop]:
+    return sorted(dict.fromkeys(stop for pair in hops for stop in pair), key=lambda stop: stop.step)
+
+
+def _slots(hops: Hops) -> dict[Stop, float]:
+    """Side by side within a step, from -1 to 1. A lone one stands aside if a hop has to pass it."""
+    slots = {}
+    for step in range(4):
+        own = [stop for stop in _stops(hops) if stop.step == step]
+        passed = any(a.step < step < b.step for a, b in hops)
+        spread = [(0,), (-0.7, 0.7), (-1, 0, 1)][len(own) - 1] if own else ()
+        slots |= dict(zip(own, (1, -1, 0) if passed else spread, strict=False))
+    return slots
+
+
+def _caption(stop: Stop, names: Mapping[str, str]) -> dict[str, Any]:
+    lines = textwrap.wrap(names[stop.id], 15, max_lines=3, placeholder="…")
+    looks = {"bgcolor": "white", "bordercolor": _COLOURS[stop.step], "borderwidth": 2, "borderpad": 3, "font_size": 12}
+    return {"text": "<br>".join(map(label, lines)), **looks}
+
+
+def _line(known: bool, width: float) -> dict[str, Any]:
+    return {"color": "#1f3a5f", "width": 2 * width} if known else {"color": "#7b8794", "width": width, "dash": "dash"}
+
+
+def _flat(hops: Hops, names: Mapping[str, str]) -> Any:
+    slots, figure = _slots(hops), go.Figure()
+    for (a, b), (caption, known) in hops.items():
+        figure.add_scatter(x=[slots[a], slots[b]], y=[a.step, b.step], mode="lines", line=_line(known, 1.5))
+        along = (0.62 if a.step == 0 else 0.42) / (b.step - a.step)
+        x, y = slots[a] + along * (slots[b] - slots[a]), a.step + along * (b.step - a.step)
+        figure.add_annotation(x=x, y=y, text=caption, showarrow=False, bgcolor="white", font_size=12)
+    for stop, slot in slots.items():
+        figure.add_annotation(x=slot, y=stop.step, showarrow=False, **_caption(stop, names))
+    axis = {"visible": False, "fixedrange": True}
+    return figure.update_layout(
+        xaxis=axis | {"range": [-1.55, 1.55]}, yaxis=axis | {"range": [3.3, -0.3]}, hovermode=False
+    )
+
+
+def _raised(hops: Hops, names: Mapping[str, str], places: Mapping[str, list[float]]) -> Any:
+    def xyz(*stops: Stop) -> dict[str, list[float]]:
+        return dict(zip("xyz", map(list, zip(*((*places[s.id], s.step) for s in stops), strict=True)), strict=True))
+
+    figure, stops = go.Figure(), _stops(hops)
+    for pair, (_, known) in hops.items():
+        figure.add_scatter3d(**xyz(*pair), mode="lines", line=_line(known, 3), hoverinfo="skip")
+    marker = {"size": 5, "color": [_COLOURS[stop.step] for stop in stops]}
+    figure.add_scatter3d(**xyz(*stops), mode="markers", marker=marker, hoverinfo="skip")
+    # Similar companies lie close together, so their labels are set apart.
+    captions = [
+        {key: own[0] for key, own in xyz(stop).items()}
+        | {"ax": 115 * slot, "ay": -22, "arrowcolor": GREY}
+        | _caption(stop, names)
+        for stop, slot in _slots(hops).items()
+    ]
+    scene = {f"{axis}axis": {"visible": False} for axis in "xyz"} | {
+        "annotations": captions,
+        "aspectmode": "manual",
+        "aspectratio": {"x": 0.7, "y": 0.7, "z": 1.25},
+        "camera": {"eye": {"x": 1.35, "y": 1.35, "z": 0.3}},
+    }
+    return figure.update_layout(scene=scene)
+
+
+def _bare(figure: Any) -> Any:
+    drawn = plain(figure.update_layout(**_BARE))
+    del drawn["layout"]["template"]  # larger than the figure itself, and nothing of it would show
+    return drawn
