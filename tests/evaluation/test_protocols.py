@@ -10,11 +10,14 @@ from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.evaluation.holdout import hold_out
 from supplygraph.jobs.evaluate import measure
+from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.registry import SCORERS
 from supplygraph.workspace.snapshot import Snapshot
 from tests.support import planted
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
+# The industry tables are a later year of BEA's own links, so there they would give the answers away.
+ON_BEA = Evidence(["industries"])
 
 
 def iwsc(labels, relation):
@@ -55,10 +58,10 @@ def test_evidence_meets_its_floors_on_iwsc(data):
 @pytest.mark.parametrize(("relation", "multiple", "skill"), [(TRADE[0], 1.25, 0), (TRADE[1], 1.15, 0.1)])
 def test_evidence_keeps_its_lead_on_bea(data, relation, multiple, skill):
     task = public("bea").task(relation, Settings())
-    found = cold("evidence", task)
+    found = measure(ON_BEA, task, "cold")
     assert found["mrr"] >= multiple * cold("tsr-e", task)["mrr"]
     assert (found["calibration"], found["ece"] <= 0.05, found["brier_skill"] > skill) == ("known", True, True)
-    own, hidden = (hold_out(SCORERS["evidence"], task, warm=True, own_edges=flag) for flag in (True, False))
+    own, hidden = (hold_out(ON_BEA, task, warm=True, own_edges=flag) for flag in (True, False))
     assert own.summary(390, 0)["mrr"] > hidden.summary(390, 0)["mrr"]
 
 
@@ -84,9 +87,8 @@ def test_with_labels_shuffled_evidence_falls_to_the_baselines(data):
     task = public("bea").task(Relation.CUSTOMERS, Settings())
     shuffled = task.seeing(replace(task.labels, target=np.random.default_rng(0).permutation(task.labels.target)))
     baseline = max(cold(name, shuffled)["sampled_hr_at_10"] for name in ("popularity", "cosine", "random"))
-    assert (
-        cold("evidence", shuffled)["sampled_hr_at_10"] <= baseline + 0.03 < cold("evidence", task)["sampled_hr_at_10"]
-    )
+    spoiled, whole = (measure(ON_BEA, own, "cold")["sampled_hr_at_10"] for own in (shuffled, task))
+    assert spoiled <= baseline + 0.03 < whole
 
 
 def test_partners_that_are_withheld_are_not_credited_as_offered():
