@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+BENCHMARKS := accuracy networks first_week questions sourcing names loading soak
 
-.PHONY: demo install test floors lint docs bench accuracy soak names loading movielens
+.PHONY: demo install test floors lint docs bench movielens $(BENCHMARKS)
 
 demo: install
 	@$(BIN)/supplygraph demo $(if $(IWSC),"$(IWSC)")
@@ -30,7 +31,7 @@ lint: .venv/.dev
 docs: .venv/.dev
 	$(BIN)/python docs/python_reference.py
 
-accuracy soak names loading: .venv/.dev
+$(BENCHMARKS): .venv/.dev
 	$(BIN)/python -m benchmarks.$@
 
 bench: .venv/.bench

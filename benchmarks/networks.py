@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import csv
 import sys
 import zlib
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.data import network
+from benchmarks.data import DATA, network, real_network
 from benchmarks.report import table
+from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER
+from supplygraph.embedding.choose import open_encoder
+from supplygraph.jobs.evaluate import dated, measure
+from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.workspace.snapshot import Snapshot
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.evaluation.metrics import reliability
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
-from supplygraph.scoring.arrays import blocks, entries
+from supplygraph.scoring.arrays import Pairs, blocks, entries
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.folds import partly_hidden
@@ -44,12 +52,14 @@ class Trial(NamedTuple):
         return entries(self.hidden, self.company, self.target) > 0
 
 
-def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", top=20):
+def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", top=20, bulk=False):
     """Hide the edges of a random fifth of the companies; if `warm`, 30% of them. `edges` thins out the rest.
 
     `half` draws that fifth from the companies that settings were chosen on (0), or from the others (1).
+    `name` is that of a network, or a snapshot.
     """
-    snapshot, generator, scorer = network(name), np.random.default_rng(seed), SCORERS.get(scorer, scorer)
+    snapshot = network(name) if isinstance(name, str) else name
+    generator, scorer = np.random.default_rng(seed), SCORERS.get(scorer, scorer)
     catalogue, labels = snapshot.catalogue, snapshot.labels
     among = [row for row, id_ in enumerate(catalogue.ids) if half in (None, zlib.crc32(id_.encode()) % 2)]
     rows = np.sort(generator.permutation(among)[: len(catalogue) // 5])
@@ -58,7 +68,7 @@ def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", 
     visible = visible if edges is None else visible.keep(generator.permutation(len(visible.source)) < edges)
     models = {}
     for relation in TRADE:
-        task = replace(snapshot.task(relation, Settings()), labels=visible)
+        task = replace(snapshot.task(relation, Settings()), labels=visible, bulk=bulk)
         if (fitted := scorer.fitted_for(relation, None)) not in models:
             models[fitted] = Model.fit(scorer, replace(task, relation=fitted))
         inferrer = Inferrer(scorer, task, models[fitted])
@@ -170,8 +180,47 @@ def candidates():
     table("Candidates against all pairs", ["", "top ten kept", "recall@20 lost"], rows)
 
 
+def back_test():
+    """Learn from the links that had begun by the end of 2016, and rank those that began later."""
+    with (DATA / "disclosed" / "relationships.csv").open(encoding="utf-8") as file:
+        begun = {(row["source"], row["target"]): date(int(row["first_year"]), 1, 1) for row in csv.DictReader(file)}
+    whole = network("disclosed")
+    edges = [replace(edge, properties={"since": begun[edge.key[:2]]}) for edge in whole.edges]
+    snapshot, earlier = dated(Snapshot(whole.catalogue, edges), Settings(), date(2016, 12, 31))
+    keys, rows = ("hits_at_10", "offered_hits_at_10", "mrr"), []
+    for name in ("evidence", "tsr-e", "popularity", "cosine", "random"):
+        found = [measure(SCORERS[name], snapshot.task(own, Settings()), "dated", earlier) for own in TRADE]
+        rows.append([name, *(pair([own[key] for own in found]) for key in keys)])
+    table(f"{found[0]['positives']:,} links that began after 2016: customers, suppliers", ["scorer", *keys], rows)
+
+
+def quantised():
+    whole, rows = network("disclosed"), []
+    texts = [company.description for company in whole.catalogue.companies]
+    for name in BUILT_IN:
+        catalogue = Catalogue(whole.catalogue.companies, open_encoder(name).encode(texts), name)
+        rows.append([name, pair(recall(Snapshot(catalogue, whole.edges), range(3)))])
+    table("Recall@20 on disclosed, cold, by encoder", ["encoder", "customers, suppliers"], rows)
+
+
+def indexed():
+    """Among all the profiles, with the index forced on at a size a little below its own."""
+    companies, vectors, edges = real_network(36_000)
+    found = []
+    for start in (10**9, 0):
+        fresh = Snapshot(Catalogue(companies, vectors, DEFAULT_ENCODER.name), edges)
+        with patch("supplygraph.scoring.search.INDEX_FROM", start):
+            found.append(list(trials(fresh, 0, bulk=True)))
+    rows = []
+    for both in zip(*found, strict=True):
+        tens = (Pairs(own.company, own.target, -np.arange(len(own.target))).top(10) for own in both)
+        kept = np.isin(*(own.at * len(companies) + own.to for own in tens)).mean()
+        rows.append([both[0].inferrer.task.relation, kept, *(own.true.sum() / own.hidden.nnz for own in both)])
+    table("Through the index", ["", "top ten kept", "recall@20, exact", "indexed"], rows)
+
+
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates)}
+    sections = {f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates, back_test, quantised, indexed)}
     with threadpool_limits(1):
         for section in sys.argv[1:] or sections:
             sections[section]()

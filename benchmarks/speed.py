@@ -1,6 +1,6 @@
 """The tables of docs/performance.md: each piece of work beside its reference, in one run.
 
-Usage: `[SIZE...] [PART...]`, where a part is scoring, index, graph, embedding or start.
+Usage: `[SIZE...] [PART...]`, where a part is start, embedding, scoring, index, graph, alone or impact.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks.data import listed_companies, synthetic_edges
 from benchmarks.report import ratio, seconds, table
-from benchmarks.speed_in_neo4j import graph
-from supplygraph.domain.encoders import DEFAULT_ENCODER
+from benchmarks.speed_in_neo4j import alone, graph, impact
+from supplygraph.domain.encoders import DEFAULT_ENCODER, INT8_ENCODER
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.embedding.choose import open_encoder
@@ -89,12 +89,13 @@ def embedding(_):
     from sentence_transformers import SentenceTransformer
 
     texts = [company.description for company in listed_companies(1500)[0]]
-    reference, own = SentenceTransformer(DEFAULT_ENCODER.name, device="cpu"), open_encoder(DEFAULT_ENCODER.name)
-    for encoder in (reference, own):
+    encoders = {"sentence-transformers": SentenceTransformer(DEFAULT_ENCODER.name, device="cpu")}
+    encoders |= {"supplygraph": open_encoder(DEFAULT_ENCODER.name), "--model int8": open_encoder(INT8_ENCODER.name)}
+    for encoder in encoders.values():
         encoder.encode(texts[:50])
-    theirs, ours = (seconds(encoder.encode, texts) for encoder in (reference, own))
-    row = [f"{len(texts) / theirs:.0f}", f"{len(texts) / ours:.0f}", f"{theirs / ours:.2f}x"]
-    table("Embedding, texts a second", ["sentence-transformers", "supplygraph", "as fast"], [row])
+    timings = [seconds(encoder.encode, texts) for encoder in encoders.values()]
+    row = [f"{len(texts) / timing:.0f}, {timings[0] / timing:.2f}x" for timing in timings]
+    table("Embedding, texts a second", list(encoders), [row])
 
 
 def start(_):
@@ -105,7 +106,7 @@ def start(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, embedding, scoring, index, graph)}
+    parts = {part.__name__: part for part in (start, embedding, scoring, index, graph, impact)}
     chosen_sizes = [int(word) for word in sys.argv[1:] if word.isdigit()] or [3600, 36000]
     for part in [word for word in sys.argv[1:] if not word.isdigit()] or parts:
-        parts[part](chosen_sizes)
+        (parts | {"alone": alone})[part](chosen_sizes)

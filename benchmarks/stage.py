@@ -36,7 +36,8 @@ def write_files(folder: Path, companies, vectors, edges) -> list[Path]:
         ]
     }
     if edges:
-        tables["edges.csv"] = [("source", "target", "type"), *(edge.key for edge in edges)]
+        more = list(edges[0].properties)
+        tables["edges.csv"] = [("source", "target", "type", *more), *((*e.key, *map(e.get, more)) for e in edges)]
     for name, rows in tables.items():
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)

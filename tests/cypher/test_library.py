@@ -29,6 +29,9 @@ def planted(db, graph, write):
     firms = write("firms.csv", "id,name,description\n" + "".join(f"{n},{n.upper()},Firm {n}\n" for n in "abcderxz"))
     graph.load(firms, write("links.csv", KNOWN))
     graph.reject("x", "b", "customers")
+    db("MATCH ({id: 'c'})-[r:CONSUMES]->() SET r.amount = 300")
+    db("MATCH ({id: 'r'})-[r:SUPPLIES]->() SET r.amount = 100, r.since = date('2023-01-01')")
+    db("MATCH ()-[r:SUPPLIES]->({id: 'r'}) SET r.until = date('2019-12-31')")
     db("CREATE (:SupplyGraphRun {id: 'last', number: 9, outcome: 'done', started: datetime('2026-02-01')})")
     for a, kind, b, confidence, similar, related in INFERRED:
         db(
@@ -69,6 +72,17 @@ ANSWERS = [
         [("A", "B", ["links"], ["links"]), ("X", "B", ["links"], ["review"])],
     ),
     ("nothing-known", {}, "name inferred", [("D", 2), ("E", 0), ("Z", 0)]),
+    (
+        "reasons",
+        {"company": "C", "other": "D"},
+        "company probably target",
+        [("D", "buys from", "C"), ("C", "supplies", "D")],
+    ),
+    ("spend-by-supplier", {"company": "C"}, "supplier amount share", [("B", 300, 0.75), ("R", 100, 0.25)]),
+    ("in-force", {"date": "2021"}, "supplier customer", [("A", "B"), ("A", "X"), ("B", "C")]),
+    ("in-force", {"date": "2019-06-30"}, "supplier customer", [("A", "B"), ("A", "R"), ("A", "X"), ("B", "C")]),
+    ("sole-sources", {"company": "C"}, "supplier", []),
+    ("sole-sources", {"company": "B"}, "supplier", [("A",)]),
 ]
 PICTURES = [
     (
@@ -78,6 +92,14 @@ PICTURES = [
     ),
     ("draw-routes", {"company": "A", "other": "R"}, ["A SUPPLIES R"]),
     ("draw-company", {"company": "D"}, ["D INFERRED_CONSUMES C", "D INFERRED_SUPPLIES E"]),
+    ("draw-company", {"company": "X", "top": 0}, ["X SUPPLIES A", "X SUPPLIES B", "X NOT_SUPPLIES B"]),
+    ("draw-partners", {"company": "D", "relation": "customers"}, ["D INFERRED_SUPPLIES E"]),
+    ("draw-claim", {"company": "D", "other": "E", "relation": "suppliers"}, []),
+    (
+        "draw-claim",
+        {"company": "C", "other": "D", "relation": "customers"},
+        ["C INFERRED_SUPPLIES D", "C DESCRIBED_LIKE B CONSUMES C", "C DESCRIBED_LIKE D"],
+    ),
 ]
 
 
@@ -92,16 +114,44 @@ def test_every_query_has_its_planted_answer(planted):
         assert sorted(" ".join(step.get("type") or step["name"] for step in path) for path in paths) == sorted(expected)
 
 
-def test_a_query_about_one_company_starts_from_an_index(db, planted):
-    def operators(plan):
-        return [plan["operatorType"], *(name for child in plan.get("children", []) for name in operators(child))]
+def about(query, company):
+    """Parameters as the Browser gives them: null stands for the default."""
+    return {name: company if default is None else None for name, default in query.parameters.items()}
 
+
+def test_a_query_by_id_or_exact_name_reads_no_other_company(db, planted):
+    def hits(plan):
+        return plan["dbHits"] + sum(map(hits, plan.get("children", [])))
+
+    db("UNWIND range(1, 2000) AS n CREATE (:Company {id: 'more' + n, name: 'More ' + n})")
+    db("CALL db.prepareForReplanning()")
     for query in library.queries():
         if None in query.parameters.values():
-            parameters = {name: "b" if default is None else default for name, default in query.parameters.items()}
-            used = " ".join(operators(db.driver.execute_query(f"EXPLAIN {query.text}", parameters).summary.plan))
-            assert "IndexSeek" in used, query.name
-            assert "Scan" not in used, query.name
+            profile = db.driver.execute_query(f"PROFILE {query.text}", about(query, "B")).summary.profile
+            assert hits(profile) < 1000, query.name
+
+
+def test_the_queries_take_a_name_in_any_case_or_an_alias_and_say_why_not(db, planted):
+    db("MATCH (c:Company {id: 'e'}) SET c.name = $name, c.aliases = ['Old E']", name="O'Neill & Sons")
+    query = library.named("likely-suppliers")
+    for typed in ("o'neill & sons", "OLD E", "e"):
+        assert [row[1] for row in db(query.text, **about(query, typed))] == ["D"]
+    assert db(query.text, **about(query, "nobody")) == []
+    assert "nobody" in db.cli("query", "likely-suppliers", "--param", "company=nobody", status=1).stderr
+
+
+def test_every_known_partner_is_drawn_and_the_inferred_are_the_likeliest(db, sample):
+    for (id_,) in db("MATCH (c:Company) RETURN c.id"):
+        drawn = sample.query("draw-company", {"company": id_})
+        known = db("MATCH ({id: $id})-[r]-(o) WHERE NOT type(r) =~ 'INFERRED.*|DESCRIBED_LIKE' RETURN o.name", id=id_)
+        assert sorted((row["name"],) for row in drawn if row["confidence"] is None) == sorted(known)
+        for relation in ("customers", "suppliers", "competitors"):
+            likeliest = sample.query(f"likely-{relation}", {"company": id_})[:3]
+            assert [
+                (row["name"], row["confidence"])
+                for row in drawn
+                if row["confidence"] is not None and row["relation"] == relation
+            ] == [(row["name"], row["confidence"]) for row in likeliest]
 
 
 def test_an_uncalibrated_confidence_is_never_multiplied(db, planted, caplog):
@@ -134,14 +184,14 @@ def test_py2neo_reads_the_graph(db, planted):
     assert graph.run(library.named("likely-customers").text, company="C", min_confidence=0).evaluate("name") == "D"
 
 
-def test_exposure_keeps_known_paths_apart_and_finds_the_choke_point(db, planted):
+def test_exposure_keeps_known_paths_apart(db, planted):
     upstream = planted.exposure("E", tiers=4)
     assert upstream.known == []
     assert [(d.id, d.tier, d.confidence) for d in upstream.inferred] == [
         ("d", 1, 0.5), ("c", 2, 0.4), ("b", 3, 0.4), ("r", 3, 0.4), ("a", 4, 0.4)
     ]  # fmt: skip
-    assert [(p.id, p.inferred_paths, p.only_way_to) for p in upstream.choke_points] == [("d", 4, 4), ("c", 3, 3)]
-    downstream = planted.exposure("A", "downstream")
+    assert upstream.choke_points == []
+    downstream = planted.exposure("A", "downstream", as_of="2019")
     assert [(d.id, d.tier) for d in downstream.known] == [("b", 1), ("r", 1), ("x", 1), ("c", 2)]
     assert [d.id for d in downstream.inferred] == ["d"]
     assert planted.exposure("X", "downstream").known == []

@@ -1,10 +1,12 @@
 """Neo4j Browser in a real Chromium."""
 
-import os
+from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
+from supplygraph.domain.relations import Relation
 from tests.support import Neo4j
+from tests.views.pages import keep_picture
 
 expect.set_options(timeout=30_000)
 
@@ -24,25 +26,50 @@ def run_editor(page):
     return frames.first
 
 
-def test_the_guide_leads_from_a_company_to_its_routes(local_sample, local_server, page):
+def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sample, local_server, page):
+    company = "Sailor's Rest"
+    local_sample.add(company, "A small seaside hotel with a restaurant.")
+    local_sample.accept(company, "Millrace Bakery", "suppliers")
+    local_sample.expand()
+    second = local_sample.recommend(company, "suppliers")[1]
     log_in(page, local_server, local_server.browser)
-    for slide in range(4):
-        page.locator("[data-testid=carousel] pre.runnable").click()
-        frame = run_editor(page)
-        if slide == 0:
-            expect(frame).to_contain_text("min_confidence")
-        elif slide == 3:
-            expect(frame.locator("table")).to_contain_text("strength")
-        else:
-            expect(frame.locator("g.node").nth(2)).to_be_visible()
-            expect(frame.locator("g.node circle.b-outline").first).to_have_attribute("fill", "#dcebfa")
-            expect(frame.locator("g.relationship").filter(has_text="0.").first).to_be_attached()
-            if folder := os.environ.get("SUPPLYGRAPH_SCREENSHOTS"):
-                page.wait_for_timeout(2000)
-                frame.screenshot(path=f"{folder}/guide-{slide}.png")
-        if slide < 3:
+    guide = page.locator("[data-testid=carousel]")
+
+    def step(typed=None, box=0, turn=True):
+        if turn:
             page.locator("[data-testid=nextSlide]").click()
+        if typed is not None:
+            guide.locator("input").fill("")
+            guide.locator("input").press_sequentially(typed)
+        guide.locator("pre.runnable").nth(box).click()
+        return run_editor(page)
+
+    expect(step("nobody", turn=False)).to_contain_text('"found": "No company has a name')
+    expect(step("SAILOR'S", turn=False)).to_contain_text(f'"found": "{company}')
+    frame = step()
+    expect(frame.locator("g.node").filter(has_text="Millrace")).to_be_visible()
+    expect(frame.locator("g.node circle.b-outline").first).to_have_attribute("fill", "#dcebfa")
+    expect(frame.locator("g.relationship").filter(has_text="buys?").first).to_be_attached()
+    keep_picture(page, "guide-company")
+    expect(step().locator("g.node").nth(2)).to_be_visible()
+    expect(step(second.name.lower())).to_contain_text(f'"found": "{second.name}, among its suppliers')
+    expect(step().locator("table")).to_contain_text(second.reason)
+    expect(step(box=1, turn=False).locator("g.relationship").filter(has_text="like").first).to_be_attached()
+    keep_picture(page, "guide-routes")
     assert page.outside == []
+
+
+def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local_sample, local_server):
+    with Neo4j(local_server.address) as db:
+        pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= 6 RETURN DISTINCT a.id, b.id")
+        asked = [local_sample.explain(*ends, own) for pair in pairs for ends in (pair, pair[::-1]) for own in Relation]
+        linked = [shown for shown in asked if shown.link and shown.inferences and shown.inferences[0].rank]
+        assert len(linked) > 20
+        for shown in linked:
+            rows, (claim,) = db(parse_qs(urlparse(shown.link).query)["arg"][0]), shown.inferences
+            assert {confidence for confidence, _, _ in rows} == {claim.confidence}
+            on_routes = {end for route in claim.routes[:3] for end in (route.similar, route.related)}
+            assert {node["id"] for *_, path in rows for node in path.nodes} == {shown.company, shown.other, *on_routes}
 
 
 def test_the_link_of_explain_draws_any_pair(local_sample, local_server, page):

@@ -1,33 +1,102 @@
-import os
+"""Each plot answers the question that it is opened for, in a real Chromium."""
 
+from itertools import combinations
+
+import pytest
 from playwright.sync_api import expect
 
-NAME = "</script><b>"
+from tests.views.pages import PHONE, fits_across, keep_picture
+
+NAME = "</script><b>Dune"
 
 
-def test_every_plot_draws_offline_and_names_stay_text(sample, page, tmp_path):
-    sample.add(NAME, "A small seaside hotel with a restaurant.")
-    plots = {
-        "map": {"colour": "sector"},
-        "routes": {"company": NAME, "relation": "suppliers"},
-        "scores": {"scorer": "tsr-e"},
-        "scorers": {"scorer": "tsr-e", "relation": "competitors"},
-        "descriptions": {},
-    }
-    for kind, options in plots.items():
-        sample.plot(kind, tmp_path / f"{kind}.html", **options)
-        page.goto((tmp_path / f"{kind}.html").as_uri())
-        expect(page.locator(".js-plotly-plot .gtitle")).to_have_count(2 if kind == "routes" else 1, timeout=60_000)
-        if kind == "routes":
-            expect(page.locator(".gtitle").first).to_contain_text(NAME)
-            expect(page.locator(".gl-container canvas").last).to_be_attached()
-            spot = page.evaluate("""() => {
-                const plot = document.querySelector('.js-plotly-plot'), {xaxis: x, yaxis: y} = plot._fullLayout;
-                const dot = plot._fullData.at(-1), box = plot.getBoundingClientRect();
-                return [box.x + x._offset + x.l2p(dot.x[0]), box.y + y._offset + y.l2p(dot.y[0])];
-            }""")
-            page.mouse.move(*spot, steps=3)
-            expect(page.locator(".hovertext").first).to_contain_text(NAME)
-        if folder := os.environ.get("SUPPLYGRAPH_SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{kind}.png", full_page=True)
+@pytest.fixture
+def show(sample, page, tmp_path):
+    """Afterwards, the plot must fit a phone, say what it left out, and have no way to upload anything."""
+
+    def show(kind, **options):
+        sample.plot(kind, tmp_path / "plot.html", **options)
+        page.goto((tmp_path / "plot.html").as_uri())
+        expect(page.locator(".js-plotly-plot").first).to_be_visible(timeout=60_000)
+        keep_picture(page, shown.setdefault("kind", kind))
+
+    shown = {}
+    yield show
+    page.set_viewport_size(PHONE)
+    assert fits_across(page)
+    keep_picture(page, f"{shown['kind']}-phone")
+    expect(page.locator("footer")).to_contain_text("Left out")
+    buttons = page.locator(".modebar-btn").evaluate_all("all => all.map(button => button.dataset.title)")
+    assert buttons
+    assert not [title for title in buttons if "share" in title.lower() or "cloud" in title.lower()]
     assert (page.outside, page.errors) == ([], [])
+
+
+def apart(locator):
+    boxes = locator.evaluate_all("all => all.map(own => own.getBoundingClientRect().toJSON())")
+    return len(boxes) > 1 and all(
+        a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
+        for a, b in combinations(boxes, 2)
+    )
+
+
+def test_the_map_finds_a_company_and_shows_its_partners(sample, show, page):
+    sample.add(NAME, "A small seaside hotel with a restaurant.")
+    sample.accept(NAME, "Millrace Bakery", "suppliers")
+    show("map", colour="sector")
+    expect(page.locator("#labels span").nth(20)).to_be_visible()
+    assert apart(page.locator("#labels span"))
+    page.get_by_role("searchbox").fill("dune")
+    expect(page.locator("#labels .marked").first).to_have_text(NAME)
+    page.locator("#chosen").get_by_role("button", name="Millrace Bakery").click()
+    expect(page.locator("#chosen h2")).to_have_text("Millrace Bakery")
+    keep_picture(page, "map-chosen")
+    page.get_by_role("searchbox").fill("dune")
+    expect(page.locator("#chosen h2")).to_have_text(NAME)
+    page.locator("#chosen").evaluate("panel => panel.replaceChildren()")
+    page.locator("#map").hover()  # the chosen company is in the middle
+    page.wait_for_timeout(300)
+    page.locator("#map").click()
+    expect(page.locator("#chosen")).to_contain_text("Known suppliers (1)")
+
+
+def test_routes_name_their_companies_and_give_the_reason(sample, show, page):
+    sample.add(NAME, "A small seaside hotel with a restaurant.")
+    show("routes", company=NAME, relation="suppliers")
+    second = sample.recommend(NAME, "suppliers")[1]
+    page.get_by_role("button", name=f"2. {second.name}").click()
+    expect(page.locator("#reason")).to_contain_text(second.reason)
+    for view in ("#flat", "#raised"):
+        expect(page.locator(view)).to_contain_text("</script>")
+        expect(page.locator(view)).to_contain_text(second.name.split()[0])
+    assert apart(page.locator("#flat .annotation rect.bg"))
+
+
+def test_a_cut_keeps_as_many_edges_as_its_row_says(db, sample, show, page):
+    show("scores", relation="suppliers")
+    option, kept = page.locator("tbody tr").nth(3).locator("td").all_inner_texts()[:2]
+    db.cli("expand", "--relation", "suppliers", *option.split())
+    assert len(db.edges("INFERRED_CONSUMES")) == int(kept)
+
+
+def test_short_descriptions_are_listed(sample, show, page):
+    sample.add(NAME, "Hotels")
+    show("descriptions")
+    expect(page.locator("td.name")).to_have_text([NAME])
+
+
+def test_lir_is_compared_warm(show, page):
+    show("scorers", scorer=["tsr-e", "lir"], relation="competitors")
+    expect(page.locator(".answer")).to_contain_text("warm")
+    expect(page.locator(".chart").first).to_contain_text("lir")
+
+
+def test_an_option_is_honoured_or_reported(db, sample, tmp_path):
+    def plot(*words, status=0):
+        return db.cli("plot", *words, "--out", tmp_path / "plot.html", status=status).stderr
+
+    assert "--colour" in plot("descriptions", "--colour", "town")
+    assert "tsr-e" in plot("routes", "hotel-5", "--relation", "suppliers", "--scorer", "cosine", "--scorer", "tsr-e")
+    assert "score" in plot("map", "--colour", "score", status=1)
+    plot("map", "--where", "sector=hotel")
+    assert "that --where excludes" in (tmp_path / "plot.html").read_text()

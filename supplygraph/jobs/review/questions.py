@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
 
 from supplygraph.domain import limits
 from supplygraph.domain.errors import InputError
-from supplygraph.domain.relations import Relation, claim
+from supplygraph.domain.relations import Claim, Relation, claim
 from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Choices, check_threshold
 from supplygraph.domain.values import Company, InferredEdge, strongest
@@ -57,7 +57,7 @@ def questions(
         raise InputError(f"--count must be from 1 to {limits.QUESTIONS:,}.")
     database = workspace.populated()
     about = companies.find(database, company).id if company else None
-    queues = []
+    queues, taken = [], set[Claim]()
     for relation in relations:
         if not inferred.count(database, [relation]):
             edges = [e for e in _guesses(workspace, relation, about, count) if e.confidence >= min_confidence]
@@ -68,29 +68,31 @@ def questions(
             # Just enough of the top of every list.
             depth = 2 + 2 * count * companies.count_all(database) // inferred.count(database, [relation]) // 10
             edges = inferred.read_all(database, relation, min_confidence, depth + count // 10)
-        queues.append(_spread(strongest(edges), count))
-    in_turn = (edge for turn in zip_longest(*queues) for edge in turn if edge)
-    chosen = list({claim(e.relation, e.source, e.target): e for e in in_turn}.values())[:count]
+        queues.append(_spread(strongest(edges), taken))
+    chosen = list(islice((edge for turn in zip_longest(*queues) for edge in turn if edge), count))
     found = companies.read(database, [end for edge in chosen for end in (edge.source, edge.target)])
     return [
         Question(found[e.source], found[e.target], e.relation, e.reason, e.confidence, e.calibration) for e in chosen
     ]
 
 
-def _spread(edges: list[InferredEdge], count: int) -> list[InferredEdge]:
-    """Keep the order, except that pairs whose companies have been asked about least come first."""
+def _spread(edges: list[InferredEdge], taken: set[Claim]) -> Iterator[InferredEdge]:
+    """Keep the order, except that pairs whose companies have been asked about least come first.
+
+    The relations share `taken`, as a customer on one list is a supplier on another.
+    """
     asked: Counter[str] = Counter()
     waiting = [(0, place) for place in range(len(edges))]
-    chosen: list[InferredEdge] = []
-    while waiting and len(chosen) < count:
+    while waiting:
         recorded, place = heapq.heappop(waiting)
         edge = edges[place]
         if (now := asked[edge.source] + asked[edge.target]) > recorded:
             heapq.heappush(waiting, (now, place))
-        else:
-            chosen.append(edge)
-            asked.update((edge.source, edge.target))
-    return chosen
+            continue
+        asked.update((edge.source, edge.target))
+        if (key := claim(edge.relation, edge.source, edge.target)) not in taken:
+            taken.add(key)
+            yield edge
 
 
 def _guesses(workspace: Workspace, relation: Relation, about: str | None, count: int) -> list[InferredEdge]:

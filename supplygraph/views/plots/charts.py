@@ -39,8 +39,8 @@ def scorers_page(data: Comparison) -> PlotPage:
         charts.append(chart(title, go.Figure(dots).update_xaxes(rangemode="tozero"), 100 + 26 * len(ordered)))
     best = ordered[-1]
     answer = (
-        f"{best['scorer']} comes first, on {count(best['positives'], 'hidden link')} ({best['protocol']}). Bars are 95% "
-        "intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey."
+        f"{best['scorer']} comes first, on {count(best['positives'], 'hidden link')} ({best['protocol']}). Bars are "
+        "95% intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey."
     )
     left_out = [f"{some(data.left_out)}: name one with --scorer, as they need known partners." * bool(data.left_out)]
     return PlotPage("charts.html", f"Which scorer finds {best['relation']} best", answer, charts, left_out)

@@ -101,7 +101,7 @@ def _stops(hops: Hops) -> list[Stop]:
 
 def _slots(hops: Hops) -> dict[Stop, float]:
     """Side by side within a step, from -1 to 1. A lone one stands aside if a hop has to pass it."""
-    slots = {}
+    slots: dict[Stop, float] = {}
     for step in range(4):
         own = [stop for stop in _stops(hops) if stop.step == step]
         passed = any(a.step < step < b.step for a, b in hops)
