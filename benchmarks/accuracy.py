@@ -1,20 +1,18 @@
-"""The tables and the chart of docs/accuracy.md. Needs the public data, but no server."""
+"""The IWSC and BEA tables of docs/accuracy.md. Needs the public data, but no server."""
 
 from __future__ import annotations
 
 import sys
-from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import public
-from benchmarks.report import line_chart, table
+from benchmarks.report import table
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.evaluation.holdout import hold_out
-from supplygraph.evaluation.metrics import rank_measures, spread_of_offers
+from supplygraph.evaluation.metrics import spread_of_offers
 from supplygraph.evaluation.paper import paper
 from supplygraph.scoring.arrays import blocks
 from supplygraph.scoring.evidence.scorer import Evidence
@@ -108,36 +106,8 @@ def published():
     table("The paper's protocol, HR@10 / F1@R", ["scorer", *tasks], rows)
 
 
-def few_labels(draws=5):
-    """Keep some of BEA's edges, and look for all the edges of a fifth of the companies, none of which was kept."""
-    sizes, names = (10, 30, 100, 300, 1000, 2000), COMPARED[:4]
-    for relation in TRADE:
-        whole = task("bea", relation)
-        curves = {name: [] for name in names}
-        for size in sizes:
-            found = {name: [] for name in names}
-            for seed in range(draws):
-                generator = np.random.default_rng(seed)
-                asked = generator.permutation(len(whole.catalogue))[: len(whole.catalogue) // 5]
-                rest = whole.labels.without(asked)
-                thin = replace(whole, labels=rest.keep(generator.permutation(len(rest.source)) < size))
-                truth = whole.labels.claims(relation)[asked].toarray() > 0
-                for name in names:
-                    scorer = scorer_for(name, whole)
-                    ranker = scorer.ranker(thin, scorer.fit(thin, warm=False))
-                    for row, line, true in zip(
-                        asked, ranker.score(whole.catalogue.queries(asked)).table(), truth, strict=True
-                    ):
-                        other = np.arange(len(line)) != row
-                        found[name] += list(rank_measures(line[true & other], line[~true & other])["sampled_hr_at_10"])
-            for name in names:
-                curves[name].append(float(np.mean(found[name])))
-        table(f"BEA {relation}, sampled HR@10 by known edges", ["scorer", *sizes], [[n, *curves[n]] for n in names])
-        line_chart(Path("docs", f"labels-{relation}.png"), f"BEA {relation}", sizes, curves)
-
-
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (cold, warm, confidence, offers, published, few_labels)}
+    sections = {f.__name__: f for f in (cold, warm, confidence, offers, published)}
     with threadpool_limits(1):
         for section in sys.argv[1:] or sections:
             sections[section]()

@@ -17,15 +17,14 @@ from threadpoolctl import threadpool_limits
 from benchmarks.data import DATA, network, real_network
 from benchmarks.report import table
 from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER
-from supplygraph.embedding.choose import open_encoder
-from supplygraph.jobs.evaluate import dated, measure
-from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.workspace.snapshot import Snapshot
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
+from supplygraph.embedding.choose import open_encoder
 from supplygraph.evaluation.metrics import reliability
+from supplygraph.jobs.evaluate import dated, measure
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
 from supplygraph.scoring.arrays import Pairs, blocks, entries
+from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.folds import partly_hidden
@@ -33,6 +32,7 @@ from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
+from supplygraph.workspace.snapshot import Snapshot
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
 
@@ -145,13 +145,13 @@ def scorers():
 
 
 def signals():
-    cases = [("disclosed", False), ("disclosed", True), ("taiwan", False)]
+    cases = [("disclosed", False), ("taiwan", False)]
     whole = [recall(name, range(1), warm=warm) for name, warm in cases]
     rows = []
     for signal in SIGNALS[:-1]:  # these networks have no rejections
         rest = [recall(name, range(1), warm=warm, scorer=Evidence([signal])) for name, warm in cases]
         rows.append([signal, *(f"{(a - b).mean():+.3f}" for a, b in zip(whole, rest, strict=True))])
-    table("Recall@20 that a signal adds to all the others", ["signal", *CASES], rows)
+    table("Recall@20 that a signal adds to all the others", ["signal", "disclosed, cold", "taiwan, cold"], rows)
 
 
 def few_edges():
@@ -220,7 +220,9 @@ def indexed():
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates, back_test, quantised, indexed)}
+    sections = {
+        f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates, back_test, quantised, indexed)
+    }
     with threadpool_limits(1):
         for section in sys.argv[1:] or sections:
             sections[section]()

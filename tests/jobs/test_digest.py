@@ -19,7 +19,7 @@ def inferred(db):
 
 
 def test_it_tells_what_was_foreseen_and_each_change_once(db, sample):
-    before, first = inferred(db), sample.runs()[0]["id"]
+    before, first = inferred(db), sample.runs()[0]["run"]
     hit, miss = sample.recommend(HOTEL, "suppliers", top=2)
     rows = [{"supplier": hit.id, "customer": HOTEL}, {"supplier": "hotel-1", "customer": "laundry-1"}]
     sample.load(rows, source="news")
@@ -49,7 +49,7 @@ def test_a_reshuffle_is_no_news(db, sample):
 
 
 def test_a_killed_run_loses_no_news(db, sample):
-    before, first = inferred(db), sample.runs()[0]["id"]
+    before, first = inferred(db), sample.runs()[0]["run"]
     for number in range(4):
         sample.add(f"New Hotel {number}", "A seaside hotel with a restaurant.")
     faults.kill_job(db, None, 1)

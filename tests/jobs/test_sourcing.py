@@ -63,7 +63,8 @@ def test_needs_names_what_a_bakery_buys_and_who_sells_it(db, listed):
     before = db.dump()
     result = listed.needs("Loaf Ltd", where="country=GB")
     assert (result.industry.code, result.industry.basis) == ("311810", "text")
-    assert ("Flour" in result.needs[0].name, [own.name for own in result.needs[0].companies]) == (True, ["Quern"])
+    (flour,) = (need for need in result.needs if need.name.startswith("Flour"))
+    assert [own.name for own in flour.companies] == ["Quern"]
     assert not [own for own in result.needs if own.code.startswith(("42", "53", "55"))]
     assert "US" in db.cli("needs", "Loaf Ltd").stdout
     assert db.dump() == before

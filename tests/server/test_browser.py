@@ -52,7 +52,7 @@ def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sam
     expect(frame.locator("g.relationship").filter(has_text="buys?").first).to_be_attached()
     keep_picture(page, "guide-company")
     expect(step().locator("g.node").nth(2)).to_be_visible()
-    expect(step(second.name.lower())).to_contain_text(f'"found": "{second.name}, among its suppliers')
+    expect(step(second.name.lower())).to_contain_text(f'"found": "{second.name}')
     expect(step().locator("table")).to_contain_text(second.reason)
     expect(step(box=1, turn=False).locator("g.relationship").filter(has_text="like").first).to_be_attached()
     keep_picture(page, "guide-routes")

@@ -16,14 +16,15 @@ WHERE (type(r) = 'CONSUMES') = (startNode(r) = c) AND s <> c
 // Across the two spellings, a date and amount count as often as in the one that has most.
 WITH s, collect(r) AS edges, max(r.amount) AS most, min(r.since) AS since,
      CASE count(r.until) WHEN count(r) THEN max(r.until) END AS until
-WITH s, since, until, CASE WHEN size([r IN edges WHERE r.dates IS NOT NULL]) < 2 THEN
-  coalesce([r IN edges WHERE r.dates IS NOT NULL][0].amount, most) ELSE reduce(total = 0, part IN COLLECT {
-    UNWIND edges AS r
-    UNWIND range(0, size(r.dates) - 1) AS i
-    WITH r, r.dates[i] AS day, r.amounts[i] AS paid, count(*) AS times
-    WITH day, paid, max(times) AS times
-    RETURN paid * times
-  } | total + part) END AS amount
+WITH s, since, until, most, [r IN edges WHERE r.dates IS NOT NULL] AS dated
+CALL (dated) {
+  UNWIND dated AS r
+  UNWIND range(0, size(r.dates) - 1) AS i
+  WITH r, r.dates[i] AS day, r.amounts[i] AS paid, count(*) AS times
+  WITH day, paid, max(times) AS times
+  RETURN sum(paid * times) AS together
+}
+WITH s, since, until, CASE WHEN size(dated) < 2 THEN coalesce(dated[0].amount, most) ELSE together END AS amount
 WITH collect([s, amount, since, until]) AS rows, sum(CASE WHEN amount > 0 THEN amount END) AS total
 UNWIND rows AS row
 RETURN row[0].id AS id, row[0].name AS supplier, row[1] AS amount,

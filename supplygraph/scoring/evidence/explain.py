@@ -33,8 +33,8 @@ def routes(panel: Panel, claims: Claims) -> Routes:
     places, voters = np.divmod(starts, size)
     first_hop = np.where(voters == asked.group.rows[places], 1, dots(asked.group.raw_vectors, places, vectors, voters))
     every = Routes(pair, similar, related, first_hop[np.searchsorted(starts, keys)], last_hop[end])
-    # A known edge that ends at the asker says nothing about where else it might trade.
-    return every.where(related != asked.rows[pair]).ordered()
+    # An edge in which either end plays the other's part says nothing about the claim.
+    return every.where((related != asked.rows[pair]) & (similar != target.rows[pair])).ordered()
 
 
 def remarks(panel: Panel, claims: Claims, weighed: Weighed, found: Routes) -> Remarks:

@@ -45,7 +45,7 @@ def map_page(data: Map) -> PlotPage:
     left_out = [
         f"{count(int((~described).sum()), 'company')} with no description." * (not described.all()),
         f"{count(int((~data.allowed).sum()), 'company')} that --where excludes." * (not data.allowed.all()),
-        f"Faint lines show {len(drawn):,} of {count(len(edges), f'known {data.relation.noun} link')}. "
+        f"Other links: the faint lines are {len(drawn):,} of {count(len(edges), f'known {data.relation.noun} link')}. "
         "A click shows all of one company's.",
         "Inferred partners beyond the first three of each list, and the names that don't fit until you zoom in.",
     ]

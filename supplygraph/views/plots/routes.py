@@ -1,4 +1,4 @@
-"""Routes: why this target? Each target gets a diagram, and the same steps as floors above the map."""
+"""Routes: why this target? Each target gets a diagram, and the same again above the map."""
 
 from __future__ import annotations
 
@@ -35,8 +35,9 @@ Hops = dict[tuple[Stop, Stop], tuple[str, bool]]
 def routes_page(data: RouteMap) -> PlotPage:
     first, drawn = data.inferences[0], data.inferences[:_MOST_TARGETS]
     names = {company.id: company.name for company in data.companies}
-    places = dict(zip(names, np.nan_to_num(data.places).round(2).tolist(), strict=True))
-    dots = data.places[~np.isnan(data.places[:, 0])]
+    scaled = data.places / (np.abs(np.nan_to_num(data.places)).max() or 1)
+    places = dict(zip(names, np.nan_to_num(scaled).tolist(), strict=True))
+    dots = scaled[~np.isnan(scaled[:, 0])]
     dots = dots[:: 1 + len(dots) // _MOST_DOTS].round(2)
     floor = go.Scatter3d(x=dots[:, 0], y=dots[:, 1], z=np.zeros(len(dots)), mode="markers", hoverinfo="skip")
     targets = [
@@ -124,7 +125,7 @@ def _flat(hops: Hops, names: Mapping[str, str]) -> Any:
     slots, figure = _slots(hops), go.Figure()
     for (a, b), (caption, known) in hops.items():
         figure.add_scatter(x=[slots[a], slots[b]], y=[a.step, b.step], mode="lines", line=_line(known, 1.5))
-        along = (0.62 if a.step == 0 else 0.42) / (b.step - a.step)
+        along = _along(a, b)
         x, y = slots[a] + along * (slots[b] - slots[a]), a.step + along * (b.step - a.step)
         figure.add_annotation(x=x, y=y, text=caption, showarrow=False, bgcolor="white", font_size=12)
     for stop, slot in slots.items():
@@ -136,28 +137,39 @@ def _flat(hops: Hops, names: Mapping[str, str]) -> Any:
 
 
 def _raised(hops: Hops, names: Mapping[str, str], places: Mapping[str, list[float]]) -> Any:
-    def xyz(*stops: Stop) -> dict[str, list[float]]:
-        return dict(zip("xyz", map(list, zip(*((*places[s.id], s.step) for s in stops), strict=True)), strict=True))
-
-    figure, stops = go.Figure(), _stops(hops)
-    for pair, (_, known) in hops.items():
-        figure.add_scatter3d(**xyz(*pair), mode="lines", line=_line(known, 3), hoverinfo="skip")
-    marker = {"size": 5, "color": [_COLOURS[stop.step] for stop in stops]}
-    figure.add_scatter3d(**xyz(*stops), mode="markers", marker=marker, hoverinfo="skip")
-    # Similar companies lie close together, so their labels are set apart.
-    captions = [
-        {key: own[0] for key, own in xyz(stop).items()}
-        | {"ax": 115 * slot, "ay": -22, "arrowcolor": GREY}
-        | _caption(stop, names)
-        for stop, slot in _slots(hops).items()
-    ]
-    scene = {f"{axis}axis": {"visible": False} for axis in "xyz"} | {
-        "annotations": captions,
+    """The same diagram, standing on the map. Similar companies lie too close there, so a thread leads to each."""
+    slots, figure = _slots(hops), go.Figure()
+    spots = {stop: np.array([0, slot, 4 - stop.step]) for stop, slot in slots.items()}
+    captions = [_xyz(spot) | _caption(stop, names) for stop, spot in spots.items()]
+    for (a, b), (caption, known) in hops.items():
+        figure.add_scatter3d(**_xyz([spots[a], spots[b]]), mode="lines", line=_line(known, 3))
+        captions.append(_xyz(spots[a] + _along(a, b) * (spots[b] - spots[a])) | {"text": caption, "bgcolor": "white"})
+    for stop, spot in spots.items():
+        looks = {"color": _COLOURS[stop.step]}
+        thread = {"line": looks | {"width": 1}, "marker": looks | {"size": [0, 9]}, "opacity": 0.5}
+        figure.add_scatter3d(**_xyz([spot, [*places[stop.id], 0]]), **thread)
+    scene = {f"{axis}axis": {"visible": False, "range": [-1.3, 1.3]} for axis in "xy"} | {
+        "zaxis": {"visible": False, "range": [0, 4.2]},
+        "annotations": [caption | {"showarrow": False} for caption in captions],
         "aspectmode": "manual",
-        "aspectratio": {"x": 0.7, "y": 0.7, "z": 1.25},
-        "camera": {"eye": {"x": 1.35, "y": 1.35, "z": 0.3}},
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 1.65},
+        "camera": {
+            "eye": {"x": 2, "y": 0.3, "z": 0.55},
+            "center": {"z": -0.08},
+            "projection": {"type": "orthographic"},
+        },
+        "hovermode": False,
     }
     return figure.update_layout(scene=scene)
+
+
+def _xyz(points: Any) -> dict[str, Any]:
+    return dict(zip("xyz", np.transpose(points).round(2).tolist(), strict=True))
+
+
+def _along(a: Stop, b: Stop) -> float:
+    """Where on a hop its caption goes: away from the ends at which hops meet."""
+    return (0.62 if a.step == 0 else 0.42) / (b.step - a.step)
 
 
 def _bare(figure: Any) -> Any:
