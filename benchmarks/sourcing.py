@@ -15,7 +15,7 @@ from supplygraph.domain.prose import stems
 from supplygraph.embedding.choose import open_encoder
 from supplygraph.finding.ranking import Finder
 from supplygraph.finding.words import Words, count_stems
-from supplygraph.industries.placement import place
+from supplygraph.industries.placement import in_order_of_sector, place
 from supplygraph.industries.tables import tables
 
 LABELS = Path(__file__).with_name("labels")
@@ -59,7 +59,7 @@ def industry_guesses(*, column):
     right = {row["id"]: tuple(row["codes"].split()) for row in labels("industries.csv")}
     catalogue = profiles(right)
     companies = [own if column else replace(own, properties={}) for own in catalogue.companies]
-    guesses = dict(zip(catalogue.ids, place(companies, catalogue.vectors).industry, strict=True))
+    guesses = dict(zip(catalogue.ids, in_order_of_sector(place(companies, catalogue.vectors)).industry, strict=True))
     hits = np.array([[tables().codes[own].startswith(codes) for own in guesses[id_]] for id_, codes in right.items()])
     return np.stack([hits[:, 0], hits[:, :3].any(axis=1)], axis=1)
 

@@ -16,10 +16,11 @@ from tests.support import Neo4j, cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+FIRST_DAY, ON_THE_DEMO = PAGES[0].read_text().split("## The demo")
 
 
 def snippets(page):
-    return re.findall(r"^```(sh|console|cypher|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(r"^```(sh|console|cypher|python)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
 
 
 def without_figures(text):
@@ -55,13 +56,13 @@ def empty_home(local_server, monkeypatch, tmp_path):
 
 @pytest.mark.usefixtures("empty_home")
 class TestRunning:
-    def test_the_readme_on_the_demo(self, data):
-        cli("demo", data / "iwsc" / "IWSC.json")
-        run_page(PAGES[0])
-        assert {language for language, _ in snippets(PAGES[0])} == {"sh", "console", "cypher", "python"}
+    def test_the_readmes_first_day(self):
+        printed = run_page(FIRST_DAY)
+        for command, name in (("find", "Morning Loaf"), ("needs", "Stonecrop Mill"), ("recommend", "Snowline Laundry")):
+            assert name in next(output for line, output in printed.items() if line.startswith(command))
 
     def test_the_afternoon_ends_in_a_shortlist(self):
-        printed = run_page(ROOT / "docs" / "your-data.md")
+        printed = run_page((ROOT / "docs" / "your-data.md").read_text())
         (local,) = (output for line, output in printed.items() if "town=Ambermouth" in line)
         listed = re.findall(r"^ +\d+ (.+?) +0\.\d+ ", local, re.MULTILINE)
         assert "Snowline Laundry" in listed
@@ -74,9 +75,15 @@ class TestRunning:
         (spend,) = (output for line, output in printed.items() if "r.amount" in line)
         assert re.search(r"Barley & Rye +1,?800", spend)
 
-    def test_the_other_pages_on_the_sample(self):
-        cli("demo", "--sample")
-        assert all(output for page in PAGES[1:] if page.stem != "your-data" for output in run_page(page).values())
+    def test_the_rest_on_the_sample(self):
+        assert {language for language, _ in snippets(ON_THE_DEMO)} == {"sh", "console", "cypher", "python"}
+        pages = [ON_THE_DEMO, *(page.read_text() for page in PAGES[1:] if page.stem != "your-data")]
+        assert all(output for page in pages for output in run_page(page).values())
+
+    @pytest.mark.floors
+    def test_the_demo_on_iwsc(self, data):
+        assert "Isle of Wight" in cli("demo", data / "iwsc" / "IWSC.json").stdout
+        assert "Sea Sure" in cli("recommend", "--text", "We build motor yachts", "--relation", "suppliers").stdout
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,14 @@ def chances(companies: Sequence[Company], vectors: Array | None) -> Any:
     return sparse.csr_array(cells, shape=(len(companies), len(tables().codes)))
 
 
+def in_order_of_sector(found: Placement) -> Placement:
+    """For choosing just one: three guesses at what a maker makes outweigh one that it is no maker."""
+    sector = np.array([code[0] for code in tables().codes])[found.industry]
+    together = ((sector[:, :, None] == sector[:, None, :]) * found.chance[:, None, :]).sum(axis=2)
+    order = np.argsort(-together, axis=1, kind="stable")
+    return Placement(*(np.take_along_axis(own, order, axis=1) for own in found))
+
+
 def first_sentence(company: Company) -> str:
     """The rest of a description misleads, as it lists customers: an aircraft maker would be an airline."""
     text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")

@@ -159,5 +159,6 @@ def _named(workspace: Workspace, given: str, usable: bool) -> list[int]:
 
 
 def _likeliest(company: Company, vector: Array | None) -> list[int]:
-    industry, chance = placement.place([company], None if vector is None else vector[None])
+    found = placement.place([company], None if vector is None else vector[None])
+    industry, chance = placement.in_order_of_sector(found)
     return list(map(int, industry[chance >= 0.03]))

@@ -18,6 +18,7 @@ from supplygraph.scoring.registry import scorer_named
 __all__ = ["Model", "Refit", "choose_model"]
 
 log = logging.getLogger(__name__)
+_QUICK_FIT = 1000  # companies
 
 
 class Refit(Enum):
@@ -45,8 +46,10 @@ def choose_model(
     if stored and refit is Refit.IF_OUTGROWN and stored.suits(scorer, task(relation)):
         return stored
     served = " and ".join(r for r in Relation if scorer.fitted_for(r, settings.inverses) is relation)
-    log.log(logging.INFO if writer else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
-    model = Model.fit(scorer, task(relation))
+    fitted_on = task(relation)
+    worth_saying = writer or len(fitted_on.catalogue) > _QUICK_FIT
+    log.log(logging.INFO if worth_saying else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
+    model = Model.fit(scorer, fitted_on)
     if stored and stored.calibrator.kind != model.calibrator.kind:
         kinds = stored.calibrator.kind, model.calibrator.kind
         log.warning("The calibration of %s changes from %r to %r: check any threshold you use.", served, *kinds)

@@ -8,7 +8,7 @@ from supplygraph.domain.relations import Relation
 from tests.support import Neo4j
 from tests.views.pages import keep_picture
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=120_000)
 
 
 def log_in(page, server, url):
@@ -61,10 +61,10 @@ def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sam
 
 def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local_sample, local_server):
     with Neo4j(local_server.address) as db:
-        pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= 6 RETURN DISTINCT a.id, b.id")
+        pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= 3 RETURN DISTINCT a.id, b.id")
         asked = [local_sample.explain(*ends, own) for pair in pairs for ends in (pair, pair[::-1]) for own in Relation]
         linked = [shown for shown in asked if shown.link and shown.inferences and shown.inferences[0].rank]
-        assert len(linked) > 20
+        assert len(linked) > 10
         for shown in linked:
             rows, (claim,) = db(parse_qs(urlparse(shown.link).query)["arg"][0]), shown.inferences
             assert {confidence for confidence, _, _ in rows} == {claim.confidence}

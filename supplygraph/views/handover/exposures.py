@@ -74,7 +74,10 @@ def _groups(result: Exposure) -> list[Table]:
 
 def _choke_points(result: Exposure, money: str) -> list[Table]:
     rows = [[point.name, point.amount, point.share, point.only_way_to] for point in result.choke_points]
-    note = f"How much of its {money} passes through each, in all tiers together, by known links."
+    note = (
+        f"How much of its {money} passes through each, in all tiers together, by known links. "
+        "Where few of a partner's own links are known, those few take its whole share."
+    )
     return [Table("Choke points", [_COMPANY, *_SIZE, Column("Only way to", "number")], rows, note)] if rows else []
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from supplygraph.domain.prose import FILLERS
 from supplygraph.scoring.arrays import Pairs, heaviest, overlaps
 from supplygraph.scoring.evidence.candidates import similar_targets
 from supplygraph.scoring.evidence.scene import WORDS, Claims, Group
@@ -13,6 +14,7 @@ from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _RELATED = 0.33
 """Up to here, shared words show related businesses. Beyond it they mostly show the same business."""
+_SAY_NOTHING = FILLERS | {"segment", "segments", "products", "services", "brand", "brands", "founded"}
 
 
 class SharedWords(Signal):
@@ -32,7 +34,8 @@ class SharedWords(Signal):
         shared = heaviest(asked.group.words[asked.at].multiply(target.group.words[target.at]).tocsr(), 5)
         words: list[dict[str, str]] = [{} for _ in asked.at]
         for pair, column in zip(shared.at.tolist(), shared.to.tolist(), strict=True):
-            words[pair].setdefault(vocabulary[column][:5], vocabulary[column])  # one of `vehicle` and `vehicles`
+            if (word := vocabulary[column]) not in _SAY_NOTHING:
+                words[pair].setdefault(word[:5], word)  # one of `vehicle` and `vehicles`
         return [
             f"{name} is described in the same terms ({', '.join(list(own.values())[:3])})" * (len(own) > 1)
             for name, own in zip(self.names(target), words, strict=True)
