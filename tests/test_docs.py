@@ -82,7 +82,7 @@ class TestRunning:
 
     @pytest.mark.floors
     def test_the_demo_on_iwsc(self, data):
-        assert "Isle of Wight" in cli("demo", data / "iwsc" / "IWSC.json").stdout
+        assert "Ralph, Li, Wills and Green" in cli("demo", data / "iwsc" / "IWSC.json").stdout
         assert "Sea Sure" in cli("recommend", "--text", "We build motor yachts", "--relation", "suppliers").stdout
 
 

@@ -46,14 +46,15 @@ def test_a_verdict_given_during_a_run_is_not_overwritten(db, sample, monkeypatch
     replace_lists = inferred.replace_lists
 
     def judge_first(*arguments):
-        sample.reject("hotel-1", "laundry-2", "suppliers")
+        colleague.reject("hotel-1", "laundry-2", "suppliers")
         replace_lists(*arguments)
 
     pair = {("hotel-1", "INFERRED_CONSUMES", "laundry-2"), ("laundry-2", "INFERRED_SUPPLIES", "hotel-1")}
     before = set(db.edges("INFERRED_SUPPLIES|INFERRED_CONSUMES"))
     db(UNDO)
     monkeypatch.setattr(inferred, "replace_lists", judge_first)
-    sample.expand()
+    with db.connect() as colleague:
+        sample.expand()
     assert before - set(db.edges("INFERRED_SUPPLIES|INFERRED_CONSUMES")) == pair
 
 
@@ -76,7 +77,7 @@ def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(db, sample, mo
     expected, replace_lists, killed = db.dump(), inferred.replace_lists, []
     db(UNDO)
     db("MATCH (c:Company) REMOVE c.embedding")
-    monkeypatch.setattr("supplygraph.jobs.expand.job._INFERENCES_PER_BLOCK", 50)
+    monkeypatch.setattr("supplygraph.jobs.expand.relation._INFERENCES_PER_BLOCK", 50)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**options) as cluster:
 
