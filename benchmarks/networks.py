@@ -52,11 +52,11 @@ class Trial(NamedTuple):
         return entries(self.hidden, self.company, self.target) > 0
 
 
-def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", top=20, bulk=False):
+def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", top=20, bulk=False, models=None):
     """Hide the edges of a random fifth of the companies; if `warm`, 30% of them. `edges` thins out the rest.
 
     `half` draws that fifth from the companies that settings were chosen on (0), or from the others (1).
-    `name` is that of a network, or a snapshot.
+    `name` is that of a network, or a snapshot. `models` is filled with those fitted, unless it has them already.
     """
     snapshot = network(name) if isinstance(name, str) else name
     generator, scorer = np.random.default_rng(seed), SCORERS.get(scorer, scorer)
@@ -66,7 +66,7 @@ def trials(name, seed, *, warm=False, edges=None, half=None, scorer="evidence", 
     hidden = partly_hidden(labels, rows, seed) if warm else labels.touching(rows)
     visible = labels.keep(~hidden)
     visible = visible if edges is None else visible.keep(generator.permutation(len(visible.source)) < edges)
-    models = {}
+    models = {} if models is None else models
     for relation in TRADE:
         task = replace(snapshot.task(relation, Settings()), labels=visible, bulk=bulk)
         if (fitted := scorer.fitted_for(relation, None)) not in models:
@@ -206,17 +206,20 @@ def quantised():
 def indexed():
     """Among all the profiles, with the index forced on at a size a little below its own."""
     companies, vectors, edges = real_network(36_000)
-    found = []
-    for start in (10**9, 0):
+
+    def lists(index_from, models):
         fresh = Snapshot(Catalogue(companies, vectors, DEFAULT_ENCODER.name), edges)
-        with patch("supplygraph.scoring.search.INDEX_FROM", start):
-            found.append(list(trials(fresh, 0, bulk=True)))
-    rows = []
-    for both in zip(*found, strict=True):
-        tens = (Pairs(own.company, own.target, -np.arange(len(own.target))).top(10) for own in both)
-        kept = np.isin(*(own.at * len(companies) + own.to for own in tens)).mean()
-        rows.append([both[0].inferrer.task.relation, kept, *(own.true.sum() / own.hidden.nnz for own in both)])
-    table("Through the index", ["", "top ten kept", "recall@20, exact", "indexed"], rows)
+        with patch("supplygraph.scoring.search.INDEX_FROM", index_from):
+            return list(trials(fresh, 0, bulk=True, models=models))
+
+    fitted, rows = {}, []
+    exact = lists(10**9, fitted)
+    for title, models in (("the same", fitted), ("fitted through the index", {})):
+        for both in zip(exact, lists(0, models), strict=True):
+            tens = (Pairs(own.company, own.target, -np.arange(len(own.target))).top(10) for own in both)
+            kept = np.isin(*(own.at * len(companies) + own.to for own in tens)).mean()
+            rows.append([title, both[0].inferrer.task.relation, kept, *(t.true.sum() / t.hidden.nnz for t in both)])
+    table("Through the index", ["model", "", "top ten kept", "recall@20, exact", "indexed"], rows)
 
 
 if __name__ == "__main__":
