@@ -24,12 +24,12 @@ def recommend(workspace: Workspace, subject: Subject, show: Sequence[str], choic
     settings = chosen_settings(database, choices)
     check_company_properties(database, show)
     found: list[Inference] = []
+    who = subject.company.name.removesuffix(".") if subject.company else "this text"  # it ends sentences
     for relation in settings.relations:
         inferrer = whole_inferrer(workspace, relation, settings, subject.hidden)
         own = inferrer.lists(subject.query(inferrer.task.catalogue), settings.top, settings.min_confidence)
-        who, has_edges = subject.company.name if subject.company else "this text", bool(inferrer.warm.any())
         if not own:
-            hint = advice.for_no_inferences(relation, has_edges, inferrer.task)
+            hint = advice.for_no_inferences(relation, bool(inferrer.warm.any()), inferrer.task)
             log.warning("No %s to offer for %s. %s%s", relation, who, hint, advice.other_ways(relation))
         elif own[0].calibration == "known" and own[0].confidence < _LITTLE:
             log.warning(
