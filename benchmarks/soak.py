@@ -18,9 +18,8 @@ MIX = {faults.kill_job: 12, faults.freeze_holder: 3, faults.two_jobs: 2, faults.
 # Lists that are missing and lists that are wrong, so that a run has both to create and to replace.
 SPOIL = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
            WHERE r.rank > $keep OR size(a.name) % 2 = $keep % 2 DELETE r"""
-HALF_LISTS = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
-                WITH a, type(r) AS kind, count(r) AS length, count(DISTINCT r.run) AS runs
-                WHERE runs > 1 OR NOT length IN [$keep, 10] RETURN a.id"""
+LISTS = """MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->()
+           RETURN a.id, type(r), count(r), count(DISTINCT r.run)"""
 
 
 def soak(count):
@@ -30,18 +29,19 @@ def soak(count):
     with own_server() as server, Neo4j(server.address) as db, loaded(server, COMPANIES) as graph:
         total = graph.expand().created
         undisturbed, known = db.dump(), db.dump(inferred=False)
-        answer = graph.recommend(text=TEXT)
+        answer, full = graph.recommend(text=TEXT), set(db(LISTS))
         for number, fault in enumerate(generator.permutation(plan), 1):
             keep, name = int(generator.integers(1, 9)), fault.__name__
             db(SPOIL, keep=keep)
-            spoiled = set(db(HALF_LISTS, keep=keep))
+            spoiled = set(db(LISTS))
             endings[name][" and ".join(map(str, fault(db, server, int(generator.integers(total * 0.7)))))] += 1
-            whole = db.dump(inferred=False) == known and set(db(HALF_LISTS, keep=keep)) <= spoiled
+            whole = {"known edges": db.dump(inferred=False) == known, "lists": set(db(LISTS)) <= spoiled | full}
             faults.damage_cache(server.home / "cache", generator)
             midway[name] += graph.expand().created > 0
             faults.damage_cache(server.home / "cache", generator)
-            damaged[name] += not (whole and db.dump() == undisturbed and graph.recommend(text=TEXT) == answer)
-            print(f"{number}: {name}, {damaged.total()} damaged so far", file=sys.stderr)
+            whole |= {"next run": db.dump() == undisturbed, "answer": graph.recommend(text=TEXT) == answer}
+            damaged[name] += not all(whole.values())
+            print(f"{number}: {name}; damaged: {[part for part in whole if not whole[part]]}", file=sys.stderr)
     rows = [
         [name, own.total(), ", ".join(f"{code} ({n})" for code, n in own.items()), midway[name], damaged[name]]
         for name, own in sorted(endings.items())
