@@ -31,8 +31,8 @@ class Pairs(NamedTuple):
 
     def top(self, count: int) -> Pairs:
         """Each row's `count` highest cells (all, for 0), best first, ties by column."""
-        ordered = self.where(np.lexsort((self.to, -self.value, self.at)))
-        return ordered.where(positions(ordered.at) < count) if count else ordered
+        order = _ranking(self)
+        return self.where(order[positions(self.at[order]) < count] if count else order)
 
     def highest(self, count: int) -> Pairs:
         """The same for cells that are in order of row already, without sorting them all."""
@@ -46,6 +46,29 @@ class Pairs(NamedTuple):
 
     def matrix(self, shape: tuple[int, int]) -> Sparse:
         return sparse.csr_array((self.value.astype(np.float32), (self.at, self.to)), shape=shape)
+
+
+def _ranking(cells: Pairs) -> Array:
+    """The order by row, falling value and column.
+
+    Sorting whole numbers is many times quicker than sorting by keys. So a cell's row, the leading bits of its value and
+    its place go into one number, and only the cells that those leave level are sorted by keys.
+    """
+    size = len(cells.at)
+    place_bits = size.bit_length()
+    value_bits = min(32, 63 - place_bits - int(cells.at.max(initial=0)).bit_length())
+    bits = (cells.value.astype(np.float32) + np.float32(0)).view(np.int32)  # adding zero turns -0.0 into 0.0
+    falling = (2**31 - 1) - (bits ^ (bits >> 31 & 2**31 - 1)).astype(np.int64)
+    keys = np.sort(
+        (cells.at.astype(np.int64) << value_bits | falling >> 32 - value_bits) << place_bits | np.arange(size)
+    )
+    order, keys = keys & (1 << place_bits) - 1, keys >> place_bits
+    level = np.zeros(size + 1, dtype=bool)
+    level[1:-1] = keys[1:] == keys[:-1]
+    tied = np.flatnonzero(level[1:] | level[:-1])
+    own = order[tied]
+    order[tied] = own[np.lexsort((cells.to[own], -cells.value[own], keys[tied]))]
+    return np.asarray(order)
 
 
 def block_size(columns: int) -> int:
@@ -65,15 +88,17 @@ def unit(vectors: Array) -> Array:
 def dots(left: Array, at: Array, right: Array, to: Array) -> Array:
     """`left[at] · right[to]` pair by pair. Unlike a matrix product, the last bit never depends on the batch."""
     out = np.empty(len(at), dtype=np.float32)
-    for start in range(0, len(at), 512):  # small enough to stay in cache
-        part = slice(start, start + 512)
-        np.einsum("ij,ij->i", left[at[part]], right[to[part]], out=out[part])
+    step = max(1, 65_536 // left.shape[1])  # small enough to stay in cache
+    for start in range(0, len(at), step):
+        part = slice(start, start + step)
+        np.einsum("ij,ij->i", left.take(at[part], axis=0), right.take(to[part], axis=0), out=out[part])
     return out
 
 
 def positions(groups: Array) -> Array:
     """Each item's place, from 0, in its run of a sorted array."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+    starts = np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
+    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
 
 
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from scipy import sparse
 from supplygraph.domain.names import number_for
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, places_in, unit
-from supplygraph.scoring.search import Neighbours
+from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.scoring.shelf import Arrays, Shelf, flattened, table_of
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ class Catalogue:
         self.encoder, self.shelf = encoder, shelf
         self.row_of = {id_: row for row, id_ in enumerate(ids)}
         self.described: Array = np.any(vectors, axis=1)
-        self._derived: dict[str, tuple[Hashable, Any]] = {}
+        self._derived: dict[str, tuple[Any, Any]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -120,15 +120,18 @@ class Catalogue:
             table = np.concatenate(parts) if isinstance(table, np.ndarray) else sparse.vstack(parts, format="csr")
         return table[places]
 
-    def neighbours(self, name: str, make: Callable[[], Neighbours], version: Hashable) -> Neighbours:
-        """The same for a search, which goes on from where `shelve_searches` left it."""
+    def neighbours(self, name: str, make: Callable[[], Neighbours], version: Hashable, members: Array) -> Neighbours:
+        """The same for a search among `members`, which goes on from where `shelve_searches` left it."""
 
         def resumed() -> Neighbours:
-            return make().resumed(self.shelf.take(name, (version, self.version)))
+            search = make()
+            if found := self.shelf.take(name, version):
+                search.resume(found, found["checksums"], self.checksums)
+            return search
 
-        return self.derived(name, resumed, version)
+        return self.derived(name, resumed, (version, number_for(members.tobytes())))
 
     def shelve_searches(self) -> None:
         for name, (version, search) in self._derived.items():
             if isinstance(search, Neighbours) and (found := search.news()):
-                self.shelf.put(name, (version, self.version), found)
+                self.shelf.put(name, version[0], found | {"checksums": self.checksums})

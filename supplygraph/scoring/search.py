@@ -6,9 +6,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, heaviest, overlaps, spans
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, heaviest, overlaps
 from supplygraph.scoring.index import Index
-from supplygraph.scoring.shelf import Arrays, flattened, table_of
 
 INDEX_FROM = 50_000
 """The size of pool from which an index repays its building, if every company is searched for."""
@@ -19,7 +18,7 @@ class Pool:
 
     def __init__(self, vectors: Array, members: Array, *, bulk: bool = False) -> None:
         self.rows = np.flatnonzero(members)
-        self._indexed = bulk and len(self.rows) >= INDEX_FROM and Index.available()
+        self.indexed = bulk and len(self.rows) >= INDEX_FROM and Index.available()
         self._every = vectors
 
     @cached_property
@@ -28,7 +27,7 @@ class Pool:
 
     def nearest(self, queries: Array, count: int, but: Array | None = None) -> Pairs:
         """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
-        if self._indexed and count:
+        if self.indexed and count:
             return self._from_index(queries, count, but)
         found = []
         for block in blocks(np.flatnonzero(queries.any(axis=1)), block_size(len(self.rows))):
@@ -41,6 +40,16 @@ class Pool:
             top = best(table, count, partial(self._cosines, asked))
             found.append(Pairs(block[top.at], self.rows[top.to], top.value))
         return Pairs.joined(found)
+
+    def search(self, queries: Array, count: int, but: Array) -> tuple[Pairs, Array]:
+        """The same, and for each query the bar: what a new member would have to reach to alter its list."""
+        found = self.nearest(queries, count, but)
+        return found, _bars(found, count, len(queries))
+
+    def highest(self, queries: Array, rows: Array) -> Array:
+        """For each query, the most that any of these members reaches."""
+        members, parts = self._every[rows].T, blocks(queries, block_size(len(rows)))
+        return np.concatenate([(part @ members).max(axis=1, initial=-np.inf) for part in parts])
 
     def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
         at, to = self._index.candidates(queries, count + 1)
@@ -67,14 +76,38 @@ class SparsePool:
         self._rows, self.rows = rows, np.flatnonzero(members)
 
     def nearest(self, queries: Sparse, count: int, but: Array | None = None) -> Pairs:
-        found = []
+        return self.search(queries, count, but)[0]
+
+    def search(self, queries: Sparse, count: int, but: Array | None) -> tuple[Pairs, Array]:
+        """With each query's bar, in the terms of the look-up."""
+        found, bars = [], np.full(queries.shape[0], -np.inf, np.float32)
         for block in blocks(np.flatnonzero(np.diff(queries.indptr)), 512):
             asked = queries[block]
-            near = heaviest(heaviest(asked, self._COLUMNS).matrix(asked.shape) @ self.by_column, count + 1)
+            near = heaviest(self._look_up_by(asked) @ self.by_column, count + 1)
+            bars[block] = _bars(near, count + 1, len(block))
             near = near if but is None else near.where(near.to != but[block[near.at]])
             cosines = overlaps(asked, near.at, self._rows, near.to).astype(np.float32)
             found.append(Pairs(block[near.at], near.to, cosines).top(count))
-        return Pairs.joined(found)
+        return Pairs.joined(found), bars
+
+    def highest(self, queries: Sparse, before: Sparse) -> Array:
+        """For each query, the most that a member reached or reaches, of those that it now looks up differently.
+
+        `before` is an earlier `by_column`, with further columns for the members that have gone.
+        """
+        now = self.by_column.copy()
+        now.resize(before.shape)
+        changed = np.unique((now != before).indices)
+        now, before, found = now[:, changed], before[:, changed], np.full(queries.shape[0], -np.inf)
+        for block in blocks(np.arange(queries.shape[0]), 4096):
+            asked = self._look_up_by(queries[block])
+            new, old = asked @ now, asked @ before
+            differing = new.maximum(old).multiply(new != old).tocoo()
+            np.maximum.at(found, block[differing.row], differing.data)
+        return found
+
+    def _look_up_by(self, queries: Sparse) -> Sparse:
+        return heaviest(queries, self._COLUMNS).matrix(queries.shape)
 
     @cached_property
     def by_column(self) -> Sparse:
@@ -82,51 +115,8 @@ class SparsePool:
         return kept._replace(to=self.rows[kept.to]).matrix(self._rows.shape[::-1])
 
 
-class Neighbours:
-    """Each company's nearest others in a pool, found when first asked for."""
-
-    _MOST_KEPT = 100  # longer lists for every company would approach an n-by-n matrix
-
-    def __init__(self, vectors: Array | Sparse, members: Array, count: int, *, bulk: bool = False) -> None:
-        dense = isinstance(vectors, np.ndarray)
-        self._pool = Pool(vectors, members, bulk=bulk) if dense else SparsePool(vectors, members)
-        self._vectors, self._count = vectors, count
-        width = count if count <= self._MOST_KEPT else 0
-        self._to = np.zeros((len(members), width), np.int32)
-        self._value = np.zeros((len(members), width), np.float32)
-        self._length = np.full(len(members), -1)
-        self._has_news = False
-
-    def news(self) -> Arrays | None:
-        """All that it has found, if any of that was found since it was last asked."""
-        if not self._has_news:
-            return None
-        self._has_news = False
-        words = flattened(self._pool.by_column) if isinstance(self._pool, SparsePool) else {}
-        return {"to": self._to, "value": self._value, "length": self._length} | words
-
-    def resumed(self, found: Arrays | None) -> Neighbours:
-        if found:
-            self._to, self._value, self._length = found["to"], found["value"], found["length"]
-            if isinstance(self._pool, SparsePool):
-                self._pool.by_column = table_of(found)
-        return self
-
-    def near(self, vectors: Array | Sparse) -> Pairs:
-        """The neighbours of texts from outside the catalogue."""
-        return self._pool.nearest(vectors, self._count)
-
-    def of(self, rows: Array) -> Pairs:
-        """The neighbours of `rows`, nearest first; `at` counts along `rows`."""
-        width = self._to.shape[1]
-        if not width:
-            return self._pool.nearest(self._vectors[rows], self._count, but=rows)
-        new = np.unique(rows[self._length[rows] < 0])
-        if len(new):
-            found = self._pool.nearest(self._vectors[new], self._count, but=new)
-            lengths = np.bincount(found.at, minlength=len(new))
-            _, cells = spans(new * width, lengths)
-            self._to.flat[cells], self._value.flat[cells] = found.to, found.value
-            self._length[new], self._has_news = lengths, True
-        at, cells = spans(rows * width, self._length[rows])
-        return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
+def _bars(found: Pairs, count: int, queries: int) -> Array:
+    """The last value of each list that is full. Anything would get on to the others."""
+    lengths, bars = np.bincount(found.at, minlength=queries), np.full(queries, -np.inf, np.float32)
+    bars[lengths == count] = found.value[np.cumsum(lengths)[lengths == count] - 1]
+    return bars

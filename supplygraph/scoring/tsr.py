@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, dots, follow, 
 from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, Task
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.labels import degrees
-from supplygraph.scoring.search import Neighbours, Pool
+from supplygraph.scoring.neighbours import Neighbours
+from supplygraph.scoring.search import Pool
 from supplygraph.scoring.tsr_formulas import TERMS
 
 
@@ -52,12 +53,10 @@ class RouteFinder(Ranker):
         self.voters = Pool(catalogue.vectors, self.labelled & catalogue.described, bulk=task.bulk)
         self.allowed = np.ones(len(catalogue), dtype=bool) if task.allowed is None else task.allowed
 
-        def neighbours() -> Neighbours:
-            # One spare, as the query may be among them.
-            members = self.allowed & catalogue.described
-            return Neighbours(catalogue.vectors, members, self.l2 and self.l2 + 1, bulk=task.bulk)
-
-        self.neighbours = catalogue.neighbours("tsr", neighbours, self.l2) if task.allowed is None else neighbours()
+        members = self.allowed & catalogue.described
+        # One spare, as the query may be among them.
+        search = partial(Neighbours, catalogue.vectors, members, self.l2 and self.l2 + 1, bulk=task.bulk)
+        self.neighbours = catalogue.neighbours("tsr", search, self.l2, members) if task.allowed is None else search()
         share_voting = min(1.0, self.l1 / max(len(self.voters.rows), 1)) if self.l1 else 1.0
         routes_per_query = self.edges.nnz * share_voting * (self.l2 or len(catalogue))
         self.block_size = max(1, min(self.block_size, int(BLOCK_CELLS / 10 / max(routes_per_query, 1))))

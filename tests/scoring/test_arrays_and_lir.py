@@ -1,9 +1,11 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from supplygraph.scoring.arrays import best
+from supplygraph.scoring.arrays import Pairs, best
 from supplygraph.scoring.lir import dependence, span_length
 
 
@@ -37,3 +39,13 @@ def test_lir_does_not_underflow_on_a_long_profile():
 def test_span_length_is_the_projection():
     profile = np.array([[1.0, 0, 0], [1, 1, 0], [2, 1, 0]])
     assert span_length(profile, np.array([[0.6, 0, 0.8], [0, 0, 1], [0, 1, 0]])) == pytest.approx([0.6, 0, 1])
+
+
+@given(seed=st.integers(0, 999), size=st.integers(0, 400), rows=st.sampled_from([1, 7, 2**40]), count=st.integers(0, 9))
+def test_top_orders_by_row_value_and_column(seed, size, rows, count):
+    generator = np.random.default_rng(seed)
+    values = generator.choice([-np.inf, -2.5, -1e-60, -0.0, 0.0, 0.3, 0.3 + 1e-12, 0.3001, 7, np.inf], size)
+    cells = Pairs(generator.choice(generator.integers(rows, size=5), size), generator.permutation(size), values)
+    ordered = sorted(zip(cells.at, -cells.value, cells.to, strict=True))
+    expected = [to for _, row in groupby(ordered, lambda cell: cell[0]) for *_, to in list(row)[: count or None]]
+    assert cells.top(count).to.tolist() == expected

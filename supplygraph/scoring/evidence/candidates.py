@@ -8,7 +8,7 @@ import numpy as np
 
 from supplygraph.scoring.arrays import Array, Pairs, best, distinct
 from supplygraph.scoring.evidence.scene import MEANING, Group, Likeness, Scene
-from supplygraph.scoring.search import Neighbours
+from supplygraph.scoring.neighbours import Neighbours
 
 _NEAREST, _FEW, _SPARE = 40, 400, 3
 

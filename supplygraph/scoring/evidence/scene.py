@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +18,7 @@ from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import Network
 from supplygraph.scoring.evidence.space import Space
 from supplygraph.scoring.labels import Labels
-from supplygraph.scoring.search import Neighbours
+from supplygraph.scoring.neighbours import Neighbours
 
 T = TypeVar("T")
 
@@ -90,8 +89,7 @@ class Scene:
             return Neighbours(rows, searchable, count, bulk=self.task.bulk)
 
         if (key := f"{purpose} by {likeness.of}") not in self._searches:
-            version = self.space.version, count, zlib.crc32(np.packbits(members).tobytes())
-            self._searches[key] = self.catalogue.neighbours(key, make, version)
+            self._searches[key] = self.catalogue.neighbours(key, make, (self.space.version, count), members)
         return self._searches[key]
 
 

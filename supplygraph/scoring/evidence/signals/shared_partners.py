@@ -13,7 +13,7 @@ from supplygraph.scoring.arrays import Sparse
 from supplygraph.scoring.evidence.scene import Claims, Group
 from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.evidence.signals.routes import LEAST_WEIGHT, Routes
-from supplygraph.scoring.search import Neighbours
+from supplygraph.scoring.neighbours import Neighbours
 
 _VOTERS = 30
 

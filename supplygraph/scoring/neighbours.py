@@ -1,0 +1,90 @@
+"""Each company's nearest others, kept from one run to the next."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from supplygraph.scoring import search
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, places_in, spans
+from supplygraph.scoring.search import Pool, SparsePool
+from supplygraph.scoring.shelf import Arrays, flattened, table_of
+
+_UNKNOWN = -1
+_ROUNDING = 1e-5
+
+
+class Neighbours:
+    """They are found in a pool when first asked for."""
+
+    _MOST_KEPT = 100  # longer lists for every company would approach an n-by-n matrix
+
+    def __init__(self, vectors: Array | Sparse, members: Array, count: int, *, bulk: bool = False) -> None:
+        dense = isinstance(vectors, np.ndarray)
+        self._pool = Pool(vectors, members, bulk=bulk) if dense else SparsePool(vectors, members)
+        self._vectors, self._members, self._count, self._bulk = vectors, members, count, bulk
+        width = count if count <= self._MOST_KEPT else 0
+        self._to = np.zeros((len(members), width), np.int32)
+        self._value = np.zeros((len(members), width), np.float32)
+        self._length, self._bar = np.full(len(members), _UNKNOWN), np.zeros(len(members), np.float32)
+        self._has_news = False
+
+    def near(self, vectors: Array | Sparse) -> Pairs:
+        """The neighbours of texts from outside the catalogue."""
+        return self._pool.nearest(vectors, self._count)
+
+    def of(self, rows: Array) -> Pairs:
+        """The neighbours of `rows`, nearest first; `at` counts along `rows`."""
+        width = self._to.shape[1]
+        if not width:
+            return self._pool.nearest(self._vectors[rows], self._count, but=rows)
+        new = np.unique(rows[self._length[rows] == _UNKNOWN])
+        if len(new):
+            found, self._bar[new] = self._pool.search(self._vectors[new], self._count, new)
+            lengths = np.bincount(found.at, minlength=len(new))
+            _, cells = spans(new * width, lengths)
+            self._to.flat[cells], self._value.flat[cells] = found.to, found.value
+            self._length[new], self._has_news = lengths, True
+        at, cells = spans(rows * width, self._length[rows])
+        return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
+
+    def news(self) -> Arrays | None:
+        """All that it has found, if any of that was found since it was last asked."""
+        if not self._has_news:
+            return None
+        self._has_news = False
+        found = {"to": self._to, "value": self._value, "length": self._length, "bar": self._bar}
+        words = flattened(self._pool.by_column) if isinstance(self._pool, SparsePool) else {}
+        return found | {"members": self._members} | words
+
+    def resume(self, found: Arrays, then: Array, now: Array) -> None:
+        """Go on from earlier `news`. `then` and `now` are the companies' checksums."""
+        if np.array_equal(then, now) and np.array_equal(found["members"], self._members):
+            self._to, self._value, self._length, self._bar = (found[key] for key in ("to", "value", "length", "bar"))
+            if isinstance(self._pool, SparsePool):
+                self._pool.by_column = table_of(found)
+        elif self._bulk:  # for a few questions, searching is quicker than checking every list
+            self._catch_up(found, places_in(then, now))
+
+    def _catch_up(self, found: Arrays, places: Array) -> None:
+        """Keep the lists that no member's coming or going can have altered. `places` are the companies' old rows."""
+        size, pool = len(places), self._pool
+        stayed = np.flatnonzero(self._members & (places >= 0) & found["members"][places])
+        joined = np.setdiff1d(pool.rows, stayed, assume_unique=True)
+        if (len(joined) + found["members"].sum() - len(stayed)) * self._count > len(pool.rows):
+            return  # few lists would stand
+        moved = size + np.arange(len(found["members"]), dtype=np.int32)  # those that left go past the last row
+        moved[places[stayed]] = stayed
+        if isinstance(pool, SparsePool):
+            old = sparse.coo_array(table_of(found))
+            before = sparse.csr_array((old.data, (old.row, moved[old.col])), shape=(old.shape[0], size + len(moved)))
+            highest = pool.highest(self._vectors, before)
+        else:
+            highest = pool.highest(self._vectors, joined)
+        to, lengths = moved[found["to"][places]], found["length"][places]
+        lost_one = ((to >= size) & (np.arange(to.shape[1]) < lengths[:, None])).any(axis=1)
+        self._to, self._value, self._bar = to.clip(max=size - 1), found["value"][places], found["bar"][places]
+        stands = (places >= 0) & ~lost_one & (highest <= self._bar - _ROUNDING)
+        self._length, self._has_news = np.where(stands, lengths, _UNKNOWN), True
+        if isinstance(pool, Pool) and np.sum(self._length == _UNKNOWN) < search.INDEX_FROM / 2:
+            pool.indexed = False  # too few searches are left to repay its building
