@@ -53,6 +53,13 @@ def expand(home, **options):
     return result
 
 
+def first_expand(server, **options):
+    """On a server that has just started, as one that has written before is much quicker at it."""
+    server.stop()
+    server.start()
+    return expand(server.home, **options)
+
+
 def bare_writing(db, edges):
     """Seconds for one plain statement to write so many inferred edges, scaled up from a sample of them."""
     rows = db(f"MATCH (a)-[r:INFERRED_CONSUMES]->(b) RETURN a.id, b.id, r {{.*, first_seen: null}} LIMIT {SAMPLE}")
@@ -60,14 +67,14 @@ def bare_writing(db, edges):
     return spent * edges / len(rows)
 
 
-def released_expand(db, home):
+def released_expand(db, server):
     """The same companies and edges, made to look like a graph of format 1 that has never been expanded."""
     with db.driver.session() as session:
         session.run(CLEAR).consume()
     db("MATCH (n:SupplyGraphModel|SupplyGraphRun) DELETE n")
     db("MATCH (f:SupplyGraphFormat) SET f.version = 1")
-    code = release.unpack(RELEASE, home / "release")
-    return expand(home, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})
+    code = release.unpack(RELEASE, server.home / "release")
+    return first_expand(server, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})
 
 
 def at_size(size, beside_release):
@@ -76,7 +83,7 @@ def at_size(size, beside_release):
     with own_server() as server, Neo4j(server.address) as db, supplygraph.connect(home=server.home) as graph:
         home = server.home
         load(graph, home, companies[:size], vectors[:size], edges)
-        found = {"first": expand(home), "idle": expand(home)}
+        found = {"first": first_expand(server), "idle": expand(home)}
         timed = {
             "query": ["query", "--cypher", "RETURN 1"],
             "text": ["recommend", "--text", TEXT],
@@ -94,7 +101,7 @@ def at_size(size, beside_release):
         graph.close()
         found |= {"small": expand(home), "bare": bare_writing(db, found["first"]["created"])}
         print(found, file=sys.stderr)
-        return found | {"release": released_expand(db, home) if beside_release else None}
+        return found | {"release": released_expand(db, server) if beside_release else None}
 
 
 def graph(sizes, beside_release=True):

@@ -79,7 +79,7 @@ def command(name: str | None = None, *, local: bool = False) -> Callable[[Functi
             from supplygraph.domain.places import default_home
             from supplygraph.views.text import printable
 
-            gc.set_threshold(100_000)  # a job makes millions of objects and few cycles; looking for them took a tenth
+            gc.set_threshold(100_000)  # a job makes millions of objects, and hardly any cycles
             streams.prepare()
             show_messages()
             outer = click.get_current_context().obj or {}

@@ -3,7 +3,7 @@ MATCH ()-[r:DESCRIBED_LIKE]->() RETURN count(r)
 
 // name: all
 MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
-RETURN a.id, [(a)-[r:DESCRIBED_LIKE]->(b:Company) WHERE b.id IS :: STRING NOT NULL | [b.id, r.similarity]]
+RETURN a.id, [(a)-[r:DESCRIBED_LIKE]->(b:Company) WHERE b.id IS :: STRING NOT NULL | [b.id, toFloatOrNull(r.similarity)]]
 
 // name: write
 UNWIND $rows AS row

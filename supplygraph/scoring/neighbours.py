@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from supplygraph.scoring import search
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, places_in, spans
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, places_in, spans
 from supplygraph.scoring.search import Pool, SparsePool
 from supplygraph.scoring.shelf import Arrays, flattened, table_of
 
 _UNKNOWN = -1
 _ROUNDING = 1e-5
+_AT_ONCE = 8192
 
 
 class Neighbours:
@@ -38,13 +39,14 @@ class Neighbours:
         width = self._to.shape[1]
         if not width:
             return self._pool.nearest(self._vectors[rows], self._count, but=rows)
-        new = np.unique(rows[self._length[rows] == _UNKNOWN])
-        if len(new):
+        for new in blocks(np.unique(rows[self._length[rows] == _UNKNOWN]), _AT_ONCE):
             found, self._bar[new] = self._pool.search(self._vectors[new], self._count, new)
             lengths = np.bincount(found.at, minlength=len(new))
             _, cells = spans(new * width, lengths)
             self._to.flat[cells], self._value.flat[cells] = found.to, found.value
             self._length[new], self._has_news = lengths, True
+            if isinstance(self._pool, Pool) and self._pool.indexed and (self._length != _UNKNOWN).all():
+                self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
         at, cells = spans(rows * width, self._length[rows])
         return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
 

@@ -53,7 +53,7 @@ class Contents:
             return unit(vectors.read(database, ids, dimensions, every=True))
         row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(held["ids"]))}
         rows = np.array([row_of.get(id_, -1) for id_ in ids], dtype=np.int64)
-        found = np.concatenate([held["vectors"], np.zeros((1, dimensions), np.float32)])[rows]
+        found = np.concatenate([held.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
         changed = np.flatnonzero(~vectors.bear(found, [marks.get(id_) for id_ in ids]))
         found[changed] = unit(vectors.read(database, [ids[row] for row in changed], dimensions))
         return found

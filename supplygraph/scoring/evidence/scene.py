@@ -12,7 +12,7 @@ from scipy import sparse
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, dots, positions
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import Network
@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 VOTERS, LOOKALIKES = 50, 20
 _NO_LIMIT = 500  # further voters would have no say worth counting
+_AT_ONCE = 8192
 ALIKE = 0.3
 """The centred cosine from which two companies count as the same kind of business."""
 
@@ -183,15 +184,23 @@ class Group:
 
     def _ballots(self, likeness: Likeness) -> tuple[Sparse, Sparse]:
         def make() -> tuple[Sparse, Sparse]:
-            scene, standing = self.scene, self.network.standing
-            near = self.neighbours(scene.voters(self.relation, likeness), likeness)
-            near = near.where((near.value >= likeness.least) & (standing[near.to] > 0))
-            odds = np.exp((near.value.astype(np.float64) - likeness.abstainer) / likeness.heat) * standing[near.to]
-            say = near._replace(value=odds / (np.bincount(near.at, odds, len(self))[near.at] + 1))
-            shape = len(self), len(scene.catalogue)
-            return say.matrix(shape), say.where(positions(say.at) < (scene.lookalike_count + 1) // 2).matrix(shape)
+            search = self.scene.voters(self.relation, likeness)
+            if len(self) <= _AT_ONCE:
+                return self._says(self.neighbours(search, likeness), len(self), likeness)
+            parts = (self._says(search.of(rows), len(rows), likeness) for rows in blocks(self.rows, _AT_ONCE))
+            return tuple(sparse.vstack(own, format="csr") for own in zip(*parts, strict=True))
 
         return self.kept(likeness, make)
+
+    def _says(self, near: Pairs, size: int, likeness: Likeness) -> tuple[Sparse, Sparse]:
+        scene, standing = self.scene, self.network.standing
+        near = near.where((near.value >= likeness.least) & (standing[near.to] > 0))
+        odds = np.exp((near.value.astype(np.float64) - likeness.abstainer) / likeness.heat) * standing[near.to]
+        say = Pairs(
+            near.at.astype(np.int32), near.to.astype(np.int32), odds / (np.bincount(near.at, odds)[near.at] + 1)
+        )
+        shape = size, len(scene.catalogue)
+        return say.matrix(shape), say.where(positions(say.at) < (scene.lookalike_count + 1) // 2).matrix(shape)
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,10 @@ class Space:
 
     def vectors(self, _: Sequence[Company], vectors: Array) -> Array:
         """[company, dimension]: of unit length, or zero for a company with no description."""
-        return _centred(vectors, self._mean)
+        centred = np.empty_like(vectors, dtype=np.float32)
+        for rows in blocks(np.arange(len(vectors)), 10_000):
+            centred[rows] = _centred(vectors[rows], self._mean)
+        return centred
 
     def gist(self, _: Sequence[Company], vectors: Array) -> Array:
         """[company, direction]: the same in fewer numbers, for comparing a company with the mean of others."""
