@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from supplygraph.graph import inferred
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
 from supplygraph.jobs.expand import changes
+from supplygraph.jobs.expand.backlog import Backlog
 from supplygraph.jobs.expand.likeness import LikenessEdges
 from supplygraph.jobs.expand.runs import Run
 from supplygraph.jobs.expand.written import Lists
@@ -47,34 +48,39 @@ def infer_block(inferrer: Inferrer, rows: Array, *, top: int, min_confidence: fl
 
 
 class RelationRun:
-    def __init__(self, manner: Manner, inferrer: Inferrer, held: Lists | None) -> None:
-        self.manner, self.inferrer = manner, inferrer
+    def __init__(self, manner: Manner, inferrer: Inferrer, held: Lists | None, backlog: Backlog) -> None:
+        self.manner, self.inferrer, self._backlog = manner, inferrer, backlog
         self.relation, self.catalogue = inferrer.task.relation, inferrer.task.catalogue
-        self.lists = held or Lists.joined([])
+        self._lists = held or Lists.joined([])
+        self._saved: list[Future[Lists]] = []
         self.scored = np.zeros(len(self.catalogue), dtype=bool)
         self._total = inferred.count(manner.database, [self.relation])
         found = inferred.list_lengths(manner.database, self.relation) if self._total else {}
         self.lengths = np.array([found.get(id_, 0) for id_ in self.catalogue.ids])
         """Of the lists in the graph, when the run began."""
 
+    @property
+    def lists(self) -> Lists:
+        """Waits until all that have been scored are written."""
+        if self._saved:
+            self._lists, self._saved = Lists.joined([self._lists, *(own.result() for own in self._saved)]), []
+        return self._lists
+
     def score(self, rows: Array) -> None:
+        self._lists = self.lists.where(~np.isin(self.lists.company, rows))
         settings, inferrer = self.manner.settings, self.inferrer
         parts = list(blocks(rows, min(inferrer.ranker.block_size, max(1, _INFERENCES_PER_BLOCK // settings.top))))
         function = partial(infer_block, top=settings.top, min_confidence=settings.min_confidence)
         results = self.manner.map_blocks(function, inferrer, parts) if parts else []
-        saved: list[Future[Lists]] = []
-        with progress(self.relation.capitalize(), len(rows), "companies") as advance, ThreadPoolExecutor(1) as thread:
+        with progress(self.relation.capitalize(), len(rows), "companies") as advance:
             for part, inferences in zip(parts, results, strict=True):
-                if saved:  # one block is written while the next is scored, and none after one that failed
-                    saved[-1].result()
-                saved.append(thread.submit(self._save, part, inferences))
+                self._saved.append(self._backlog.add(partial(self._save, part, inferences)))
                 advance(len(part))
         self.scored[rows] = True
-        kept = self.lists.where(~np.isin(self.lists.company, rows))
-        self.lists = Lists.joined([kept, *(future.result() for future in saved)])
 
     def finish(self) -> None:
         manner = self.manner
+        self._backlog.drain()
         manner.tally["unchanged"] += int(self.lengths[~self.scored].sum())
         if (strays := self._total - int(self.lengths.sum())) > 0:  # they leave nodes that no longer take part
             output = manner.output

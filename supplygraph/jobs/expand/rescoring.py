@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import logging
 import zlib
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
+from supplygraph.jobs.expand.backlog import Backlog
 from supplygraph.jobs.expand.relation import Manner, RelationRun
 from supplygraph.jobs.expand.touched import disagreeing, touched
 from supplygraph.jobs.expand.written import Changes, Inputs, Lists
@@ -43,22 +45,24 @@ class Rescoring:
 
     def run(self, manner: Manner, refit: Refit) -> None:
         partly: dict[Relation, RelationRun] = {}
-        for relation in self.settings.relations:
-            task, model = self._task(relation), self._model(relation, manner, refit)
-            self.columns |= set(self.scorer.columns(model.parameters))
-            advice.warn_of_threshold(self.settings.min_confidence, [(relation, model.calibrator.kind)])
-            inferrer = Inferrer(self.scorer, task, model, self.snapshot.labels.settled(relation))
-            own = RelationRun(manner, inferrer, held := self._held(relation))
-            if held and self.last:
-                own.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], own.lengths)))
-                partly[relation] = own
-            else:
-                own.score(np.arange(self.size))
+        wholly: list[RelationRun] = []
+        with closing(Backlog()) as backlog:
+            # Competitors are quick to fit and slow to write, so they are written while the next model is fitted.
+            for relation in sorted(self.settings.relations, key=lambda relation: not relation.symmetric):
+                inferrer = self._inferrer(relation, manner, refit)
+                if wholly:
+                    self._finish(wholly.pop())
+                own = RelationRun(manner, inferrer, held := self._held(relation), backlog)
+                if held and self.last:
+                    own.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], own.lengths)))
+                    partly[relation] = own
+                else:
+                    own.score(np.arange(self.size))
+                    wholly.append(own)
+            if self.settings.inverses is not False:
+                self._reconcile(partly)
+            for own in (*wholly, *partly.values()):
                 self._finish(own)
-        if self.settings.inverses is not False:
-            self._reconcile(partly)
-        for own in partly.values():
-            self._finish(own)
 
     def remember(self, run: str, likeness: Arrays) -> None:
         arrays = self._inputs._asdict() | likeness
@@ -69,6 +73,12 @@ class Rescoring:
 
     def _task(self, relation: Relation) -> Task:
         return replace(self.snapshot.task(relation, self.settings), bulk=True)
+
+    def _inferrer(self, relation: Relation, manner: Manner, refit: Refit) -> Inferrer:
+        model = self._model(relation, manner, refit)
+        self.columns |= set(self.scorer.columns(model.parameters))
+        advice.warn_of_threshold(self.settings.min_confidence, [(relation, model.calibrator.kind)])
+        return Inferrer(self.scorer, self._task(relation), model, self.snapshot.labels.settled(relation))
 
     def _model(self, relation: Relation, manner: Manner, refit: Refit) -> Model:
         if (fitted := self.scorer.fitted_for(relation, self.settings.inverses)) not in self._models:
