@@ -136,7 +136,8 @@ def synthetic_edges(companies: list[Company], per_company: float = 6, seed: int 
 def real_network(size: int) -> tuple[list[Company], Array, list[KnownEdge]]:
     """The companies that `disclosed` links, and then other profiles.
 
-    Past their number all are repeated, each copy with its own links, a mark in its names, and noise in its vectors.
+    Past their number all are repeated, each copy with a mark in its names and noise in its vectors. A copy's links
+    change hands within each industry, or a company's twin would give its partners away.
     """
     table, vectors = _profiles()
     generator, linked = np.random.default_rng(0), {end for edge in links("disclosed") for end in edge.key[:2]}
@@ -149,6 +150,10 @@ def real_network(size: int) -> tuple[list[Company], Array, list[KnownEdge]]:
     ]
     sample = vectors[chosen].astype(np.float32)
     sample[len(table) :] += generator.standard_normal(sample[len(table) :].shape, np.float32) * 0.025
+    edges, industry = list(links("disclosed")), {row["id"]: row["industry"] for row in table}
+    in_order = sorted(sorted(linked), key=industry.get)
+    for mark in marks[1:]:
+        heir = dict(zip(in_order, sorted(generator.permutation(in_order).tolist(), key=industry.get), strict=True))
+        edges += [replace(e, source=heir[e.source] + mark, target=heir[e.target] + mark) for e in links("disclosed")]
     ids = {company.id for company in companies}
-    copied = (replace(e, source=e.source + mark, target=e.target + mark) for mark in marks for e in links("disclosed"))
-    return companies, unit(sample), [edge for edge in copied if edge.source in ids and edge.target in ids]
+    return companies, unit(sample), [edge for edge in edges if edge.source in ids and edge.target in ids]
