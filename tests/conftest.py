@@ -25,8 +25,9 @@ def _no_user_database(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("SUPPLYGRAPH_HOME", str(tmp_path_factory.mktemp("unused-home")))
-        # These servers are too short-lived to repay Java's optimising compiler.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # These servers are too short-lived to repay Java's optimising compiler. Without it Java keeps only 48 MB
+        # for compiled code, which a server that lives through the whole suite can fill, so its usual room is restored.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m")
         yield
 
 
