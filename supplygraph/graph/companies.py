@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -19,7 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def read_all(database: Database) -> list[Company]:
-    return sorted(map(_company, database.column(statement("companies.all"))), key=lambda company: company.id)
+    found = database.stream(statement("companies.all"), lambda rows: [_company(node) for (node,) in rows])
+    return sorted(found, key=lambda company: company.id)
 
 
 def count_all(database: Database) -> int:
@@ -109,5 +111,5 @@ def _company(node: dict[str, Any]) -> Company:
         description=str(node.pop("description", "")).strip(),
         sources=tuple(listed(node.pop("sources"))) if "sources" in node else None,
         embedding_of=stamp if has_vector else None,
-        properties={key: native(value) for key, value in node.items()},
+        properties={sys.intern(key): native(value) for key, value in node.items()},
     )

@@ -75,8 +75,11 @@ def _edge(source: str, target: str, kind: str, sources: list[str], properties: A
 
 
 def _pack(rows: Iterable[tuple[Any, ...]]) -> Arrays:
-    texts = list(map(_ENCODER.encode, rows))  # in ASCII, so that characters are bytes
-    return {"text": np.frombuffer("".join(texts).encode(), np.uint8), "starts": np.cumsum([0, *map(len, texts)])}
+    text, starts = bytearray(), [0]
+    for row in rows:
+        text += _ENCODER.encode(row).encode()
+        starts.append(len(text))
+    return {"text": np.frombuffer(text, np.uint8), "starts": np.array(starts)}
 
 
 def _tagged(value: object) -> Any:

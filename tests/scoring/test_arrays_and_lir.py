@@ -7,6 +7,15 @@ from hypothesis import strategies as st
 
 from supplygraph.scoring.arrays import Pairs, best
 from supplygraph.scoring.lir import dependence, span_length
+from supplygraph.scoring.number_sets import Numbers
+
+
+@given(st.lists(st.sets(st.integers(0, 60), max_size=20), max_size=25))
+def test_numbers_tell_which_are_new_as_a_set_would(batches):
+    numbers, seen = Numbers(), set()
+    for batch in batches:
+        assert numbers.add(np.array(sorted(batch), np.int64)).tolist() == sorted(batch - seen)
+        seen |= batch
 
 
 @given(seed=st.integers(0, 999), columns=st.integers(1, 3000), count=st.integers(0, 40))

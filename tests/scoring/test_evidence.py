@@ -1,3 +1,4 @@
+import gc
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.scoring.evidence.scene import Scene
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
@@ -117,6 +119,22 @@ def test_a_model_stops_suiting_with_other_signals_descriptions_or_enough_edges(m
     assert not model.suits(EVIDENCE, with_edges(supplies[:29], base=other))
     monkeypatch.setattr("supplygraph.scoring.evidence.scorer.SIGNALS", ("routes",))
     assert not model.suits(EVIDENCE, task)
+
+
+def test_scenes_are_freed_without_the_cycle_collector():
+    """The command line seldom runs it, and each scene holds arrays for every company."""
+
+    def scenes():
+        return sum(type(own) is Scene for own in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = scenes()
+        assert lists(with_edges(PLANTED.edges))
+        assert scenes() == before
+    finally:
+        gc.enable()
 
 
 def test_columns_are_found_named_and_ignored():

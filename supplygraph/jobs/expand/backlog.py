@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-MOST_WAITING = 16
+_MOST_WAITING = 16
 
 
 class Backlog:
@@ -21,7 +21,7 @@ class Backlog:
     def add(self, write: Callable[[], T]) -> Future[T]:
         """Waits while the backlog is full, and raises what an earlier write raised."""
         waiting = self._waiting
-        while waiting and (waiting[0].done() or len(waiting) >= MOST_WAITING):
+        while waiting and (waiting[0].done() or len(waiting) >= _MOST_WAITING):
             waiting[0].result()
             waiting.popleft()
         before = waiting[-1] if waiting else None

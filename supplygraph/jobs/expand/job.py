@@ -7,9 +7,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Choices
 from supplygraph.graph import bookkeeping, companies, inferred, schema
@@ -120,8 +117,7 @@ class _Expansion:
         checkpoints = Checkpoints(writer, snapshot, run)
         rescoring.run(self.manner._replace(output=Output(writer, run, likeness)), self.refit)
         checkpoints.add(rescoring.lists)
-        hops = [rescoring.lists[r].hops if r in rescoring.lists else likeness.stored_hops(r) for r in Relation]
-        rescoring.remember(run.id, likeness.leave_only(np.concatenate(hops)))
+        rescoring.remember(run.id, likeness.leave_only_those_of(rescoring.lists))
         snapshot.shelve_catalogue()
         snapshot.catalogue.shelve_searches()
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import inferred, likeness
 from supplygraph.graph.lease import Writer
-from supplygraph.jobs.expand.written import Changes
+from supplygraph.jobs.expand.written import Changes, Lists
 from supplygraph.scoring.arrays import Array, blocks, distinct, dots
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.scoring.number_sets import Numbers, among
 from supplygraph.scoring.shelf import Arrays
 
 _AT_ONCE = 100_000
@@ -21,9 +22,9 @@ class LikenessEdges:
     """One edge for each pair of companies that some route hops between. A pair is held as one number."""
 
     def __init__(self, writer: Writer, catalogue: Catalogue, last: tuple[Arrays, Changes] | None) -> None:
-        """`last` has what `leave_only` returned then, which saves reading them all if it still holds."""
+        """`last` has what `leave_only_those_of` returned then, which saves reading them all if it still holds."""
         self._writer, self._catalogue = writer, catalogue
-        self._checked: set[int] = set()
+        self._checked = Numbers()
         remembered = self._remembered(*last) if last else None
         found: tuple[Array, Array | None] = self._read() if remembered is None else (remembered, None)
         # The pairs in the graph when the run began, in order, and their cosines unless those are known to hold.
@@ -47,39 +48,44 @@ class LikenessEdges:
         order = np.argsort(found["pair"])
         return found["pair"][order], found["cosine"][order]
 
-    def stored_hops(self, relation: Relation) -> Array:
-        """Those of a relation that this run leaves alone."""
-        row_of, hops = self._catalogue.row_of, inferred.hops(self._writer.database, relation)
-        return np.array([(row_of[a], row_of[b]) for a, b in hops if a in row_of and b in row_of], int).reshape(-1, 2)
-
     def need(self, hops: Array) -> None:
         """Write those that are missing or out of date."""
         self._need(self._pairs(hops))
 
-    def leave_only(self, hops: Array) -> Arrays:
-        pairs = self._pairs(hops)
+    def leave_only_those_of(self, lists: Mapping[Relation, Lists]) -> Arrays:
+        """And those of the stored lists, for a relation that this run leaves alone."""
+        pairs = distinct(np.concatenate([self._held[:0], *map(self._pairs, self._hops(lists))]))
         for some in blocks(pairs, _AT_ONCE):
             self._need(some)
-        likeness.delete(self._writer, [self._ids(pair) for pair in self._held[~np.isin(self._held, pairs)].tolist()])
+        likeness.delete(self._writer, [self._ids(pair) for pair in self._held[~among(pairs, self._held)].tolist()])
         return {"hops": np.stack(np.divmod(pairs, len(self._catalogue)), axis=1)}
+
+    def _hops(self, lists: Mapping[Relation, Lists]) -> Iterator[Array]:
+        for relation in Relation:
+            if own := lists.get(relation):
+                yield from (own.where(edges).hops for edges in blocks(np.arange(len(own.company)), _AT_ONCE))
+            else:
+                row_of, stored = self._catalogue.row_of, inferred.hops(self._writer.database, relation)
+                hops = [(row_of[a], row_of[b]) for a, b in stored if a in row_of and b in row_of]
+                yield np.array(hops, int).reshape(-1, 2)
 
     def _pairs(self, hops: Array) -> Array:
         first, second = hops.T
         return distinct((np.minimum(first, second) * len(self._catalogue) + np.maximum(first, second))[first != second])
 
     def _need(self, pairs: Array) -> None:
-        vectors = self._catalogue.vectors
-        if self._cosines is None:
-            pairs = pairs[np.searchsorted(self._held, pairs) == np.searchsorted(self._held, pairs, "right")]
-        new = np.array([pair for pair in pairs.tolist() if pair not in self._checked], dtype=np.int64)
-        starts, ends = np.divmod(new, len(vectors))
-        cosines, wrong = dots(vectors, starts, vectors, ends).astype(float).round(3), np.ones(len(new), dtype=bool)
-        if self._cosines is not None and len(self._held):
-            places = np.searchsorted(self._held, new).clip(max=len(self._held) - 1)
-            wrong = (self._held[places] != new) | (self._cosines[places] != cosines)
-        changed = zip(new[wrong].tolist(), cosines[wrong].tolist(), strict=True)
+        pairs = self._checked.add(pairs)
+        wrong = ~among(self._held, pairs)
+        if self._cosines is not None:
+            held = np.flatnonzero(~wrong)
+            wrong[held] = self._cosines[np.searchsorted(self._held, pairs[held])] != self._cosines_now(pairs[held])
+        changed = zip(pairs[wrong].tolist(), self._cosines_now(pairs[wrong]).tolist(), strict=True)
         likeness.write(self._writer, [(*self._ids(pair), cosine) for pair, cosine in changed])
-        self._checked.update(new.tolist())
+
+    def _cosines_now(self, pairs: Array) -> Array:
+        vectors = self._catalogue.vectors
+        starts, ends = np.divmod(pairs, len(vectors))
+        return dots(vectors, starts, vectors, ends).astype(float).round(3)
 
     def _ids(self, pair: int) -> tuple[str, str]:
         start, end = divmod(pair, len(self._catalogue))

@@ -45,23 +45,23 @@ class Rescoring:
 
     def run(self, manner: Manner, refit: Refit) -> None:
         partly: dict[Relation, RelationRun] = {}
-        wholly: list[RelationRun] = []
+        being_written: RelationRun | None = None
         with closing(Backlog()) as backlog:
             # Competitors are quick to fit and slow to write, so they are written while the next model is fitted.
             for relation in sorted(self.settings.relations, key=lambda relation: not relation.symmetric):
                 inferrer = self._inferrer(relation, manner, refit)
-                if wholly:
-                    self._finish(wholly.pop())
+                if being_written:
+                    self._finish(being_written)
                 own = RelationRun(manner, inferrer, held := self._held(relation), backlog)
                 if held and self.last:
                     own.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], own.lengths)))
-                    partly[relation] = own
+                    partly[relation], being_written = own, None
                 else:
+                    being_written = own  # before scoring, so as to let go of the last one's arrays
                     own.score(np.arange(self.size))
-                    wholly.append(own)
             if self.settings.inverses is not False:
                 self._reconcile(partly)
-            for own in (*wholly, *partly.values()):
+            for own in filter(None, (being_written, *partly.values())):
                 self._finish(own)
 
     def remember(self, run: str, likeness: Arrays) -> None:

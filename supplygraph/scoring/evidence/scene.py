@@ -52,7 +52,9 @@ class Scene:
         self.voter_count = VOTERS if task.l1 is None else min(task.l1 or _NO_LIMIT, _NO_LIMIT)
         self.lookalike_count = LOOKALIKES if task.l2 is None else task.l2 or 2 * _NO_LIMIT
         self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
-        self._everyone: dict[Relation, Group] = {}
+        self._rows = np.arange(len(self.catalogue))
+        # Not the groups themselves: they lead back here, and a cycle would keep a finished scene's arrays in memory.
+        self._kept: dict[Relation, dict[Hashable, Any]] = {relation: {} for relation in self.relations}
         self._searches: dict[str, Neighbours] = {}
 
     @cached_property
@@ -62,9 +64,7 @@ class Scene:
         return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
 
     def everyone(self, relation: Relation) -> Group:
-        if relation not in self._everyone:
-            self._everyone[relation] = Group(self, relation, None)
-        return self._everyone[relation]
+        return Group(self, relation, self._rows, of_everyone=self._kept[relation])
 
     def asking(self, queries: Queries, relation: Relation) -> Group:
         return Group(self, relation, queries.rows, queries if (queries.rows == NO_ROW).any() else None)
@@ -104,12 +104,19 @@ def _followed(task: Task) -> Labels:
 class Group:
     """Some companies, or a text, as those whose `relation` is sought. Every array has a row for each of them."""
 
-    def __init__(self, scene: Scene, relation: Relation, rows: Array | None, texts: Queries | None = None) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        relation: Relation,
+        rows: Array,
+        texts: Queries | None = None,
+        of_everyone: dict[Hashable, Any] | None = None,
+    ) -> None:
+        """The whole catalogue comes with `of_everyone`, where what has been worked out for it is kept."""
         self.scene, self.relation, self.network = scene, relation, scene.networks[relation]
-        self.rows = np.arange(len(scene.catalogue)) if rows is None else rows
-        self.role = relation.inverse.noun
-        self.texts, self._is_everyone = texts, rows is None
-        self._kept: dict[Hashable, Any] = {}
+        self.rows, self.role = rows, relation.inverse.noun
+        self.texts, self._is_everyone = texts, of_everyone is not None
+        self._kept = {} if of_everyone is None else of_everyone
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -177,10 +184,10 @@ class Group:
         """[company, voter]: the say of each similar company that has partners. A row sums to less than 1."""
         return self._ballots(likeness)[0]
 
-    @cached_property
+    @property
     def lookalikes(self) -> Sparse:
         """The same for just the nearest few, by meaning and by words together."""
-        return (self._ballots(MEANING)[1] + self._ballots(WORDS)[1]) * np.float32(0.5)
+        return self.kept("lookalikes", lambda: (self._ballots(MEANING)[1] + self._ballots(WORDS)[1]) * np.float32(0.5))
 
     def _ballots(self, likeness: Likeness) -> tuple[Sparse, Sparse]:
         def make() -> tuple[Sparse, Sparse]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -56,16 +56,19 @@ class Space:
 
     def vectors(self, _: Sequence[Company], vectors: Array) -> Array:
         """[company, dimension]: of unit length, or zero for a company with no description."""
-        centred = np.empty_like(vectors, dtype=np.float32)
-        for rows in blocks(np.arange(len(vectors)), 10_000):
-            centred[rows] = _centred(vectors[rows], self._mean)
-        return centred
+        return self._in_blocks(vectors, len(self._mean), lambda centred: centred)
 
     def gist(self, _: Sequence[Company], vectors: Array) -> Array:
         """[company, direction]: the same in fewer numbers, for comparing a company with the mean of others."""
         directions = self._directions.astype(np.float64)  # so that no result depends on its batch
-        parts = np.array_split(vectors, 1 + len(vectors) // 10_000)
-        return np.concatenate([unit(_centred(part, self._mean) @ directions) for part in parts])
+        return self._in_blocks(vectors, directions.shape[1], lambda centred: unit(centred @ directions))
+
+    def _in_blocks(self, vectors: Array, width: int, of_centred: Callable[[Array], Array]) -> Array:
+        """All at once would take several times the room of the result."""
+        table = np.empty((len(vectors), width), np.float32)
+        for rows in blocks(np.arange(len(vectors)), 10_000):
+            table[rows] = of_centred(_centred(vectors[rows], self._mean))
+        return table
 
     def words(self, companies: Sequence[Company], _: Array) -> Sparse:
         """[company, word]: TF-IDF of its most telling words, of unit length."""
