@@ -22,6 +22,7 @@ from tests.promises import release
 from tests.support import Neo4j
 
 RELEASE = "d3e7352"
+RELEASE_UP_TO = 100_000  # its time is quadratic, so beyond that it takes hours
 TEXT = "We make brake systems for cars and trucks."
 SAMPLE = 50_000
 BARE_WRITE = """UNWIND $rows AS row MATCH (a:Company {id: row[0]}), (b:Company {id: row[1]})
@@ -105,7 +106,7 @@ def at_size(size, beside_release):
 
 
 def graph(sizes, beside_release=True):
-    results = [at_size(size, beside_release) for size in sizes]
+    results = [at_size(size, beside_release and size <= RELEASE_UP_TO) for size in sizes]
 
     def beside_first(r, name):
         return f"{r[name]['seconds']:.1f} s, {r[name]['seconds'] / r['first']['seconds']:.1%}"
@@ -116,6 +117,7 @@ def graph(sizes, beside_release=True):
         "a bare `UNWIND`": lambda r: ratio(r["bare"], r["first"]["seconds"]),
         "nothing changed": lambda r: beside_first(r, "idle"),
         "ten new companies and edges": lambda r: f"{beside_first(r, 'small')}, {r['small']['rescored']:,} lists",
+        "its memory": lambda r: f"{r['small']['gigabytes']:.2f} GB",
         "`query`, new process": lambda r: f"{r['query'][1]:.2f} s",
         "`recommend --text`, new process": lambda r: (
             f"first {r['text'][0]:.1f} s; {ratio(r['text'][1], r['query'][1])}"

@@ -44,6 +44,10 @@ class Pairs(NamedTuple):
     def where(self, keep: Array) -> Pairs:
         return Pairs(self.at[keep], self.to[keep], self.value[keep])
 
+    def narrow(self) -> Pairs:
+        """For a matrix that has a row for every company: its indices then take half the room."""
+        return Pairs(self.at.astype(np.int32), self.to.astype(np.int32), self.value)
+
     def matrix(self, shape: tuple[int, int]) -> Sparse:
         return sparse.csr_array((self.value.astype(np.float32), (self.at, self.to)), shape=shape)
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from supplygraph.scoring.arrays import Array, Pairs, join, positions
+import numpy as np
+
+from supplygraph.scoring.arrays import Array, Pairs, blocks, join, positions
 from supplygraph.scoring.evidence.candidates import similar_targets
 from supplygraph.scoring.evidence.panel import Panel
-from supplygraph.scoring.evidence.scene import MEANING, WORDS
+from supplygraph.scoring.evidence.scene import MEANING, WORDS, Group
 
-_LEAST_VOTE, _ALIKE = 0.002, 10
+_LEAST_VOTE, _ALIKE, _AT_ONCE = 0.002, 10, 8192
 
 
 def reach(panel: Panel, targets: Array, listed: Pairs) -> Pairs:
@@ -16,10 +18,11 @@ def reach(panel: Panel, targets: Array, listed: Pairs) -> Pairs:
     if not len(targets):
         return Pairs.joined([])
     place, company = panel.candidates(scene.asking(scene.catalogue.queries(targets), relation.inverse))
-    found, everyone = [Pairs(company, targets[place], place)], scene.everyone(relation)
+    found, for_targets = [Pairs(company, targets[place], place)], scene.networks[relation].votes[:, targets]
     for likeness in (MEANING, WORDS):
-        votes = (everyone.voters(likeness) @ everyone.network.votes[:, targets]).tocoo()
-        found.append(Pairs(votes.row, targets[votes.col], votes.data).where(votes.data >= _LEAST_VOTE))
+        for rows in blocks(np.arange(len(scene.catalogue)), _AT_ONCE):
+            votes = (Group(scene, relation, rows).voters(likeness) @ for_targets).tocoo()
+            found.append(Pairs(rows[votes.row], targets[votes.col], votes.data).where(votes.data >= _LEAST_VOTE))
         near = similar_targets(scene, likeness).of(targets)
         near = near.where(positions(near.at) < _ALIKE)
         pair, alike = join(listed.to, near.to)

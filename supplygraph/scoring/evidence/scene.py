@@ -203,9 +203,7 @@ class Group:
         scene, standing = self.scene, self.network.standing
         near = near.where((near.value >= likeness.least) & (standing[near.to] > 0))
         odds = np.exp((near.value.astype(np.float64) - likeness.abstainer) / likeness.heat) * standing[near.to]
-        say = Pairs(
-            near.at.astype(np.int32), near.to.astype(np.int32), odds / (np.bincount(near.at, odds)[near.at] + 1)
-        )
+        say = near._replace(value=odds / (np.bincount(near.at, odds)[near.at] + 1)).narrow()
         shape = size, len(scene.catalogue)
         return say.matrix(shape), say.where(positions(say.at) < (scene.lookalike_count + 1) // 2).matrix(shape)
 

@@ -82,7 +82,7 @@ class Space:
             counts.sum_duplicates()
             counts.data = 1 + np.log(counts.data)
             kept = heaviest(scaled(counts, columns=idf), _WORDS_KEPT)
-            parts.append(unit_rows(kept.where(kept.value > 0).matrix(counts.shape)))
+            parts.append(unit_rows(kept.where(kept.value > 0).narrow().matrix(counts.shape)))
         return sparse.vstack(parts, format="csr")
 
 

@@ -9,10 +9,11 @@ from scipy import sparse
 from scipy.optimize import lsq_linear
 from scipy.special import expit
 
-from supplygraph.scoring.arrays import Array
+from supplygraph.scoring.arrays import Array, blocks
 from supplygraph.scoring.evidence.fit.examples import Examples
 from supplygraph.scoring.evidence.signals.base import Prior
 
+_AT_ONCE = 50_000
 _LEVEL = 1.0
 """How much it matters, beside the order within each list, that scores can be compared between lists."""
 
@@ -68,9 +69,10 @@ class _Loss:
         share = odds / np.bincount(self.list_of, odds)[self.list_of]
         expected = share * self.say[self.list_of]
         error = expected - self.wanted + self.counted * (chance - self.true)
-        spread = self.values * np.sqrt(expected + self.counted * chance * (1 - chance)).astype(np.float32)[:, None]
+        roots = np.sqrt(expected + self.counted * chance * (1 - chance)).astype(np.float32)[:, None]
+        spreads = (self.values[rows] * roots[rows] for rows in blocks(np.arange(len(roots)), _AT_ONCE))
         means = sparse.csr_array((share.astype(np.float32), (self.list_of, np.arange(len(share))))) @ self.values
-        curvature = (spread.T @ spread).astype(np.float64) - (means.T * self.say) @ means
+        curvature = sum((own.T @ own).astype(np.float64) for own in spreads) - (means.T * self.say) @ means
         return error.astype(np.float32) @ self.values, curvature + 1e-5 * np.diag(np.abs(curvature.diagonal()))
 
     def _scores(self, weights: Array) -> Array:

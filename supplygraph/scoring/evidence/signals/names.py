@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -105,7 +106,10 @@ class Names(Signal):
 
 def _phrases(companies: Sequence[Company], _: Array) -> Sparse:
     """[company, key of a phrase]"""
-    found = [sorted(phrases_in(company.description).items()) for company in companies]
-    keys, owners = np.array([item for own in found for item in own], np.int64).reshape(-1, 2).T
-    cells = np.where(owners, _OWNER, _NAMED).astype(np.float32), keys.copy(), np.cumsum([0, *map(len, found)])
-    return sparse.csr_array(cells, shape=(len(found), 2**56))
+    keys, kinds, starts = array("q"), array("f"), [0]
+    for company in companies:
+        for key, is_owner in sorted(phrases_in(company.description).items()):
+            keys.append(key)
+            kinds.append(_OWNER if is_owner else _NAMED)
+        starts.append(len(keys))
+    return sparse.csr_array((np.array(kinds), np.array(keys), starts), shape=(len(companies), 2**56))
