@@ -15,6 +15,8 @@ from benchmarks.data import listed_companies, synthetic_edges
 from supplygraph.api import SupplyGraph
 from supplygraph.server.local import LocalServer
 
+_AT_ONCE = 120_000
+
 
 @contextmanager
 def own_server() -> Iterator[LocalServer]:
@@ -46,7 +48,11 @@ def write_files(folder: Path, companies, vectors, edges) -> list[Path]:
 
 
 def load(graph: SupplyGraph, folder: Path, companies, vectors, edges) -> None:
-    graph.load(*write_files(folder, companies, vectors, edges), source="listed", vectors=folder / "vectors.npy")
+    """In parts that are within the limit of one load. The edges come with the last."""
+    for start in range(0, len(companies), _AT_ONCE):
+        end = start + _AT_ONCE
+        files = write_files(folder, companies[start:end], vectors[start:end], edges if end >= len(companies) else [])
+        graph.load(*files, source="listed", vectors=folder / "vectors.npy")
 
 
 def loaded(server: LocalServer, size: int) -> SupplyGraph:
