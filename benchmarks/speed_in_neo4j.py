@@ -130,7 +130,7 @@ def graph(sizes, beside_release=True):
 
 
 def alone(sizes):
-    """Without the release, which at 100,000 companies takes most of an hour."""
+    """Without the release, which at 100,000 companies takes half an hour or more."""
     graph(sizes, beside_release=False)
 
 
