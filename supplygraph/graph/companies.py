@@ -93,7 +93,8 @@ def find(database: Database, typed: str, *, whole_name: bool = False) -> Company
         ids = {id_ for id_, name in every.names.items() if words(name)[: len(start)] == start}
     if len(ids) == 1:
         found = read(database, ids)[min(ids)]
-        log.log(logging.INFO if every.called(typed) else logging.WARNING, "Taking %r to mean %s.", typed, found.name)
+        level = logging.INFO if every.called(typed) else logging.WARNING
+        log.log(level, "Taking %r to mean %s.", typed, found.name.removesuffix("."))
         return found
     if ids:
         choices = some((f"{every.names[id_]} (id {id_})" for id_ in sorted(ids)), 8, "; ")

@@ -33,7 +33,7 @@ def test_spellings_link_in_files_and_arguments(db, firms, write, caplog):
     assert (result.companies_added, db.edges()) == (0, [("L", "SUPPLIES", "F")])
     assert "'TESLA INC' as Tesla, Inc.; 'LEAR CORP' as Lear Corporation" in " ".join(result.warnings)
     assert firms.accept("the lear corp.", "Tesla", "customers").verdict.target == "T"
-    assert "Taking 'Tesla' to mean Tesla, Inc." in caplog.text
+    assert "Taking 'Tesla' to mean Tesla, Inc." in caplog.messages
     with pytest.raises(UnknownCompanyError, match="could be Acme Inc"):
         firms.recommend("Acme")
     with pytest.raises(UnknownCompanyError, match="nearest names: Ford Motor Company"):
