@@ -1,6 +1,6 @@
 """Write `format-N.dump`, and beside it what the graph held and answered, with whichever version is imported.
 
-python -m tests.promises.release d3e7352 tests.promises.make_graph
+python -m tests.promises.release COMMIT tests.promises.make_graph
 """
 
 import json
@@ -54,10 +54,35 @@ def build(graph):
     with neo4j.GraphDatabase.driver(uri, auth=tuple(login)) as driver:
         for edit in EDITS:
             driver.execute_query(edit)
-    if hasattr(graph, "merge"):  # from format 2 on
-        graph.load(FILES / "twins.csv", FILES / "ledger.csv")
-        graph.merge("Stonecrop Mill", "t-1", yes=True)
+        if hasattr(graph, "merge"):
+            add_what_format_2_brought(graph, driver)
     graph.expand(top=3, save=True)
+
+
+def add_what_format_2_brought(graph, driver):
+    """Add ledgers that overlap, a merge that moves an edge of the user's, attached nodes and a history."""
+    graph.load(FILES / "twins.csv", FILES / "ledger.csv")
+    graph.load(FILES / "april.csv", FILES / "may.csv", source="payments")
+    graph.load(FILES / "audit.csv", FILES / "totals.csv")
+    driver.execute_query("MATCH (c:Company {id: 't-1'}), (r:Region) CREATE (c)-[:MILLS_IN {since: 1850}]->(r)")
+    graph.merge("Stonecrop Mill", "t-1", yes=True)
+    driver.execute_query(
+        "CREATE (:Farm {code: 1, name: 'Upper Farm', about: 'Grows wheat.'})-[:DELIVERS {amount: 40}]->"
+        "(:Farm {code: 2, name: 'Lower Farm', about: 'Keeps dairy cattle.'})"
+    )
+    graph.attach("Farm", "code", "about", id_prefix="own-farm-", edge="DELIVERS=supplies")
+    graph.expand(top=3)
+    first, second = graph.recommend("hotel-5", "suppliers", top=2)
+    graph.accept("hotel-5", first.id, "suppliers", by="buyer")
+    graph.reject("hotel-5", second.id, "suppliers", by="buyer")
+
+
+def news(graph):
+    """Return what the stored checkpoints say has happened since the graph was made."""
+    if not hasattr(graph, "digest"):
+        return None
+    rows = graph.digest(since="2000").to_rows()
+    return [[row["change"], row["company"], row["relation"], row["id"], row["confidence"]] for row in rows]
 
 
 if __name__ == "__main__":
@@ -66,6 +91,7 @@ if __name__ == "__main__":
             build(made)
             (row,) = made.query(cypher="MATCH (f:SupplyGraphFormat) RETURN max(f.version) AS version")
             record = {"inferred": made.status().inferred_edges, "answers": answers(made), "contents": contents(made)}
+            record["news"] = news(made)
         finally:
             made.down()
         made.backup(HERE / f"format-{row['version']}.dump")

@@ -8,7 +8,7 @@ import supplygraph
 from supplygraph.graph import records
 from supplygraph.graph.schema import FORMAT
 from tests.promises import release
-from tests.promises.make_graph import HERE, answers, contents
+from tests.promises.make_graph import HERE, answers, contents, news
 from tests.support import Neo4j
 
 FORMATS = range(1, FORMAT + 1)
@@ -65,9 +65,9 @@ def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
         ({"sources": ["trade"]},)
     ]
     graph.unload("sample", yes=True)
-    for source in {"trade", "ledger"} & set(graph.status().sources):
+    for source in {"trade", "ledger", "payments", "audit", "totals", "Farm"} & set(graph.status().sources):
         graph.unload(source, yes=True)
-    assert db.edges() == [
+    assert [edge for edge in db.edges() if edge[0] != "hotel-5"] == [
         ("Dune Hotel", "CONSUMES", "Barley & Rye"),
         ("Gannet Hotel", "NOT_CONSUMES", "Tern Brewery"),
         ("own-1", "SUPPLIES", "Harbour Bistro"),
@@ -124,6 +124,12 @@ def test_a_merge_that_format_2_stored_can_be_taken_back(restored, db, graph):
     db.paste(restored[2])
     graph.unmerge("t-1")
     assert db("MATCH (c {id: 't-1'})-[r:SUPPLIES]->() RETURN c.founded, r.amounts") == [(1850, [100.5, 50.0])]
+
+
+def test_the_checkpoints_that_format_2_stored_give_the_same_digest(restored, db, graph):
+    db.paste(restored[2])
+    assert {"confirmed", "refuted", "new"} <= {row[0] for row in recorded(2)["news"]}
+    assert news(graph) == recorded(2)["news"]
 
 
 def test_the_first_release_refuses_format_2_and_changes_nothing(restored, db, tmp_path):
