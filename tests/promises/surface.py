@@ -1,4 +1,4 @@
-"""What programs may rely on, one fact a line. To record a release:
+"""What the user docs let programs rely on, one fact a line. To record a release:
 
 python -m tests.promises.release COMMIT tests.promises.surface > tests/promises/surface.txt
 """
@@ -7,7 +7,6 @@ import dataclasses
 import inspect
 import json
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -15,24 +14,7 @@ from click.testing import CliRunner
 
 import supplygraph
 from supplygraph.cli import main
-from supplygraph.domain.settings import Settings
 
-TYPES = {
-    "": "SupplyGraph SupplyGraphError connect",
-    ".api": "SupplyGraph connect",
-    ".analysis.exposure": "ChokePoint Dependency Step",
-    ".domain.errors": "DatabaseError InputError LeaseError SetupError SupplyGraphError UnknownCompanyError",
-    ".domain.relations": "Relation",
-    ".domain.values": "Company Inference InferredEdge KnownEdge Route Verdict",
-    ".jobs.demo": "DemoResult",
-    ".jobs.expand": "ExpandResult",
-    ".jobs.exposure": "Exposure",
-    ".jobs.health": "Check Status",
-    ".jobs.load": "LoadResult",
-    ".jobs.questions": "Question",
-    ".jobs.recommend": "Explanation",
-    ".jobs.verdicts": "Receipt",
-}
 CALLS = [
     "demo --sample",
     "up",
@@ -49,6 +31,10 @@ CALLS = [
     "accept hotel-5 laundry-1 --relation suppliers",
     "reject bakery-1 farm-1 --relation suppliers",
     "exposure hotel-1",
+    "impact laundry-1 --inferred",
+    "digest --since 2000",
+    "find bread --for hotel-1",
+    "needs bakery-1",
     "query",
     *(f"evaluate --protocol {p} --scorer cosine --relation competitors" for p in ("cold", "warm", "paper")),
 ]
@@ -69,7 +55,7 @@ def commands():
                     yield f"option {name} {spelling} {takes}"
                 yield from [f"option {name} {parameter.opts[0]} repeats"] * parameter.multiple
             else:
-                yield f"argument {name} {parameter.name}"
+                yield f"argument {name} {[p for p in command.params if isinstance(p, click.Argument)].index(parameter)}"
             choices = getattr(parameter.type, "choices", ())
             yield from (f"choice {name} {parameter.opts[0]} {choice}" for choice in choices)
 
@@ -77,11 +63,6 @@ def commands():
 def arguments(name, function):
     yield f"method {name}"
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.kind is parameter.VAR_KEYWORD:
-            settings = [field.name for field in dataclasses.fields(Settings)]
-            flags = ["full", "dry_run", "save", "adopt", "scheduler"] * (name == "expand_every")
-            yield from (f"keyword {name} {key}" for key in settings + flags)
-            continue
         if parameter.kind is not parameter.VAR_POSITIONAL:
             yield f"keyword {name} {parameter.name}"
         if parameter.kind is not parameter.KEYWORD_ONLY:
@@ -95,12 +76,10 @@ def python():
     for name, member in inspect.getmembers(supplygraph.SupplyGraph):
         if not name.startswith("_"):
             yield from arguments(name, member) if callable(member) else [f"property {name}"]
-    for module, names in TYPES.items():
-        for name in names.split():
-            found = getattr(import_module(f"supplygraph{module}"), name)
-            yield f"import supplygraph{module} {name}"
-            if dataclasses.is_dataclass(found):
-                yield from (f"field {name} {field.name}" for field in dataclasses.fields(found))
+    for name in supplygraph.__all__:
+        yield f"import supplygraph {name}"
+        if dataclasses.is_dataclass(found := getattr(supplygraph, name)):
+            yield from (f"field {name} {field.name}" for field in dataclasses.fields(found))
 
 
 def fields(value, path):

@@ -1,5 +1,0 @@
-"""A released import path."""
-
-from supplygraph.jobs.review.verdicts import Receipt
-
-__all__ = ["Receipt"]
