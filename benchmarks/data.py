@@ -14,14 +14,14 @@ import numpy as np
 from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.values import Company, KnownEdge
 from supplygraph.embedding.choose import open_encoder
-from supplygraph.jobs.load.apply import Manner, apply
-from supplygraph.loaders.batch import ReadOptions
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.read import read_files
-from supplygraph.loaders.resolve import resolve
+from supplygraph.loaders.resolve.resolver import resolve
+from supplygraph.provenance.apply import Manner, apply
+from supplygraph.provenance.graph_state import GraphState
 from supplygraph.scoring.arrays import Array, unit
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.workspace.holdings import Holdings
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 
 DATA = Path(os.environ.get("SUPPLYGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
@@ -34,15 +34,15 @@ FILES = {
 
 def in_memory(*files: Path, **options) -> tuple[dict[str, Company], dict[tuple, KnownEdge], list[str]]:
     """The companies and edges that a load would put in an empty graph, and all that it would say."""
-    reading, holdings = ReadOptions(**options), Holdings()
+    reading, state = ReadOptions(**options), GraphState()
     batch = read_files(files, reading)
     stated = resolve(batch, {}, {}, reading, "")
-    applied = apply(holdings, stated, Manner())
+    applied = apply(state, stated, Manner())
     companies = {}
-    for id_, item in holdings.opened_companies.items():
+    for id_, item in state.opened_companies.items():
         values = item.stated()
         companies[id_] = Company(id_, values.pop("name"), values.pop("description"), values, item.sources())
-    edges = {key: KnownEdge(*key, item.sources(), item.stated()) for key, item in holdings.opened_edges.items()}
+    edges = {key: KnownEdge(*key, item.sources(), item.stated()) for key, item in state.opened_edges.items()}
     return companies, edges, [*stated.warnings, *applied.warnings, *batch.warnings, *batch.notes]
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.data import DATA, rows
 from benchmarks.report import ratio, seconds, table
-from supplygraph.jobs.match import MATCHED, duplicates, match_names
 from supplygraph.matching.directory import Directory
 from supplygraph.matching.spelling import spelling
+from supplygraph.operations.match import MATCHED, duplicates, match_names
 
 
 def profiles(without=()):

@@ -21,8 +21,8 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.embedding.choose import open_encoder
 from supplygraph.evaluation.metrics import reliability
-from supplygraph.jobs.evaluate import dated, measure
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
+from supplygraph.operations.evaluate import dated, measure
 from supplygraph.scoring.arrays import Pairs, blocks, entries
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.evidence.scorer import Evidence
@@ -32,7 +32,7 @@ from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
 

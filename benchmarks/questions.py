@@ -21,7 +21,7 @@ from supplygraph.scoring.arrays import blocks, entries
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 from tests.promises import release
 
 ASK = """

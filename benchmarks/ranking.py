@@ -20,7 +20,7 @@ from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 
 
 def task_of(size):

@@ -28,7 +28,7 @@ from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
 from supplygraph.scoring.search import Pool
 from supplygraph.scoring.shortlist import shortlist
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 
 
 def bare_top_50(vectors):

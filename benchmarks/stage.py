@@ -13,7 +13,7 @@ import numpy as np
 import supplygraph
 from benchmarks.data import listed_companies, synthetic_edges
 from supplygraph.api import SupplyGraph
-from supplygraph.server.local import LocalServer
+from supplygraph.local_neo4j.local import LocalServer
 
 _AT_ONCE = 120_000
 

@@ -21,7 +21,7 @@ BOILERPLATE = [
     for name, town, country, year in (
         ("Norvane Corporation", "Dallas, Texas", "the United States", 1984),
         ("Keishu Co., Ltd.", "Tokyo", "Japan", 1951),
-        ("Hengda Holdings Limited", "Shenzhen", "China", 2003),
+        ("Hengda GraphState Limited", "Shenzhen", "China", 2003),
         ("Ardent Group plc", "London", "the United Kingdom", 1996),
         ("Sarvam Limited", "Mumbai", "India", 1972),
         ("Halden AG", "Munich", "Germany", 2010),

@@ -13,7 +13,7 @@ else:
     def __getattr__(name):
         # Imported late, so that `--help` need not load the driver.
         if name == "__all__" or name == "connect" or name[:1].isupper():
-            for module in ("domain.errors", "api", "api.exported"):  # the lightest first
+            for module in ("support.errors", "api", "api.exported"):  # the lightest first
                 found = vars(import_module(f"supplygraph.{module}"))
                 if name in found and (name != "__all__" or module == "api.exported"):
                     return found[name]

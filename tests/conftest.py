@@ -10,8 +10,8 @@ import supplygraph
 from benchmarks.data import DATA
 from benchmarks.report import CHROMIUM_FLAGS, chromium
 from supplygraph.domain.places import Address
-from supplygraph.jobs.demo import sample_files
-from supplygraph.server.jars import NEO4J_VERSION
+from supplygraph.local_neo4j.jars import NEO4J_VERSION
+from supplygraph.operations.demo import sample_files
 from tests.support import Neo4j, own_server
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)

@@ -14,9 +14,9 @@ from click.testing import CliRunner
 import supplygraph
 from supplygraph.cli import main
 from supplygraph.domain.values import Company, KnownEdge
+from supplygraph.local_neo4j.local import LocalServer
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.server.local import LocalServer
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 
 QUICK = "internal.dbms.bolt.netty_server_shutdown_quiet_period=0\ndbms.cypher.min_replan_interval=1h\n"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from supplygraph.domain.errors import SetupError
-from supplygraph.loaders import iwsc
+from supplygraph.loaders.tables import iwsc
+from supplygraph.support.errors import SetupError
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):

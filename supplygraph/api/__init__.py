@@ -19,10 +19,10 @@ from supplygraph.api.review import ReviewMethods
 from supplygraph.api.risk import RiskMethods
 from supplygraph.api.server import ServerMethods
 from supplygraph.api.sourcing import SourcingMethods
-from supplygraph.domain.errors import InputError
 from supplygraph.embedding.own import OwnEncoder, TextEncoder
 from supplygraph.graph.database import Driver, address_of
-from supplygraph.workspace.connection import Workspace, chosen_address
+from supplygraph.session.session import Session, chosen_address
+from supplygraph.support.errors import InputError
 
 
 class SupplyGraph(
@@ -64,5 +64,5 @@ def connect(
         raise InputError("A driver has its own address and login, so give no uri, username, password or home.")
     own = None if encoder is None else OwnEncoder(encoder)
     if driver is not None:
-        return SupplyGraph(Workspace(None, address_of(driver, database), driver, own))
-    return SupplyGraph(Workspace(folder, chosen_address(folder, uri, username, password, database), None, own))
+        return SupplyGraph(Session(None, address_of(driver, database), driver, own))
+    return SupplyGraph(Session(folder, chosen_address(folder, uri, username, password, database), None, own))

@@ -12,10 +12,10 @@ from contextvars import ContextVar
 from os import PathLike
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from supplygraph.domain.errors import InputError, SupplyGraphWarning
-from supplygraph.domain.outputs import Confirm
 from supplygraph.domain.settings import Names
-from supplygraph.workspace.connection import Workspace
+from supplygraph.session.session import Session
+from supplygraph.support.errors import InputError, SupplyGraphWarning
+from supplygraph.support.files import Confirm
 
 File = str | PathLike[str]
 Consent = bool | Confirm
@@ -41,8 +41,8 @@ logging.getLogger("supplygraph").addHandler(_AsWarnings(logging.WARNING))
 
 
 class Connection:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._turn = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -54,12 +54,12 @@ class Connection:
     def close(self) -> None:
         """Let go of the connection. The server goes on running, and a later call connects again."""
         with self._turn:
-            self._workspace.close()
+            self._session.close()
 
     @property
     def where(self) -> str:
         """The database's address, or the local server's home."""
-        return self._workspace.where
+        return self._session.where
 
 
 def call(method: Callable[Concatenate[C, P], T]) -> Callable[Concatenate[C, P], T]:

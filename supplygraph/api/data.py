@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from supplygraph.api.calls import Connection, Consent, File, asker, call
 from supplygraph.domain.attachments import Attachment
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.settings import Names, many
+from supplygraph.support.errors import InputError
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.load import LoadResult
     from supplygraph.loaders.formats.records import Records
+    from supplygraph.operations.load import LoadResult
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +64,8 @@ class DataMethods(Connection):
         `replace`, what that source stated before and no longer does is taken back. The other keywords are the
         options of `supplygraph load`.
         """
-        from supplygraph.jobs.load import EmbedOptions, LoadOptions, load
-        from supplygraph.loaders.batch import ReadOptions
+        from supplygraph.loaders.options import ReadOptions
+        from supplygraph.operations.load import EmbedOptions, LoadOptions, load
 
         reading = ReadOptions(
             source=source,
@@ -92,7 +92,7 @@ class DataMethods(Connection):
         )
         embedding = EmbedOptions(model, prompt, re_embed, Path(vectors) if vectors else None)
         options = LoadOptions(replace, keep_existing, overwrite_edits, dry_run, adopt, embedding)
-        return _said(load(self._workspace, files, reading, options, asker(yes)))
+        return _said(load(self._session, files, reading, options, asker(yes)))
 
     @call
     def attach(
@@ -112,7 +112,7 @@ class DataMethods(Connection):
 
         `edge` says which of your edges to mirror as known ones: `"SUPPLIES_TO=supplies"`, several such, or a dict.
         """
-        from supplygraph.jobs.load import attach
+        from supplygraph.operations.load import attach
 
         pairs = edge.items() if isinstance(edge, Mapping) else [own.rpartition("=")[::2] for own in many(edge)]
         if not all(own for pair in pairs for own in pair):
@@ -121,21 +121,21 @@ class DataMethods(Connection):
             Attachment(own, id_property, text_property, name_property, id_prefix or "", dict(pairs))
             for own in many(label)
         ]
-        return _said(attach(self._workspace, parts, source, dry_run=dry_run, adopt=adopt))
+        return _said(attach(self._session, parts, source, dry_run=dry_run, adopt=adopt))
 
     @call
     def add(self, name: str, text: str, *, id: str | None = None) -> LoadResult:
         """Add one company with the description `text`, ready for `recommend`. Its id is its name by default."""
-        from supplygraph.jobs.load import add
+        from supplygraph.operations.load import add
 
-        return _said(add(self._workspace, name, text, id))
+        return _said(add(self._session, name, text, id))
 
     @call
     def unload(self, source: str, *, dry_run: bool = False, yes: Consent = False) -> LoadResult:
         """Take back what this source stated, which needs `yes`."""
-        from supplygraph.jobs.load import unload
+        from supplygraph.operations.load import unload
 
-        return _said(unload(self._workspace, source, asker(yes), dry_run=dry_run))
+        return _said(unload(self._session, source, asker(yes), dry_run=dry_run))
 
 
 def _said(result: LoadResult) -> LoadResult:

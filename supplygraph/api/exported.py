@@ -2,7 +2,25 @@
 
 from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Step
 from supplygraph.api import SupplyGraph, connect
-from supplygraph.domain.errors import (
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Record, Rows
+from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route, Verdict
+from supplygraph.embedding.own import TextEncoder
+from supplygraph.operations.demo import DemoResult
+from supplygraph.operations.digest import Change, Digest
+from supplygraph.operations.expand import ExpandResult
+from supplygraph.operations.exposure import Exposure
+from supplygraph.operations.find import Found
+from supplygraph.operations.health import Check, Status
+from supplygraph.operations.impact import Affected, Impact, Replacement
+from supplygraph.operations.load import LoadResult
+from supplygraph.operations.match import Candidate, Match
+from supplygraph.operations.merge import MergeResult
+from supplygraph.operations.needs import Industry, Member, Need, Needs
+from supplygraph.operations.recommend import Explanation
+from supplygraph.operations.review.questions import Question
+from supplygraph.operations.review.verdicts import Receipt
+from supplygraph.support.errors import (
     DatabaseError,
     InputError,
     LeaseError,
@@ -12,24 +30,6 @@ from supplygraph.domain.errors import (
     SupplyGraphWarning,
     UnknownCompanyError,
 )
-from supplygraph.domain.relations import Relation
-from supplygraph.domain.results import Record, Rows
-from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route, Verdict
-from supplygraph.embedding.own import TextEncoder
-from supplygraph.jobs.demo import DemoResult
-from supplygraph.jobs.digest import Change, Digest
-from supplygraph.jobs.expand import ExpandResult
-from supplygraph.jobs.exposure import Exposure
-from supplygraph.jobs.find import Found
-from supplygraph.jobs.health import Check, Status
-from supplygraph.jobs.impact import Affected, Impact, Replacement
-from supplygraph.jobs.load import LoadResult
-from supplygraph.jobs.match import Candidate, Match
-from supplygraph.jobs.merge import MergeResult
-from supplygraph.jobs.needs import Industry, Member, Need, Needs
-from supplygraph.jobs.recommend import Explanation
-from supplygraph.jobs.review.questions import Question
-from supplygraph.jobs.review.verdicts import Receipt
 
 __all__ = [
     "Affected",

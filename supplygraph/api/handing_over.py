@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from supplygraph.api.calls import Consent, File, asker
 from supplygraph.domain.settings import Names, many
-from supplygraph.workspace.connection import Workspace
+from supplygraph.session.session import Session
 
 if TYPE_CHECKING:
     from supplygraph.views.handover.report import Details, Report
@@ -18,9 +18,9 @@ log = logging.getLogger(__name__)
 
 
 class Handover:
-    def __init__(self, workspace: Workspace, out: File | None, yes: Consent, only_for_it: Names = None) -> None:
+    def __init__(self, session: Session, out: File | None, yes: Consent, only_for_it: Names = None) -> None:
         """The file's name is checked now. `only_for_it` are properties that show nowhere but in the file."""
-        self._workspace, self._write = workspace, None
+        self._session, self._write = session, None
         if out is not None:
             from supplygraph.views.handover.files import report_writer
 
@@ -32,7 +32,7 @@ class Handover:
         self, make: Callable[[Details], Report], asked: Mapping[str, object], ids: Iterable[str], show: Names = None
     ) -> None:
         if self._write:
-            from supplygraph.jobs.background import background
+            from supplygraph.operations.background import background
 
-            found = background(self._workspace, ids, many(show))
+            found = background(self._session, ids, many(show))
             self._write(make(found.details), asked, found.sources)

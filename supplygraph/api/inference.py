@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from supplygraph.api.calls import Connection, Consent, File, call, either
 from supplygraph.api.handing_over import Handover
 from supplygraph.domain.days import Day
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.results import Rows
-from supplygraph.domain.settings import Choices, Names, many
+from supplygraph.domain.settings import Names, ScorerOptions, many
 from supplygraph.domain.values import Inference
+from supplygraph.support.errors import InputError
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.expand import ExpandOptions, ExpandResult
-    from supplygraph.jobs.recommend import Explanation
+    from supplygraph.operations.expand import ExpandOptions, ExpandResult
+    from supplygraph.operations.recommend import Explanation
 
 log = logging.getLogger(__name__)
 
@@ -61,10 +61,10 @@ class InferenceMethods(Connection):
         that already has Company nodes, and `scheduler` is the address of a Dask cluster to score on. `digest`
         is an `.html` or `.xlsx` file to write afterwards, of what has changed since `digest_since`.
         """
-        from supplygraph.jobs.expand import ExpandOptions
+        from supplygraph.operations.expand import ExpandOptions
 
         asked = either(relation, relations)
-        choices = Choices(
+        choices = ScorerOptions(
             asked,
             scorer,
             top,
@@ -107,11 +107,11 @@ class InferenceMethods(Connection):
         digest_since: str | None = None,
     ) -> Iterator[ExpandResult]:
         """`expand` for ever, at an interval such as `1h`. A failed run is a warning, and is tried again."""
-        from supplygraph.jobs.expand import ExpandOptions
-        from supplygraph.jobs.expand.schedule import parse_interval, repeat
+        from supplygraph.operations.expand import ExpandOptions
+        from supplygraph.operations.expand.schedule import parse_interval, repeat
 
         asked = either(relation, relations)
-        choices = Choices(
+        choices = ScorerOptions(
             asked,
             scorer,
             top,
@@ -130,18 +130,20 @@ class InferenceMethods(Connection):
         )
         return repeat(run, parse_interval(interval), rest=self.close)  # hold no snapshot while idle
 
-    def _expand(self, options: ExpandOptions, choices: Choices, out: File | None, since: str | None) -> ExpandResult:
-        from supplygraph.jobs.digest import digest, moment_of
-        from supplygraph.jobs.expand import expand
+    def _expand(
+        self, options: ExpandOptions, choices: ScorerOptions, out: File | None, since: str | None
+    ) -> ExpandResult:
+        from supplygraph.operations.digest import digest, moment_of
+        from supplygraph.operations.expand import expand
         from supplygraph.views.handover.digests import of_digest
 
         if (since and not out) or (out and options.dry_run):
             raise InputError("--digest-since needs --digest, and a dry run writes no digest.")
         if since:
             moment_of(since)
-        handover = Handover(self._workspace, out, False)
-        result = expand(self._workspace, options, choices)
-        handover.write(lambda _: of_digest(digest(self._workspace, since, (), ())), {"since": since}, [])
+        handover = Handover(self._session, out, False)
+        result = expand(self._session, options, choices)
+        handover.write(lambda _: of_digest(digest(self._session, since, (), ())), {"since": since}, [])
         return result
 
     _expand_once = call(_expand)
@@ -149,9 +151,9 @@ class InferenceMethods(Connection):
     @call
     def runs(self, count: int = 20) -> Rows[dict[str, Any]]:
         """What each of the last runs of `expand` changed, or why it failed; the latest first."""
-        from supplygraph.jobs.expand.runs import history
+        from supplygraph.operations.expand.runs import history
 
-        return Rows(history(self._workspace.graph(), count))
+        return Rows(history(self._session.graph(), count))
 
     @call
     def recommend(
@@ -182,11 +184,11 @@ class InferenceMethods(Connection):
         `cold` hides the company's own known edges, and `show` names properties of the targets to include. `out` is an
         `.xlsx` or `.html` shortlist to write as well.
         """
-        from supplygraph.jobs.recommend import Subject, recommend
+        from supplygraph.operations.recommend import Subject, recommend
         from supplygraph.views.handover.shortlists import of_inferences
 
         asked = either(relation, relations) or ()
-        choices = Choices(
+        choices = ScorerOptions(
             asked,
             scorer,
             top,
@@ -200,8 +202,8 @@ class InferenceMethods(Connection):
             signal_column,
             ignore_column,
         )
-        handover, subject = Handover(self._workspace, out, yes), Subject.find(self._workspace, company, text, cold=cold)
-        found = recommend(self._workspace, subject, many(show), choices)
+        handover, subject = Handover(self._session, out, yes), Subject.find(self._session, company, text, cold=cold)
+        found = recommend(self._session, subject, many(show), choices)
         report = partial(of_inferences, found, subject.company, text)
         handover.write(report, choices.given() | {"cold": cold}, [inference.id for inference in found], show)
         return Rows(found, Inference)
@@ -229,11 +231,11 @@ class InferenceMethods(Connection):
         ignore_column: Names = None,
     ) -> Explanation:
         """What is known or inferred for a pair, with every route and signal. With `text`, `company` is None."""
-        from supplygraph.jobs.recommend import Subject, explain
+        from supplygraph.operations.recommend import Subject, explain
 
         _warn_if_cut("explain", top, min_confidence)
         asked = either(relation, relations) or ()
-        choices = Choices(
+        choices = ScorerOptions(
             asked,
             scorer,
             top,
@@ -247,7 +249,7 @@ class InferenceMethods(Connection):
             signal_column,
             ignore_column,
         )
-        return explain(self._workspace, Subject.find(self._workspace, company, text, cold=cold), other, choices)
+        return explain(self._session, Subject.find(self._session, company, text, cold=cold), other, choices)
 
     @call
     def evaluate(
@@ -275,14 +277,14 @@ class InferenceMethods(Connection):
         It is `cold`, `warm`, `paper`, or `dated`, which hides those that began after `as_of`. There is a row for each
         relation and scorer, and the three baselines are always added.
         """
-        from supplygraph.jobs.evaluate import evaluate
+        from supplygraph.operations.evaluate import evaluate
 
         _warn_if_cut("evaluate", top, min_confidence)
         asked = either(relation, relations) or ()
-        choices = Choices(
+        choices = ScorerOptions(
             asked, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
         )
-        return Rows(evaluate(self._workspace, protocol, many(scorer), seed, choices, as_of))
+        return Rows(evaluate(self._session, protocol, many(scorer), seed, choices, as_of))
 
 
 def _warn_if_cut(method: str, top: int | None, min_confidence: float | None) -> None:

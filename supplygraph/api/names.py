@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from supplygraph.api.calls import Connection, Consent, File, asker, call
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.results import Rows
+from supplygraph.support.errors import InputError
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.match import Match
-    from supplygraph.jobs.merge import MergeResult
     from supplygraph.loaders.formats.records import Records
+    from supplygraph.operations.match import Match
+    from supplygraph.operations.merge import MergeResult
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +37,8 @@ class NameMethods(Connection):
 
         `out` is a workbook or CSV to write, with a `verdict` column to fill in. Loading it makes aliases.
         """
-        from supplygraph.jobs.match import Match, match
-        from supplygraph.loaders.batch import ReadOptions
+        from supplygraph.loaders.options import ReadOptions
+        from supplygraph.operations.match import Match, match
         from supplygraph.views import matches
         from supplygraph.views.exports import writer_for
 
@@ -46,7 +46,7 @@ class NameMethods(Connection):
             raise InputError(f"Cannot write {out}. --out needs a name that ends with .xlsx or .csv.")
         write = writer_for(Path(out), asker(yes)) if out else None
         given: Any = file
-        found = match(self._workspace, given, ReadOptions(name_column=name_column, sheet=sheet, encoding=encoding))
+        found = match(self._session, given, ReadOptions(name_column=name_column, sheet=sheet, encoding=encoding))
         if write:
             write(matches.sheet(found, duplicates=file is None))
             then = " Fill in `verdict` with yes or no, or 2 or 3 for another candidate, and load it."
@@ -56,13 +56,13 @@ class NameMethods(Connection):
     @call
     def merge(self, keep: str, other: str, *, yes: Consent = False) -> MergeResult:
         """Move all of `other` to `keep`, whose own values win, and make its id and name aliases. It needs `yes`."""
-        from supplygraph.jobs.merge import merge
+        from supplygraph.operations.merge import merge
 
-        return merge(self._workspace, keep, other, asker(yes))
+        return merge(self._session, keep, other, asker(yes))
 
     @call
     def unmerge(self, other: str) -> MergeResult:
         """Bring back the company that had this id, with all that has been stated under it."""
-        from supplygraph.jobs.merge import unmerge
+        from supplygraph.operations.merge import unmerge
 
-        return unmerge(self._workspace, other)
+        return unmerge(self._session, other)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from supplygraph.api.calls import Connection, Consent, File, asker, call
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Rows
-from supplygraph.domain.settings import Choices, Names, many, relations_named
+from supplygraph.domain.settings import Names, ScorerOptions, many, relations_named
+from supplygraph.support.errors import InputError
 
 
 class ResultMethods(Connection):
@@ -25,13 +25,13 @@ class ResultMethods(Connection):
         self, name: str | None = None, params: Mapping[str, Any] | None = None, *, cypher: str | None = None
     ) -> Rows[dict[str, Any]]:
         """The rows of a library query or of read-only `cypher`. With neither, the list of library queries."""
-        from supplygraph.jobs import query
+        from supplygraph.operations import query
 
         if cypher is not None:
             if name:
                 raise InputError("Give either a query's name or --cypher.")
-            return Rows(query.run_cypher(self._workspace, cypher, params or {}))
-        return Rows(query.run_named(self._workspace, name, params or {}) if name else query.listing())
+            return Rows(query.run_cypher(self._session, cypher, params or {}))
+        return Rows(query.run_named(self._session, name, params or {}) if name else query.listing())
 
     @call
     def export(
@@ -48,11 +48,11 @@ class ResultMethods(Connection):
 
         The name's ending picks the format: `.csv`, `.xlsx`, `.jsonl` or `.graphml`.
         """
-        from supplygraph.jobs.export import export_rows
+        from supplygraph.operations.export import export_rows
         from supplygraph.views.exports import writer_for
 
         write = writer_for(Path(path), asker(yes))
-        sheet = export_rows(self._workspace, what, many(company), relations_named(relation), min_confidence)
+        sheet = export_rows(self._session, what, many(company), relations_named(relation), min_confidence)
         write(sheet)
         return len(sheet.rows)
 
@@ -83,7 +83,7 @@ class ResultMethods(Connection):
 
         `routes` needs a `company`, and `colour` is a property to colour the map by.
         """
-        from supplygraph.jobs.plot import plotted
+        from supplygraph.operations.plot import plotted
         from supplygraph.views.plots.kinds import write_plot
         from supplygraph.views.plots.page import check_page
 
@@ -91,15 +91,15 @@ class ResultMethods(Connection):
         if others:
             raise InputError("A plot shows one relation. Give it as `relation`.")
         check_page(Path(out), asker(yes))
-        choices = Choices(
+        choices = ScorerOptions(
             None, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
         )
-        data = plotted(self._workspace, kind, company, Relation.parse(first), colour, many(scorer), choices)
+        data = plotted(self._session, kind, company, Relation.parse(first), colour, many(scorer), choices)
         write_plot(Path(out), data)
 
     @call
     def browser_files(self, folder: File, *, yes: Consent = False) -> Rows[Path]:
         """Write the style and the library's queries, to drop on any Neo4j Browser. Returns the files."""
-        from supplygraph.server.browser_assets import write_files
+        from supplygraph.local_neo4j.browser_assets import write_files
 
         return Rows(write_files(Path(folder), asker(yes)))

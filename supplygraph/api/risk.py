@@ -12,9 +12,9 @@ from supplygraph.domain.limits import INFERRED_PATHS
 from supplygraph.domain.settings import Names, many
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.digest import Digest
-    from supplygraph.jobs.exposure import Exposure
-    from supplygraph.jobs.impact import Impact
+    from supplygraph.operations.digest import Digest
+    from supplygraph.operations.exposure import Exposure
+    from supplygraph.operations.impact import Impact
 
 
 class RiskMethods(Connection):
@@ -45,12 +45,12 @@ class RiskMethods(Connection):
 
         `by` is a property to split the first tier by, such as `country`.
         """
-        from supplygraph.jobs.exposure import ExposureOptions, exposure
+        from supplygraph.operations.exposure import ExposureOptions, exposure
         from supplygraph.views.handover.exposures import of_exposure
 
-        handover, days = Handover(self._workspace, out, yes), window(as_of, since)
+        handover, days = Handover(self._session, out, yes), window(as_of, since)
         options = ExposureOptions(direction, tiers, min_confidence, max_inferred, days, many(where_edge), by)
-        result = exposure(self._workspace, company, options)
+        result = exposure(self._session, company, options)
         asked = {"as_of": days.as_of, "since": since, "tiers": tiers, "where_edge": where_edge}
         ids = [own.id for own in (*result.known, *result.inferred)]
         handover.write(lambda details: of_exposure(result, details), asked | {"min_confidence": min_confidence}, ids)
@@ -75,12 +75,12 @@ class RiskMethods(Connection):
 
         `for_` keeps only what reaches that company, and `inferred` adds likely paths after the known ones.
         """
-        from supplygraph.jobs.impact import ImpactOptions, impact
+        from supplygraph.operations.impact import ImpactOptions, impact
         from supplygraph.views.handover.impacts import of_impact
 
-        handover, days = Handover(self._workspace, out, yes), window(as_of, since)
+        handover, days = Handover(self._session, out, yes), window(as_of, since)
         options = ImpactOptions(many(where), for_, tiers, days, inferred, max_inferred)
-        result = impact(self._workspace, [*many(company), *more], options)
+        result = impact(self._session, [*many(company), *more], options)
         asked = {"where": where, "as_of": days.as_of, "since": since, "tiers": tiers, "inferred": inferred}
         handover.write(lambda details: of_impact(result, details), asked, [own.id for own in result.affected])
         return result
@@ -100,10 +100,10 @@ class RiskMethods(Connection):
         `since` is a run, a date or a span such as `7d`; by default, the run before the latest. `company` and `where`
         make the watch list.
         """
-        from supplygraph.jobs.digest import digest
+        from supplygraph.operations.digest import digest
         from supplygraph.views.handover.digests import of_digest
 
-        handover = Handover(self._workspace, out, yes)
-        result = digest(self._workspace, None if since is None else str(since), many(company), many(where))
+        handover = Handover(self._session, out, yes)
+        result = digest(self._session, None if since is None else str(since), many(company), many(where))
         handover.write(lambda _: of_digest(result), {"since": since, "company": company, "where": where}, [])
         return result

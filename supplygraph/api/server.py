@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from supplygraph.api.calls import Connection, Consent, File, asker, call
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.results import Record, Rows
+from supplygraph.support.errors import InputError
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.demo import DemoResult
-    from supplygraph.jobs.health import Check, Status
+    from supplygraph.operations.demo import DemoResult
+    from supplygraph.operations.health import Check, Status
 
 
 class ServerMethods(Connection):
@@ -20,37 +20,37 @@ class ServerMethods(Connection):
     @call
     def up(self) -> Status:
         """Start the local server, making it first if need be."""
-        from supplygraph.jobs.health import status
+        from supplygraph.operations.health import status
 
-        self._workspace.connect(create=True)
-        return status(self._workspace)
+        self._session.connect(create=True)
+        return status(self._session)
 
     @call
     def down(self) -> bool:
         """Stop the local server. Returns whether it was running."""
         self.close()
-        return self._workspace.local("down").stop()
+        return self._session.local("down").stop()
 
     @call
     def status(self) -> Status:
         """Whether the server runs, and what is in the graph. It starts nothing."""
-        from supplygraph.jobs.health import status
+        from supplygraph.operations.health import status
 
-        return status(self._workspace)
+        return status(self._session)
 
     @call
     def doctor(self) -> Rows[Check]:
         """Find what is wrong, and say how to mend it. It changes nothing."""
-        from supplygraph.jobs.health import Check, doctor
+        from supplygraph.operations.health import Check, doctor
 
-        return Rows(doctor(self._workspace), Check)
+        return Rows(doctor(self._session), Check)
 
     @call
     def env(self) -> Record[str]:
         """Connection settings for other clients, as environment variables."""
-        if self._workspace.driver:
+        if self._session.driver:
             raise InputError("This connection uses your own driver, whose login it does not know.")
-        address = self._workspace.connect().address
+        address = self._session.connect().address
         login = {"NEO4J_USERNAME": address.username, "NEO4J_PASSWORD": address.password}
         settings = Record({"NEO4J_URI": address.uri, **login})
         if address.database not in (None, "neo4j"):
@@ -60,20 +60,20 @@ class ServerMethods(Connection):
     @call
     def demo(self, iwsc: File | None = None, *, sample: bool = False) -> DemoResult:
         """Load and expand IWSC, from the file `iwsc` or a download, or with `sample` the bundled fictional one."""
-        from supplygraph.jobs.demo import demo
+        from supplygraph.operations.demo import demo
 
-        return demo(self._workspace, Path(iwsc) if iwsc else None, sample=sample)
+        return demo(self._session, Path(iwsc) if iwsc else None, sample=sample)
 
     @call
     def backup(self, path: File, *, yes: Consent = False) -> None:
         """Save the whole local database. Replacing anything but an earlier backup needs `yes`."""
-        from supplygraph.jobs.backup import backup
+        from supplygraph.operations.backup import backup
 
-        backup(self._workspace, Path(path), asker(yes))
+        backup(self._session, Path(path), asker(yes))
 
     @call
     def restore(self, path: File, *, yes: Consent = False) -> None:
         """Replace the local database with a backup, which needs `yes` if there is one."""
-        from supplygraph.jobs.backup import restore
+        from supplygraph.operations.backup import restore
 
-        restore(self._workspace, Path(path), asker(yes))
+        restore(self._session, Path(path), asker(yes))

@@ -10,8 +10,8 @@ from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Names, many
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.find import Found
-    from supplygraph.jobs.needs import Needs
+    from supplygraph.operations.find import Found
+    from supplygraph.operations.needs import Needs
 
 
 class SourcingMethods(Connection):
@@ -34,12 +34,12 @@ class SourcingMethods(Connection):
         yes: Consent = False,
     ) -> Rows[Found]:
         """Who makes or does this? `for_` is the buyer, whose known suppliers are marked."""
-        from supplygraph.jobs.background import company_named
-        from supplygraph.jobs.find import Found, find
+        from supplygraph.operations.background import company_named
+        from supplygraph.operations.find import Found, find
         from supplygraph.views.handover.shortlists import of_found
 
-        handover, buyer = Handover(self._workspace, out, yes), company_named(self._workspace, for_)
-        found = find(self._workspace, phrase.strip(), buyer.id if buyer else None, many(where), top, many(show))
+        handover, buyer = Handover(self._session, out, yes), company_named(self._session, for_)
+        found = find(self._session, phrase.strip(), buyer.id if buyer else None, many(where), top, many(show))
         asked = {"for": buyer and buyer.name, "where": where}
         handover.write(lambda details: of_found(found, phrase, buyer, details), asked, [f.id for f in found], show)
         return Rows(found, Found)
@@ -63,14 +63,14 @@ class SourcingMethods(Connection):
         `sells` looks downstream, `industry` is a code or a few words that correct the guess, and `show` names
         properties for the shortlist.
         """
-        from supplygraph.jobs.needs import NeedsOptions, needs
-        from supplygraph.jobs.recommend import Subject
+        from supplygraph.operations.needs import NeedsOptions, needs
+        from supplygraph.operations.recommend import Subject
         from supplygraph.views.handover.shortlists import of_needs
 
-        handover = Handover(self._workspace, out, yes, only_for_it=show)
+        handover = Handover(self._session, out, yes, only_for_it=show)
         nobody = company is None and text is None
-        subject = None if nobody else Subject.find(self._workspace, company, text, cold=False)
-        result = needs(self._workspace, subject, NeedsOptions(sells, industry, many(where), top))
+        subject = None if nobody else Subject.find(self._session, company, text, cold=False)
+        result = needs(self._session, subject, NeedsOptions(sells, industry, many(where), top))
         ids = [member.id for need in result.needs for member in need.companies]
         own, asked = subject.company if subject else None, {"industry": industry, "where": where}
         handover.write(lambda details: of_needs(result, own, text, details), asked, ids, show)

@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from supplygraph.cli import streams
-from supplygraph.domain.errors import SupplyGraphError
 from supplygraph.domain.relations import Relation
+from supplygraph.support.errors import SupplyGraphError
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]

@@ -10,7 +10,7 @@ from supplygraph.cli.common import command, consent, format_option, yes_option
 
 if TYPE_CHECKING:
     from supplygraph.api import SupplyGraph
-    from supplygraph.jobs.load import LoadResult
+    from supplygraph.operations.load import LoadResult
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 

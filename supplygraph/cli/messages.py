@@ -5,7 +5,7 @@ import warnings
 
 import click
 
-from supplygraph.domain.errors import SupplyGraphWarning
+from supplygraph.support.errors import SupplyGraphWarning
 from supplygraph.views.text import printable
 
 log = logging.getLogger("supplygraph")

@@ -10,7 +10,7 @@ from supplygraph.cli.common import command, consent, format_option, tell, yes_op
 
 if TYPE_CHECKING:
     from supplygraph.api import SupplyGraph
-    from supplygraph.jobs.merge import MergeResult
+    from supplygraph.operations.merge import MergeResult
 
 
 @command()
@@ -53,7 +53,7 @@ def unmerge(graph: SupplyGraph, other: str, form: str) -> None:
 
 
 def _report(result: MergeResult, what: str, form: str) -> None:
-    from supplygraph.domain.names import count
+    from supplygraph.support.wording import count
     from supplygraph.views.terminal import print_record
 
     if form == "table":

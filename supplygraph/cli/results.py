@@ -60,7 +60,7 @@ def _typed(value: str) -> Any:
 @yes_option
 def export(graph: SupplyGraph, file: str, yes: bool, **chosen: Any) -> None:
     """Write edges or companies as .csv, .xlsx, .jsonl or .graphml."""
-    from supplygraph.domain.names import count
+    from supplygraph.support.wording import count
 
     tell(f"Wrote {count(graph.export(file, yes=consent(yes), **chosen), 'row')} to {file}.")
 

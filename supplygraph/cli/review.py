@@ -18,7 +18,7 @@ from supplygraph.cli.common import (
 
 if TYPE_CHECKING:
     from supplygraph.api import SupplyGraph
-    from supplygraph.jobs.review.verdicts import Receipt
+    from supplygraph.operations.review.verdicts import Receipt
 
 _by = click.option("--by", help="Who gives the verdict. [default: your login]")
 _verdict_options = options(

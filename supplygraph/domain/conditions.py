@@ -10,9 +10,9 @@ from datetime import date
 from typing import Any
 
 from supplygraph.domain.days import day_of, days_of
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.names import fold
-from supplygraph.domain.records import JOINED_BY
+from supplygraph.domain.properties import JOINED_BY
+from supplygraph.support.errors import InputError
 
 _FORM = re.compile(r"(.+?)([=<>~]|!(?=[=~]))((?:\s*[=<>~!])*)(.+)", re.DOTALL)
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from supplygraph.domain.dealings import Window
-from supplygraph.domain.errors import InputError
+from supplygraph.support.errors import InputError
 
 Day = str | int | date | None
 """A date, or an ISO year, month or date."""

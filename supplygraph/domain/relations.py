@@ -5,12 +5,14 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
-from supplygraph.domain.errors import InputError
+from supplygraph.support.errors import InputError
 
 REVIEW = "review"
 """The source of verdicts."""
 MANUAL = "manual"
 """The source of what was made by hand, with `add` or in Cypher."""
+KEPT = ""
+"""The source of a company's values once no source states them, while an edge or an edit still needs the company."""
 
 
 class Declaration(NamedTuple):

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from supplygraph.domain import limits
 from supplygraph.domain.conditions import Condition
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, KnownEdge
+from supplygraph.support.errors import InputError
 
 Names = str | Sequence[str] | None
 """One name or several."""
@@ -38,7 +38,7 @@ def check_threshold(min_confidence: float) -> None:
         raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
 
 
-class Choices(NamedTuple):
+class ScorerOptions(NamedTuple):
     """The settings of one call. None leaves one as the graph has it saved."""
 
     relations: Names = None

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from supplygraph.domain.encoders import BUILT_IN, OWN, EncoderId
-from supplygraph.domain.errors import SetupError
 from supplygraph.embedding.encoder import Encoder, Vectors
+from supplygraph.support.errors import SetupError
 
 
 @lru_cache(maxsize=2)

@@ -13,9 +13,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from supplygraph.domain.encoders import DEFAULT_ENCODER, INT8_ENCODER, EncoderId
-from supplygraph.domain.errors import SetupError
 from supplygraph.domain.places import cache
 from supplygraph.embedding.encoder import Encoder, Vectors, unit_length
+from supplygraph.support.errors import SetupError
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from supplygraph.domain.encoders import EncoderId
-from supplygraph.domain.errors import SetupError
 from supplygraph.embedding.encoder import Encoder, Vectors
+from supplygraph.support.errors import SetupError
 
 _E5 = re.compile(r"\be5-(small|base|large)(?!.*instruct)")
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from supplygraph.domain import limits
 from supplygraph.domain.encoders import OWN, EncoderId
-from supplygraph.domain.errors import InputError
 from supplygraph.embedding.encoder import Vectors, unit_length
+from supplygraph.support.errors import InputError
 
 
 class TextEncoder(Protocol):

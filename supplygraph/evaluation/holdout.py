@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from supplygraph.domain.progress import progress
 from supplygraph.evaluation import metrics
 from supplygraph.scoring.arrays import Array, Sparse, block_size, blocks, positions
 from supplygraph.scoring.base import Ranker, Scorer, Task
@@ -18,6 +17,7 @@ from supplygraph.scoring.folds import Fold, folds
 from supplygraph.scoring.labels import Labels, degrees, without_self_links
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.shortlist import shortlist
+from supplygraph.support.progress import progress
 
 _FEW_COMPANIES, _FOLDS = 100, 5
 

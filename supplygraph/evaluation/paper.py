@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from supplygraph.domain.progress import progress
 from supplygraph.evaluation import metrics
 from supplygraph.scoring.arrays import Array, follow
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
+from supplygraph.support.progress import progress
 
 _POOLS = 10
 _UNSCORED_RANK = metrics.SAMPLED_NEGATIVES + 1

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from supplygraph.domain.names import number_for
 from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
+from supplygraph.support.hashing import stable_hash
 
 Array = NDArray[Any]
 
@@ -31,7 +31,7 @@ def count_stems(companies: Sequence[Company], _: object = None) -> Any:
 
 @lru_cache(maxsize=2**17)
 def _column(stem: str) -> int:
-    return number_for(stem) % _COLUMNS
+    return stable_hash(stem) % _COLUMNS
 
 
 class Words:

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
-from supplygraph.domain.errors import UnknownCompanyError
-from supplygraph.domain.names import count, some, words
-from supplygraph.domain.records import listed
+from supplygraph.domain.names import words
+from supplygraph.domain.properties import listed
 from supplygraph.domain.values import Company
 from supplygraph.graph.database import Database, native
 from supplygraph.graph.lease import Writer
 from supplygraph.matching.directory import Directory
+from supplygraph.support.errors import UnknownCompanyError
+from supplygraph.support.wording import count, some
 
 log = logging.getLogger(__name__)
 

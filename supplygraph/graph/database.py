@@ -10,8 +10,8 @@ import neo4j
 from neo4j import exceptions
 
 from supplygraph.cypher.statements import Statement, statement
-from supplygraph.domain.errors import DatabaseError, InputError
 from supplygraph.domain.places import Address
+from supplygraph.support.errors import DatabaseError, InputError
 
 T = TypeVar("T")
 Driver = neo4j.Driver

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
-from supplygraph.domain.records import listed
+from supplygraph.domain.properties import listed
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import KnownEdge, Verdict
 from supplygraph.graph.database import Database, native

@@ -13,8 +13,8 @@ from typing import Any
 
 from supplygraph.cypher.statements import Statement, fenced, statement
 from supplygraph.domain import limits
-from supplygraph.domain.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
 from supplygraph.graph.database import Database, TooLargeError
+from supplygraph.support.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
 
 log = logging.getLogger(__name__)
 

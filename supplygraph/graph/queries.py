@@ -11,8 +11,8 @@ from neo4j import exceptions
 from neo4j.graph import Node, Path, Relationship
 
 from supplygraph.cypher import library
-from supplygraph.domain.errors import InputError
 from supplygraph.graph.database import Database
+from supplygraph.support.errors import InputError
 
 Query = library.Query
 library_queries, library_query = library.queries, library.named

@@ -11,7 +11,8 @@ import pytz
 from neo4j import spatial, time
 
 from supplygraph.domain.dealings import Dealing
-from supplygraph.domain.records import KEPT, Former, Record, Statement
+from supplygraph.domain.relations import KEPT
+from supplygraph.provenance.records import Former, Record, Statement
 
 _FIELDS = {kind: [field.name for field in fields(kind)] for kind in (Record, Statement, Former)}
 _POINTS: dict[str, Any] = {"$cartesian": spatial.CartesianPoint, "$wgs84": spatial.WGS84Point}

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.dealings import SourceDealings
-from supplygraph.domain.records import Record, listed
+from supplygraph.domain.properties import listed
 from supplygraph.graph import record_text
 from supplygraph.graph.database import Database, Row
 from supplygraph.graph.lease import Writer
+from supplygraph.provenance.records import Record
 
 EdgeKey = tuple[str, str, str]
 _EDGES_PER_WRITE = 5000

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from supplygraph.cypher.statements import statement
-from supplygraph.domain.errors import DatabaseError
-from supplygraph.domain.names import some
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
+from supplygraph.support.errors import DatabaseError
+from supplygraph.support.wording import some
 
 FORMAT = 2
 VECTOR_INDEX = "company_embedding"

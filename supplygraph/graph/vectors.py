@@ -9,9 +9,9 @@ from neo4j.exceptions import ClientError
 from numpy.typing import NDArray
 
 from supplygraph.cypher.statements import statement
-from supplygraph.domain.errors import DatabaseError
 from supplygraph.graph.database import Database, Row
 from supplygraph.graph.lease import Writer
+from supplygraph.support.errors import DatabaseError
 
 Vectors = NDArray[np.float32]
 

@@ -8,24 +8,26 @@ from os import PathLike, fsencode
 from pathlib import Path
 from typing import TypeAlias
 
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.relations import MANUAL, REVIEW
-from supplygraph.loaders import checked_matches, exported, headers, iwsc, matrices, shortlists
-from supplygraph.loaders.batch import Batch, Origin, ReadOptions
-from supplygraph.loaders.companies import key_columns, read_companies, text_columns
-from supplygraph.loaders.ends import Ends, find_ends, one_sided
+from supplygraph.loaders import headers
+from supplygraph.loaders.batch import Batch, Origin
 from supplygraph.loaders.formats import read_tables, unzipped_name
-from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import Records, from_python
-from supplygraph.loaders.relationships import read_relationships
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Table
+from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices, shortlists
+from supplygraph.loaders.tables.companies import key_columns, read_companies, text_columns
+from supplygraph.loaders.tables.ends import Ends, find_ends, one_sided
+from supplygraph.loaders.tables.relationships import read_relationships
+from supplygraph.support.errors import InputError
 
 Loadable: TypeAlias = "str | PathLike[str] | Records"
 
 
 def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
-    allowance, batch = Allowance(), Batch()
-    files = [opened(place, one, options, allowance) for place, one in enumerate(given)]
+    budget, batch = ReadBudget(), Batch()
+    files = [opened(place, one, options, budget) for place, one in enumerate(given)]
     every = [table for _, tables in files for table in tables]
     for column in options.columns:
         if every and not any(table.named(column) for table in every):
@@ -42,7 +44,7 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
     return batch
 
 
-def opened(place: int, given: Loadable, options: ReadOptions, allowance: Allowance) -> tuple[Origin, list[Table]]:
+def opened(place: int, given: Loadable, options: ReadOptions, budget: ReadBudget) -> tuple[Origin, list[Table]]:
     now = datetime.now(UTC)
     if not isinstance(given, str | PathLike):
         if not options.source:
@@ -50,7 +52,7 @@ def opened(place: int, given: Loadable, options: ReadOptions, allowance: Allowan
         name = options.source + (f" {place + 1}" if place else "")
         return Origin(place, name, name, now), [from_python(f"the table for {name!r}", given)]
     path = Path(given)
-    tables = read_tables(path, options, allowance)
+    tables = read_tables(path, options, budget)
     tables = shortlists.verdict_tables(tables) if shortlists.is_report(tables) else tables
     name, whole = (fsencode(own).decode(errors="replace") for own in (unzipped_name(path).stem, path.resolve()))
     saved = min(now, datetime.fromtimestamp(path.stat().st_mtime, UTC))

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
 from supplygraph.loaders import headers
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import some
 
 
 class Row(NamedTuple):

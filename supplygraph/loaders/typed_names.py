@@ -5,13 +5,13 @@ from __future__ import annotations
 import logging
 from dataclasses import replace
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.formats.read_budget import ReadBudget
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.read import Loadable, opened
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import some
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
     """One for each row."""
     if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
         return [cells.one_line(cells.text(name)) for name in given]
-    _, tables = opened(0, given, replace(options, source="match"), Allowance())
+    _, tables = opened(0, given, replace(options, source="match"), ReadBudget())
     named = [(table, column) for table in tables if (column := _name_column(table, options))]
     if not named:
         what = f"column {options.name_column!r}" if options.name_column else "column of company names"

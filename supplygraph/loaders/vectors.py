@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from supplygraph.domain import limits
-from supplygraph.domain.errors import InputError
 from supplygraph.loaders.batch import CompanyRow
+from supplygraph.support.errors import InputError
 
 
 def read_vectors(path: Path, rows: list[CompanyRow]) -> NDArray[np.float32]:

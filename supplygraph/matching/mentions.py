@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
-from supplygraph.domain.names import number_for, words
+from supplygraph.domain.names import words
 from supplygraph.domain.values import Company
 from supplygraph.matching.spelling import spelling
+from supplygraph.support.hashing import stable_hash
 
 _CAPITALISED = re.compile(r"\b[A-Z0-9][\w&'\u2019-]*(?:(?: | & | of | and )[A-Z][\w&'\u2019-]*)*")
 _OWNED = re.compile(r"(subsidiary|partner|division|unit|affiliate|part) of (the )?$", re.IGNORECASE)
-_OF_ANY_GROUP = {"group", "holding", "holdings", "the", "companies", "and"}
+_OF_ANY_GROUP = {"group", "holding", "state", "the", "companies", "and"}
 
 
 def phrases_in(text: str) -> dict[int, bool]:
@@ -31,7 +32,7 @@ def phrases_in(text: str) -> dict[int, bool]:
 @lru_cache(maxsize=2**16)
 def _keys(run: str) -> set[int]:
     phrases = (phrase.removeprefix("The ").removesuffix("'s") for phrase in {run, *run.split(" and ")})
-    return {number_for(" ".join(_core(phrase))) for phrase in phrases}
+    return {stable_hash(" ".join(_core(phrase))) for phrase in phrases}
 
 
 def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
@@ -42,7 +43,7 @@ def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
     own = _core(name)
     uncommon = bool(own) and len(own[0]) > 1 and own[0] not in common
     distinct = len(own) > 1 or (uncommon and len(own[0]) > 2)
-    whole, first, two = (number_for(" ".join(part)) for part in (own, own[:1], own[:2]))
+    whole, first, two = (stable_hash(" ".join(part)) for part in (own, own[:1], own[:2]))
     return whole * distinct, first * uncommon, two * (uncommon and len(own) > 1)
 
 

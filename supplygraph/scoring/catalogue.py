@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from supplygraph.domain.names import number_for
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, places_in, unit
 from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.scoring.shelf import Arrays, Shelf, flattened, table_of
+from supplygraph.support.hashing import stable_hash
 
 T = TypeVar("T")
 NO_ROW = -1
@@ -86,11 +86,11 @@ class Catalogue:
             for c in self.companies
         )
         both = zip(texts, self.vectors, strict=True)
-        return np.array([number_for(text.encode() + vector.tobytes()) for text, vector in both], dtype=np.int64)
+        return np.array([stable_hash(text.encode() + vector.tobytes()) for text, vector in both], dtype=np.int64)
 
     @cached_property
     def version(self) -> int:
-        return number_for(self.checksums.tobytes())
+        return stable_hash(self.checksums.tobytes())
 
     def derived(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
         """Keep what every relation and fold can share. Only its latest `version` is kept."""
@@ -129,7 +129,7 @@ class Catalogue:
                 search.resume(found, found["checksums"], self.checksums)
             return search
 
-        return self.derived(name, resumed, (version, number_for(members.tobytes())))
+        return self.derived(name, resumed, (version, stable_hash(members.tobytes())))
 
     def shelve_searches(self) -> None:
         for name, (version, search) in self._derived.items():

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Route
 from supplygraph.scoring.arrays import Array
 from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.support.wording import count
 
 Hop = tuple[str, float]
 """A company's name, and its cosine with the next on the route."""

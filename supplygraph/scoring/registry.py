@@ -1,12 +1,12 @@
 """Every scorer, by name."""
 
-from supplygraph.domain.errors import InputError
 from supplygraph.scoring.base import Scorer
 from supplygraph.scoring.baselines import Cosine, Popularity, Random
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.lir import Lir, dependence, span_length
 from supplygraph.scoring.tsr import Tsr
 from supplygraph.scoring.tsr_formulas import TERMS
+from supplygraph.support.errors import InputError
 
 BASELINES = ("random", "popularity", "cosine")
 SCORERS: dict[str, Scorer] = {

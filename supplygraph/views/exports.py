@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
 from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, Sheet
-from supplygraph.loaders import exported
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.checked_matches import is_matches
 from supplygraph.loaders.formats import read_tables
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.tables import exported
+from supplygraph.loaders.tables.checked_matches import is_matches
+from supplygraph.support.errors import InputError
+from supplygraph.support.files import Confirm, ask_before_replacing, beginning, replacing
 from supplygraph.views.text import cell, to_json, write_csv
 from supplygraph.views.workbooks import LONGEST_CELL, MOST_ROWS, new_workbook
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from supplygraph.domain.outputs import beginning
+from supplygraph.support.files import beginning
 
 
 @cache

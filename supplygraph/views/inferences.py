@@ -11,15 +11,15 @@ from rich.padding import Padding
 from rich.text import Text
 from rich.tree import Tree
 
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.values import Inference, KnownEdge
+from supplygraph.support.wording import count
 from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.recommend import Explanation
-    from supplygraph.jobs.review.questions import Question
+    from supplygraph.operations.recommend import Explanation
+    from supplygraph.operations.review.questions import Question
 
 
 def meaning(calibration: str, base_rate: float | None) -> str:

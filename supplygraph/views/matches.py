@@ -9,7 +9,7 @@ from supplygraph.domain.sheets import MATCH_COLUMNS, Sheet
 from supplygraph.views.terminal import print_table, say
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.match import Match
+    from supplygraph.operations.match import Match
 
 _ORDER = ("check", "new", "matched")
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
+from supplygraph.support.wording import count
 from supplygraph.views.inferences import meaning
 from supplygraph.views.terminal import Rows, print_table, say
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.demo import DemoResult
-    from supplygraph.jobs.load import LoadResult
+    from supplygraph.operations.demo import DemoResult
+    from supplygraph.operations.load import LoadResult
 
 _MEASURES = {
     "hits_at_10": "hits@10",

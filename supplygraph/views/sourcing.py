@@ -11,8 +11,8 @@ from supplygraph.views.terminal import print_table, say
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.find import Found
-    from supplygraph.jobs.needs import Needs
+    from supplygraph.operations.find import Found
+    from supplygraph.operations.needs import Needs
 
 US_AVERAGE = (
     "Shares are US averages for the industry (Bureau of Economic Analysis, 2017), not this company's own. "

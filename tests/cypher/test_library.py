@@ -4,7 +4,7 @@ import py2neo
 import pytest
 
 from supplygraph.cypher import library
-from supplygraph.domain.errors import InputError
+from supplygraph.support.errors import InputError
 
 KNOWN = """source,target,type
 a,b,supplies

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from supplygraph.domain.conditions import Condition
-from supplygraph.domain.errors import InputError
+from supplygraph.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import supplygraph
 from supplygraph.domain.relations import POSITIVE_TYPES, Relation, claim
 
 # IWSC's lists have their own names, and the users' queries run as they stand in any Browser.
-MAY_SPELL_TYPES = ("domain/relations.py", "loaders/iwsc.py", "cypher/library/", "server/browser/guide.html")
+MAY_SPELL_TYPES = ("domain/relations.py", "loaders/tables/iwsc.py", "cypher/library/", "local_neo4j/browser/guide.html")
 
 
 def test_edge_types_are_spelled_only_where_they_are_declared():

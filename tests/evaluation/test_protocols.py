@@ -9,10 +9,10 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.evaluation.holdout import hold_out
-from supplygraph.jobs.evaluate import measure
+from supplygraph.operations.evaluate import measure
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.registry import SCORERS
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 from tests.support import planted
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)

@@ -15,7 +15,7 @@ from supplygraph.scoring.evidence.scene import Scene
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 from tests.support import planted
 
 EVIDENCE = SCORERS["evidence"]

@@ -17,7 +17,7 @@ from supplygraph.scoring.evidence.panel import Panel, learn
 from supplygraph.scoring.evidence.scene import Scene
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.evidence.space import Space, fit_space
-from supplygraph.workspace.snapshot import Snapshot
+from supplygraph.session.snapshot import Snapshot
 from tests.support import planted
 
 TRADES = ["Makes flour from wheat", "Bakes bread and cakes", "Runs grocery stores", "Makes steel pipes"]

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from supplygraph.domain.errors import InputError
+from supplygraph.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import zlib
 from pathlib import Path
 
 from supplygraph.domain import limits
-from supplygraph.domain.errors import InputError
-from supplygraph.loaders.batch import ReadOptions
 from supplygraph.loaders.formats import delimited, json_files, workbooks
-from supplygraph.loaders.formats.allowance import Allowance
 from supplygraph.loaders.formats.decoding import decoded, doubt_of_encoding
+from supplygraph.loaders.formats.read_budget import ReadBudget
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
 
 _TEXT_READERS = dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), delimited.read) | dict.fromkeys(
     (".json", ".jsonl", ".ndjson"), json_files.read
@@ -24,15 +24,15 @@ def unzipped_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def read_tables(path: Path, options: ReadOptions, allowance: Allowance | None = None) -> list[Table]:
-    suffix, allowance = unzipped_name(path).suffix.lower(), allowance or Allowance()
+def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = None) -> list[Table]:
+    suffix, budget = unzipped_name(path).suffix.lower(), budget or ReadBudget()
     if not path.is_file():
         raise InputError(f"{path} is a folder: name the files in it." if path.is_dir() else f"{path}: no such file.")
     if suffix in _WORKBOOKS:
-        tables = workbooks.read(path, _bytes(path, allowance), options, allowance)
+        tables = workbooks.read(path, _bytes(path, budget), options, budget)
     elif suffix in _TEXT_READERS:
-        text, encoding = decoded(path, _bytes(path, allowance), options.encoding)
-        tables = _TEXT_READERS[suffix](path, text, options, allowance)
+        text, encoding = decoded(path, _bytes(path, budget), options.encoding)
+        tables = _TEXT_READERS[suffix](path, text, options, budget)
         if tables and not options.encoding:
             tables[0].warnings += doubt_of_encoding(path, encoding, tables)
     else:
@@ -42,14 +42,14 @@ def read_tables(path: Path, options: ReadOptions, allowance: Allowance | None = 
     return [table for table in tables if table.columns]
 
 
-def _bytes(path: Path, allowance: Allowance) -> bytes:
+def _bytes(path: Path, budget: ReadBudget) -> bytes:
     if path == unzipped_name(path):
-        allowance.spend(path, size=path.stat().st_size)
+        budget.spend(path, size=path.stat().st_size)
         return path.read_bytes()
     try:
         with gzip.open(path) as file:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path} is not a whole gzip file. Download or compress it again.") from error
-    allowance.spend(path, size=len(data))
+    budget.spend(path, size=len(data))
     return data

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import chardet
 
-from supplygraph.domain.errors import InputError
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
 
 # Offered other one-byte encodings, chardet often takes a lone £ or curly quote in a Western file for one of them.
 _LIKELY = (

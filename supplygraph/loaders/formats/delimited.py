@@ -9,20 +9,20 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.formats.allowance import Allowance
 from supplygraph.loaders.formats.grids import from_grid
+from supplygraph.loaders.formats.read_budget import ReadBudget
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import some
 
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep Excel from dropping a leading zero
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def read(path: Path, text: str, options: ReadOptions, allowance: Allowance) -> list[Table]:
+def read(path: Path, text: str, options: ReadOptions, budget: ReadBudget) -> list[Table]:
     if text.startswith("```"):
         raise InputError(f"{path}, line 1: the table is inside a code fence. Delete the lines of ``` round it.")
     csv.field_size_limit(2**31 - 1)  # the limit on descriptions has the better message
@@ -35,7 +35,7 @@ def read(path: Path, text: str, options: ReadOptions, allowance: Allowance) -> l
         number = lines_read = 0
         try:
             for number, line in enumerate(reader, 1):
-                allowance.spend(path, rows=any(line), cells=len(line) or 1)
+                budget.spend(path, rows=any(line), cells=len(line) or 1)
                 if reader.line_num > lines_read + 2 and any(_holds_rows(c, delimiter, len(line)) for c in line):
                     swallowing.append(number)
                 lines_read = reader.line_num

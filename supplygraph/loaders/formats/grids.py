@@ -6,10 +6,11 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import count, some
-from supplygraph.loaders import cells, headers, numbers
+from supplygraph.loaders import cells, headers
+from supplygraph.loaders.columns import numbers
 from supplygraph.loaders.table import Row, Table, unused_name
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count, some
 
 Line = tuple[int, list[str]]
 

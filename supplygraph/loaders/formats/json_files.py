@@ -7,30 +7,30 @@ import re
 from pathlib import Path
 from typing import Any
 
-from supplygraph.domain.errors import InputError
 from supplygraph.loaders import headers
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.formats.allowance import Allowance
+from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import from_records
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
 
 _CONTENT = re.compile(r"\S")
 _WRAPPERS = ("elements", "graph", "data", "result", "results")
 
 
-def read(path: Path, text: str, _: ReadOptions, allowance: Allowance) -> list[Table]:
+def read(path: Path, text: str, _: ReadOptions, budget: ReadBudget) -> list[Table]:
     # Counted before it is parsed, as Python's objects take many times the room of their text.
     values = sum(text.count(mark) for mark in ('":', "},", "],", '",')) // 2
-    Allowance(cells=allowance.cells).spend(path, cells=max(values, text.count(",") // 4))
+    ReadBudget(cells=budget.cells).spend(path, cells=max(values, text.count(",") // 4))
     documents = _documents(path, text)
     if len(documents) == 1:
         whole = documents[0][1]
         if isinstance(whole, list):
-            return [from_records(str(path), enumerate(whole, 1), allowance)]
+            return [from_records(str(path), enumerate(whole, 1), budget)]
         if lists := _lists(whole):
             _name_by_place(lists)
-            return [from_records(f"{path}, list {key!r}", enumerate(own, 1), allowance) for key, own in lists.items()]
-    return [from_records(str(path), documents, allowance)]
+            return [from_records(f"{path}, list {key!r}", enumerate(own, 1), budget) for key, own in lists.items()]
+    return [from_records(str(path), documents, budget)]
 
 
 def _documents(path: Path, text: str) -> list[tuple[int, Any]]:

@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
 from supplygraph.loaders import cells
-from supplygraph.loaders.formats.allowance import Allowance
 from supplygraph.loaders.formats.grids import blank_errors
+from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.table import Row, Table
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import some
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Records: TypeAlias = "pd.DataFrame | Iterable[Mapping[str, Any]]"
 
 
-def from_records(name: str, records: Iterable[tuple[int, Any]], allowance: Allowance | None = None) -> Table:
+def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudget | None = None) -> Table:
     rows, not_numbers = [], []
     columns: dict[Any, str] = {}
     for number, record in records:
@@ -30,8 +30,8 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], allowance: Allow
         blank = [key for key, value in record.items() if isinstance(value, float) and not math.isfinite(value)]
         not_numbers += [number] if blank else []
         rows.append(Row(number, {columns[key]: cells.text(value) for key, value in record.items() if key not in blank}))
-    if allowance:
-        allowance.spend(name, rows=len(rows), cells=len(rows) * len(columns))
+    if budget:
+        budget.spend(name, rows=len(rows), cells=len(rows) * len(columns))
     empty = dict.fromkeys(columns.values(), "")
     warnings = [f"{name}: NaN was read as blank in row {some(not_numbers)}."] if not_numbers else []
     rows = [row if len(row.cells) == len(empty) else Row(row.number, empty | row.cells) for row in rows if row.cells]

@@ -12,29 +12,30 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import count, fold, some
+from supplygraph.domain.names import fold
 from supplygraph.loaders import cells
-from supplygraph.loaders.batch import ReadOptions
-from supplygraph.loaders.formats.allowance import Allowance
 from supplygraph.loaders.formats.grids import from_grid
+from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.sheet_looks import Looks, read_looks
+from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Table
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count, some
 
 
-def read(path: Path, data: bytes, options: ReadOptions, allowance: Allowance) -> list[Table]:
+def read(path: Path, data: bytes, options: ReadOptions, budget: ReadBudget) -> list[Table]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
         if archive:
             # A cell takes some 40 bytes of markup, which is not kept.
-            allowance.spend(path, size=sum(member.file_size for member in archive.infolist()) // 2)
+            budget.spend(path, size=sum(member.file_size for member in archive.infolist()) // 2)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
         wanted = options.sheet
         names = shown if wanted is None else [name for name in book.sheet_names if fold(name) == fold(wanted)]
         if not names:
             raise InputError(f"{path} has no sheet {wanted!r}. Give --sheet one of: {some(book.sheet_names, 20)}.")
-        return [_table(f"{path}, sheet {name!r}", book, archive, name, options, allowance) for name in names]
+        return [_table(f"{path}, sheet {name!r}", book, archive, name, options, budget) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again, with no password.") from error
 
@@ -45,17 +46,17 @@ def _table(
     archive: zipfile.ZipFile | None,
     sheet_name: str,
     options: ReadOptions,
-    allowance: Allowance,
+    budget: ReadBudget,
 ) -> Table:
-    def spend(own: Allowance, rows: int, columns: int) -> None:
+    def spend(own: ReadBudget, rows: int, columns: int) -> None:
         hint = f"It reaches row {rows:,} and column {columns:,}: delete any stray cell out there, or split the sheet."
         own.spend(name, rows=rows, cells=rows * columns, hint=hint)
 
     looks = read_looks(archive, sheet_name) if archive else Looks()
     # The reader lays out every cell up to the farthest, so that is checked first.
-    spend(Allowance(rows=allowance.rows, cells=allowance.cells), *looks.extent)
+    spend(ReadBudget(rows=budget.rows, cells=budget.cells), *looks.extent)
     sheet = book.get_sheet_by_name(sheet_name)
-    spend(allowance, *(last + 1 for last in sheet.end or (0, 0)))
+    spend(budget, *(last + 1 for last in sheet.end or (0, 0)))
     table = from_grid(name, enumerate(_lines(sheet, looks), 1), options.columns)
     table.sheet = sheet_name
     if hidden := [row.number for row in table.rows if row.number - 1 in looks.hidden_rows]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from supplygraph.domain.names import count
+from supplygraph.support.wording import count
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Column, Report, Table
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.digest import Change, Digest
+    from supplygraph.operations.digest import Change, Digest
 
 _MOST_ROWS = 1000
 _COLUMNS = (

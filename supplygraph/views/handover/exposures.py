@@ -5,14 +5,14 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from supplygraph.domain.names import count
+from supplygraph.support.wording import count
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Box, Column, Details, Report, Table, Tier, detail_columns, details_of
 from supplygraph.views.text import amount, percent
 
 if TYPE_CHECKING:
     from supplygraph.analysis.exposure import Dependency
-    from supplygraph.jobs.exposure import Exposure
+    from supplygraph.operations.exposure import Exposure
 
 _TIER, _COMPANY, _PATH = Column("Tier", "number"), Column("Company", "name"), Column("Path", "prose")
 _SIZE = Column("Amount", "amount"), Column("Share", "share")

@@ -8,9 +8,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.names import some
-from supplygraph.domain.outputs import Confirm, ask_before_replacing, replacing
+from supplygraph.support.errors import InputError
+from supplygraph.support.files import Confirm, ask_before_replacing, replacing
+from supplygraph.support.wording import some
 from supplygraph.views import html
 from supplygraph.views.handover import workbook
 from supplygraph.views.handover.report import Report, worded

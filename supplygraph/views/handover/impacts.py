@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from supplygraph.domain.names import count, some
+from supplygraph.support.wording import count, some
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Box, Column, Details, Report, Table, Tier, detail_columns, details_of
 from supplygraph.views.text import amount, percent
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.impact import Affected, Impact
+    from supplygraph.operations.impact import Affected, Impact
 
 _TIER, _COMPANY = Column("Tier", "number"), Column("Company", "name")
 _HOW = (

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from supplygraph.domain.names import count, some
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, Inference
+from supplygraph.support.wording import count, some
 from supplygraph.views.handover.report import Column, Details, Report, Table, detail_columns, details_of
 from supplygraph.views.inferences import meaning
 from supplygraph.views.sourcing import US_AVERAGE, industry_chosen
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
-    from supplygraph.jobs.find import Found
-    from supplygraph.jobs.needs import Needs
+    from supplygraph.operations.find import Found
+    from supplygraph.operations.needs import Needs
 
 _LEADS = "These are leads to check, not facts."
 _VERDICTS = (

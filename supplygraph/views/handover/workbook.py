@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from supplygraph.domain.errors import InputError
 from supplygraph.domain.sheets import ABOUT_REPORT, CLAIM, VERDICT
-from supplygraph.loaders import shortlists
-from supplygraph.loaders.batch import ReadOptions
 from supplygraph.loaders.formats import read_tables
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.tables import shortlists
+from supplygraph.support.errors import InputError
 from supplygraph.views.handover.report import Report, Table
 from supplygraph.views.text import cell, shown
 from supplygraph.views.workbooks import LONGEST_CELL, new_workbook

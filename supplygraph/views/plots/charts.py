@@ -8,7 +8,8 @@ import numpy as np
 from plotly import graph_objects as go
 
 from supplygraph.analysis.plotted import Comparison, Descriptions
-from supplygraph.domain.names import count, some, words
+from supplygraph.domain.names import words
+from supplygraph.support.wording import count, some
 from supplygraph.views.handover.report import Column, Table
 from supplygraph.views.plots.page import COLOURS, PlotPage, plain
 

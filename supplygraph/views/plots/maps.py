@@ -9,8 +9,8 @@ import numpy as np
 from plotly.colors import sample_colorscale
 
 from supplygraph.analysis.plotted import Map
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
+from supplygraph.support.wording import count
 from supplygraph.views.plots.page import COLOURS, GREY, PlotPage
 from supplygraph.views.text import shown
 

@@ -12,8 +12,8 @@ from typing import Any
 from plotly.colors import qualitative
 from plotly.offline import get_plotlyjs
 
-from supplygraph.domain.errors import InputError
-from supplygraph.domain.outputs import Confirm, ask_before_replacing, beginning, replacing
+from supplygraph.support.errors import InputError
+from supplygraph.support.files import Confirm, ask_before_replacing, beginning, replacing
 from supplygraph.views.handover.report import Table, worded
 from supplygraph.views.html import is_expendable, template
 

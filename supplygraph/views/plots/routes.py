@@ -11,8 +11,8 @@ import numpy as np
 from plotly import graph_objects as go
 
 from supplygraph.analysis.plotted import RouteMap
-from supplygraph.domain.names import count
 from supplygraph.domain.values import Inference
+from supplygraph.support.wording import count
 from supplygraph.views.handover.report import Column, Table
 from supplygraph.views.inferences import meaning
 from supplygraph.views.plots.page import GREY, PlotPage, label, plain

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from supplygraph.domain.names import count
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, follow, heaviest, scaled
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.categories import categories, codes
 from supplygraph.scoring.evidence.scene import Claims, End, Group, Scene
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.support.wording import count
 
 _PROPOSALS = 12
 

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Sparse
 from supplygraph.scoring.evidence.scene import Claims, Group
 from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.evidence.signals.routes import LEAST_WEIGHT, Routes
 from supplygraph.scoring.neighbours import Neighbours
+from supplygraph.support.wording import count
 
 _VOTERS = 30
 

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from supplygraph.domain.names import count
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Pairs, best
 from supplygraph.scoring.base import Parameters
@@ -15,6 +14,7 @@ from supplygraph.scoring.evidence.candidates import for_all
 from supplygraph.scoring.evidence.scene import Claims, Group, Scene
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 from supplygraph.scoring.labels import degrees
+from supplygraph.support.wording import count
 
 _ANY = -np.inf
 _PRIORS = {

@@ -1,5 +1,0 @@
-"""`expand`: score every company, and write the lists that have changed."""
-
-from supplygraph.jobs.expand.job import ExpandOptions, ExpandResult, expand
-
-__all__ = ["ExpandOptions", "ExpandResult", "expand"]

@@ -1,6 +1,0 @@
-"""`impact`: these stop supplying, so who is hit, how hard, and whom could they call?"""
-
-from supplygraph.jobs.impact.job import ImpactOptions, impact
-from supplygraph.jobs.impact.result import Affected, Impact, Replacement
-
-__all__ = ["Affected", "Impact", "ImpactOptions", "Replacement", "impact"]

@@ -1,0 +1,50 @@
+"""What is kept as it was stated, but is worth a look."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+from supplygraph.domain.values import KnownEdge
+from supplygraph.loaders.batch import Origin
+from supplygraph.matching.spelling import spelling
+from supplygraph.support.wording import count, some
+
+
+def of_companies(
+    places: Mapping[tuple[Origin, str], list[str]],
+    conflicts: list[str],
+    undescribed: Collection[str],
+    new: Collection[str],
+    names: Mapping[str, str],
+) -> Iterator[str]:
+    if repeated := [f"{names[id_]} ({some(_short(own), 4)})" for (_, id_), own in places.items() if len(own) > 1]:
+        yield f"Several rows were joined for {count(len(repeated), 'company')}: {some(repeated, 10, '; ')}."
+    if conflicts:
+        listed = some(conflicts, 5, "; ")
+        yield f"Repeated rows disagree on {count(len(conflicts), 'value')}, and the first was kept: {listed}."
+    alike: dict[str, list[str]] = defaultdict(list)
+    for id_, name in names.items() if new else ():
+        alike[spelling(name).key or name].append(id_)
+    if groups := [ids for ids in alike.values() if len(ids) > 1 and any(id_ in new for id_ in ids)]:
+        listed = some((some((repr(names[id_]) for id_ in ids), 3, " / ") for ids in groups), 10, "; ")
+        yield f"The same or nearly the same name, kept as separate companies (see `match` and `merge`): {listed}."
+    if blank := [names[id_] for id_ in undescribed]:
+        yield f"No description for {count(len(blank), 'company')}, which can still be known partners: {some(blank)}."
+
+
+def of_edges(keys: Collection[tuple[str, str, str]], names: Mapping[str, str]) -> Iterator[str]:
+    edges = [KnownEdge(*key) for key in sorted(keys)]
+    if own := [names[edge.source] for edge in edges if edge.source == edge.target]:
+        yield f"Kept {count(len(own), 'edge')} from a company to itself: {some(dict.fromkeys(own), 3)}."
+    denied = {claim for edge in edges if not edge.positive for claim in edge.claims()}
+    both = sorted({claim for edge in edges if edge.positive for claim in edge.claims()} & denied) if denied else []
+    if both:
+        examples = some((f"{names[a]} {relation.verb} {names[b]}" for relation, a, b in both), 2, "; ")
+        yield f"Kept {count(len(both), 'claim')} stated as both true and false (see `query conflicts`): {examples}."
+
+
+def _short(places: list[str]) -> list[str]:
+    """Rows of one table need not each name it."""
+    table = places[0].rpartition(", ")[0] + ", "
+    return [place.removeprefix(table) for place in places] if all(p.startswith(table) for p in places) else places

@@ -1,0 +1,137 @@
+"""Deciding which company a row means. Nothing is linked by guess, and every link is reported."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from supplygraph.domain.properties import ALIASES, listed
+from supplygraph.domain.values import Company
+from supplygraph.loaders import cells
+from supplygraph.loaders.batch import Mention
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.matching.directory import Directory
+from supplygraph.matching.likeness import look_alike
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count, some
+
+_COMMA = re.compile(r",(?!\s*(?:inc|ltd|llc|co|corp|plc|l\.?p|s\.?a)\b)", re.IGNORECASE)
+_MOST_LINKS_A_LINE = 10
+
+
+class Naming:
+    def __init__(self, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions) -> None:
+        self.directory, self.options = Directory(merged_into), options
+        for company in existing.values():
+            self.directory.add(company.id, company.name, listed(company.properties.get(ALIASES)))
+        self.names = self.directory.names
+        self._by_name_only = {c.id for c in existing.values() if c.id == c.name and not c.properties.get(ALIASES)}
+        self._numbered_here: set[str] = set()
+        self._links: dict[str, str] = {}
+        self.strangers: dict[Mention, list[str]] = defaultdict(list)
+
+    @property
+    def may_adopt(self) -> bool:
+        """Whether any company has come by its name alone."""
+        return bool(self._by_name_only)
+
+    def add(self, id_: str, name: str, aliases: list[str] | None = None) -> None:
+        if id_ not in self.names:
+            (self._by_name_only if id_ == name else self._numbered_here).add(id_)
+        self.directory.add(id_, name or self.names.get(id_, id_), aliases or ())
+
+    def by_id(self, typed: str, name: str) -> str | None:
+        """A company with this id, or else with it as an alias and a name to match."""
+        id_ = self.options.id_prefix + typed
+        for spelled in (id_, self.options.id_prefix + cells.identifier(typed), f"{id_}.0"):
+            if spelled in self.names:
+                return spelled
+        aliased = [own for own in self.directory.called(id_) if not name or look_alike(name, self.names[own])]
+        return aliased[0] if len(aliased) == 1 and (self.names[aliased[0]] != id_ or not name) else None
+
+    def by_name(self, typed: str, place: str) -> str | None:
+        typed = typed if self.directory.called(typed) else cells.one_line(typed)
+        if len(exact := self.directory.called(typed)) > 1:
+            raise InputError(
+                f"{place}: {typed!r} is the name of several companies. Give its id: {some(sorted(exact))}."
+            )
+        return next(iter(exact), None) or self._spelled(typed)
+
+    def without_an_id(self, name: str) -> str | None:
+        """A company that came by its name alone, for a row that brings an id. Different ids never link."""
+        if not self._by_name_only or not name:
+            return None
+        found = self.directory.find(name, exact=self.options.exact_names)
+        if len(found) != 1 or (id_ := min(found)) not in self._by_name_only:
+            return None
+        self._by_name_only.remove(id_)
+        return self._linked(name, id_)
+
+    def of(self, mention: Mention, place: str) -> str | None:
+        """One end of a relationship."""
+        if mention.fixed and mention.typed in self.names:
+            return mention.typed
+        if found := self.by_id(mention.typed, mention.name):
+            return found
+        if not mention.name:
+            return self.by_name(mention.typed, place)
+        # Another system's number beside the very name of a company. Two numbers in one file are two companies.
+        exact = self.directory.called(mention.name) - self._numbered_here
+        if len(exact) == 1:
+            self._links[f"{mention.name} (id {mention.typed})"] = min(exact)
+            return min(exact)
+        return self.without_an_id(mention.name)
+
+    def between_commas(self, typed: str, place: str) -> list[str]:
+        """The companies in a list such as `Acme, Bolt`, only if every piece names one."""
+        pieces = [Mention(piece.strip()) for piece in _COMMA.split(typed) if piece.strip()]
+        exact = self.options.exact_names
+        if len(pieces) < 2 or not all(
+            self.by_id(p.typed, "") or self.directory.find(p.typed, exact=exact) for p in pieces
+        ):
+            return []
+        found = [self.of(piece, place) for piece in pieces]
+        return list(filter(None, found)) if all(found) else []
+
+    def new_id(self, mention: Mention) -> str:
+        typed = cells.identifier(cells.one_line(mention.typed))
+        is_an_id = mention.name or (" " not in typed and any(map(str.isdigit, typed)))
+        return self.options.id_prefix + typed if is_an_id and not mention.fixed else typed
+
+    def links(self) -> Iterator[str]:
+        shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in self._links.items()]
+        for start in range(0, len(shown), _MOST_LINKS_A_LINE):
+            opening = "Also" if start else f"Matched {count(len(shown), 'name')} by spelling (--exact-names would not)"
+            yield f"{opening}: {'; '.join(shown[start : start + _MOST_LINKS_A_LINE])}."
+
+    def unknown(self) -> InputError:
+        first = list(self.strangers.items())[:10]
+        lines = [f"Nothing was loaded, because of {count(len(self.strangers), 'unknown company')}:"]
+        for (mention, places), nearest in zip(
+            first, self.directory.nearest([m.name or m.typed for m, _ in first]), strict=True
+        ):
+            hint = f" (nearest: {'; '.join(alike.name for alike in nearest)})" if nearest else ""
+            lines.append(f"  {some(places, 3, '; ')}: {described(mention)}{hint}")
+        lines += [f"  and {len(self.strangers) - 10:,} more"] if len(self.strangers) > 10 else []
+        lines.append(
+            "Correct the names, check them with `match FILE`, load those companies too, or choose --unknown skip or "
+            "--unknown create."
+        )
+        if any(mention.name for mention in self.strangers):
+            lines.append("To go by the names and not the ids, give their column with --from-column or --to-column.")
+        return InputError("\n".join(lines))
+
+    def _spelled(self, typed: str) -> str | None:
+        found = set() if self.options.exact_names else self.directory.spelled(typed)
+        return self._linked(typed, min(found)) if len(found) == 1 else None
+
+    def _linked(self, typed: str, id_: str) -> str:
+        self.directory.note_form(id_, typed)
+        if typed != self.names[id_]:
+            self._links[typed] = id_
+        return id_
+
+
+def described(mention: Mention) -> str:
+    return f"{mention.name[:100]!r} (id {mention.typed[:100]})" if mention.name else repr(mention.typed[:100])

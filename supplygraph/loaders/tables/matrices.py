@@ -1,0 +1,39 @@
+"""A table with a company for each row and for each column, and a mark where the two are related."""
+
+from __future__ import annotations
+
+from supplygraph.loaders import headers
+from supplygraph.loaders.columns import numbers
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.table import Row, Table
+from supplygraph.support.errors import InputError
+
+_MARKED, _UNMARKED = {"1", "1.0", "x", "y", "yes", "true", "✓"}, {"", "0", "0.0", "-", "n", "no", "false"}
+
+
+def as_edge_list(table: Table, options: ReadOptions) -> Table:
+    """The same as a row for each mark, from its row to its column. Any other table is returned as it is."""
+    corner, *others = table.columns
+    if len(others) < 2 or headers.familiar(others, options.columns):
+        return table
+    square = len(set(others) & set(table.column(corner))) >= 2
+    if not (square or corner == "column_1" or (options.type and headers.familiar([corner]) <= 1)):
+        return table
+    figures = {cell for column in others for cell in table.column(column) if cell.lower() not in _MARKED | _UNMARKED}
+    if numbers.Column.of(figures, most_others=0).others or (figures and not square and corner != "column_1"):
+        return table
+    if not options.type:
+        raise InputError(
+            f"{table.name} is a matrix. Say what a mark means with --type: `--type supplies` if the company of the "
+            "row supplies that of the column."
+        )
+    rows = [
+        Row(row.number, {"source": row.cells[corner], "target": column, "amount": row.cells[column]})
+        for row in table.rows
+        for column in others
+        if row.cells[column].lower() not in _UNMARKED
+    ]
+    warnings = [warning for warning in table.warnings if "column_1" not in warning]
+    return Table(
+        f"{table.name} (a matrix)", ["source", "target", "amount"][: 3 if figures else 2], rows, warnings, table.sheet
+    )

@@ -1,0 +1,75 @@
+"""Neo4j Browser with the product's style and guide."""
+
+from __future__ import annotations
+
+import html
+import re
+import zipfile
+from importlib import resources
+from pathlib import Path
+
+from supplygraph.cypher import library
+from supplygraph.domain.relations import UNRELATED, Relation
+from supplygraph.local_neo4j import jars
+from supplygraph.support.files import Confirm, ask_before_replacing, replacing
+
+_FALSE = "#f03e3e"
+
+
+def style() -> str:
+    """Colours are mid tones, which show in the light theme and the dark. A caption reads along its arrow."""
+    looks = [(UNRELATED, _FALSE, 1, "unrelated"), ("DESCRIBED_LIKE", "#8d99a6", 1, "like {similarity}")]
+    for relation in Relation:
+        colour, verb = relation.declared.colour, relation.verb.removesuffix(" with")
+        looks += [(relation.known, colour, 5, verb), (relation.negative, _FALSE, 1, f"not: {verb}")]
+        looks += [(relation.inferred, colour, 1, f"{verb.split()[0]}? {{confidence}}")]
+    return _asset("style.grass") + "".join(
+        f'relationship.{name} {{\n  color: {colour};\n  shaft-width: {width}px;\n  caption: "{caption}";\n}}\n'
+        for name, colour, width, caption in looks
+    )
+
+
+def guide() -> str:
+    """The guide, with each `{{name}}` replaced by that library query."""
+    return re.sub(r"\{\{([\w-]+)}}", lambda match: html.escape(_titled(library.named(match[1]))), _asset("guide.html"))
+
+
+def install(class_path: Path) -> None:
+    """The server serves `browser/` from its class path."""
+    unpacked = class_path / "unpacked"
+    if not unpacked.exists():
+        with zipfile.ZipFile(jars.browser_jar()) as jar:
+            jar.extractall(class_path, [name for name in jar.namelist() if name.startswith("browser/")])
+        unpacked.touch()
+    own = class_path / "browser" / "supplygraph"
+    own.mkdir(exist_ok=True)
+    (own / "style.grass").write_text(style(), encoding="utf-8")
+    (own / "guide.html").write_text(guide(), encoding="utf-8")
+
+
+def write_files(folder: Path, confirm: Confirm) -> list[Path]:
+    """The style and the queries, as files to drop on any Browser."""
+    files = {"style.grass": style()} | {f"{query.name}.cypher": query.text for query in library.queries()}
+    files["parameters.txt"] = _parameters()
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in files:
+        ask_before_replacing(folder / name, lambda path: path.read_bytes() == files[path.name].encode(), confirm)
+    for name, text in files.items():
+        with replacing(folder / name) as draft:
+            draft.write_text(text, encoding="utf-8")
+    return [folder / name for name in files]
+
+
+def _titled(query: library.Query) -> str:
+    """The Browser heads a result with its query's first line."""
+    return f"// {query.summary}\n{query.body}"
+
+
+def _parameters() -> str:
+    """Cypher has no defaults for parameters, but each of these queries takes null for its own."""
+    names = sorted({name for query in library.queries() for name in query.parameters})
+    return ":param {" + ", ".join(f"{name}: null" for name in names) + "}\n"
+
+
+def _asset(name: str) -> str:
+    return resources.files(__package__).joinpath("browser", name).read_text(encoding="utf-8")

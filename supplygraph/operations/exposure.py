@@ -1,0 +1,137 @@
+"""`exposure`: pull a company's surroundings tier by tier, and analyse them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, NamedTuple
+
+from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Network
+from supplygraph.analysis.lines import Line
+from supplygraph.analysis.paths import Paths
+from supplygraph.domain.dealings import Window
+from supplygraph.domain.properties import listed
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Result
+from supplygraph.domain.settings import Settings
+from supplygraph.domain.values import standing
+from supplygraph.graph import companies, known
+from supplygraph.graph.database import Database
+from supplygraph.operations import advice, inferred_paths
+from supplygraph.operations.supply import supply_lines
+from supplygraph.session.session import Session
+from supplygraph.session.settings import check_company_properties, check_where_edge
+from supplygraph.support.errors import InputError
+
+log = logging.getLogger(__name__)
+
+DIRECTIONS = {"upstream": Relation.SUPPLIERS, "downstream": Relation.CUSTOMERS}
+
+
+@dataclass(frozen=True)
+class Exposure(Result):
+    """Who a company depends on: by known edges alone, and with an inference on the way."""
+
+    id: str
+    name: str
+    direction: str
+    known: list[Dependency]
+    inferred: list[Dependency]
+    choke_points: list[ChokePoint]
+    complete: bool
+    """False if a tier was so wide that inferred edges were followed only from some of its companies."""
+    as_of: date | None = None
+    amount: float | None = None
+    """The total of the first tier; None if no edge has an amount, and then all weigh alike."""
+    unpriced: int = 0
+    """How many of the first tier's edges have no amount."""
+    not_in_force: int = 0
+    """How many more of them had ended, or not begun."""
+    max_inferred: int = 0
+    """The cap on `inferred`, for each tier."""
+    inferred_left_out: int = 0
+    by: str | None = None
+    groups: list[Group] = field(default_factory=list)
+    """The first tier, split by the property `by`."""
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row for each company in `known` and `inferred`."""
+        return [
+            {"kind": kind, "tier": d.tier, "id": d.id, "name": d.name, "confidence": d.confidence, "path": d.route}
+            | {"amount": d.amount, "share": d.share}
+            for kind, found in (("known", self.known), ("inferred", self.inferred))
+            for d in found
+        ]
+
+
+class ExposureOptions(NamedTuple):
+    direction: str
+    tiers: int
+    min_confidence: float
+    max_inferred: int
+    window: Window
+    where_edge: Sequence[str]
+    by: str | None
+
+
+def exposure(session: Session, company: str, options: ExposureOptions) -> Exposure:
+    if options.direction not in DIRECTIONS:
+        raise InputError("The direction must be upstream or downstream.")
+    inferred_paths.check_reach(options.tiers, options.max_inferred)
+    database = session.graph()
+    start = companies.find(database, company)
+    check_where_edge(database, options.where_edge)
+    check_company_properties(database, [options.by] if options.by else [])
+    advice.warn_of_stored_threshold(database, options.min_confidence)
+    paths, lines, lapsed, complete = Paths([start.id], options.max_inferred), list[Line](), [], True
+    read: set[str] = set()
+    for _ in range(options.tiers):
+        found, ended = _lines_of(database, set(paths.frontier()) - read, options)
+        read.update(paths.frontier())
+        lines += found
+        lapsed.append(ended)
+        for line in found:
+            paths.add_known(line.near, line.far)
+        complete &= inferred_paths.add_inferred_steps(
+            database, paths, DIRECTIONS[options.direction], options.min_confidence
+        )
+        paths.advance()
+    if not complete:
+        log.info("In wide tiers, inferred edges were followed from %d companies only.", inferred_paths.FOLLOWED)
+    network = Network(start.id, lines, paths, companies.names(database), options.tiers)
+    stated, inferred = network.known(), network.inferred()
+    return Exposure(
+        start.id,
+        start.name,
+        options.direction,
+        stated,
+        inferred,
+        network.choke_points(stated, inferred),
+        complete,
+        as_of=options.window.as_of,
+        amount=network.own.amount_of(1),
+        unpriced=network.own.unpriced,
+        not_in_force=lapsed[0],
+        max_inferred=options.max_inferred,
+        inferred_left_out=paths.left_out,
+        by=options.by,
+        groups=_groups(database, network, options.by) if options.by else [],
+    )
+
+
+def _lines_of(database: Database, ids: set[str], options: ExposureOptions) -> tuple[list[Line], int]:
+    relation, settings = DIRECTIONS[options.direction], Settings(where_edge=tuple(options.where_edge))
+    edges = [
+        edge
+        for edge in standing(known.touching(database, ids))
+        if (edge.source if edge.type == relation.known else edge.target) in ids and settings.uses(edge)
+    ]
+    lines, lapsed = supply_lines(database, edges, options.window)
+    return (lines if relation is Relation.SUPPLIERS else [line.reversed() for line in lines]), lapsed
+
+
+def _groups(database: Database, network: Network, by: str) -> list[Group]:
+    first = companies.read(database, network.own.shares)
+    return network.groups({id_: ", ".join(listed(company.get(by))) or None for id_, company in first.items()})

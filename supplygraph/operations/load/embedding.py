@@ -1,0 +1,100 @@
+"""The vectors that a load brings, or makes necessary."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from supplygraph.embedding.encoder import Vectors
+from supplygraph.graph import bookkeeping, companies, vectors
+from supplygraph.graph.database import Database
+from supplygraph.graph.lease import Writer
+from supplygraph.loaders.resolve.resolver import Statements
+from supplygraph.provenance.changes import Changes
+from supplygraph.session import embed
+from supplygraph.session.session import Session
+from supplygraph.support.errors import InputError, SetupError
+
+
+@dataclass(frozen=True)
+class EmbedOptions:
+    model: str | None = None
+    prompt: str | None = None
+    re_embed: bool = False
+    vectors: Path | None = None
+
+
+class Embedding:
+    def __init__(
+        self,
+        session: Session,
+        database: Database | None,
+        options: EmbedOptions,
+        given: Vectors | None,
+        stated: Statements,
+        changes: Changes,
+    ) -> None:
+        stored, held = bookkeeping.encoder(database) if database else None, changes.state.companies
+        if given is not None and len(set(stated.row_ids)) < len(stated.row_ids):
+            raise InputError(
+                "--vectors needs one row for each company, and some are repeated or spelled alike. Merge those rows "
+                "first, or give --exact-names."
+            )
+        dimensions = None if given is None else given.shape[1]
+        self._embedder = embed.choose_embedder(
+            session, stored, options.model, options.prompt, dimensions, re_embed=options.re_embed
+        )
+        encoder = self._embedder.id
+        self._switch, self._given = options.re_embed or encoder != stored, given
+        texts = {id_: str(own.properties.get("description", "")).strip() for id_, own in held.items()}
+        texts |= changes.descriptions
+        # A ready-made vector is of its row's text, which an edit or --keep-existing may keep from showing.
+        described = {
+            id_: said.values.get("description")
+            for (_, _, id_), said in stated.companies.items()
+            if "description" in said.values
+        }
+        self._rows = {
+            id_: (row, encoder.stamp(texts[id_]))
+            for row, id_ in enumerate(stated.row_ids if given is not None else ())
+            if texts.get(id_) and texts[id_] == described.get(id_)
+        }
+        self._stamps = {} if self._switch else {id_: own.bookkeeping["embedding_of"] for id_, own in held.items()}
+        self.count = sum(
+            bool(text) and id_ not in self._rows and self._stamps.get(id_) != encoder.stamp(text)
+            for id_, text in texts.items()
+        )
+        self._can_run = True
+
+    def try_encoder(self, *, needed: bool) -> list[str]:
+        """Fail now, if the model cannot run. Where it is not `needed`, that is only a warning."""
+        try:
+            if self.count:
+                self._embedder.embed(["probe"])
+        except SetupError as error:
+            if needed:
+                raise
+            self._can_run, self.count = False, 0
+            return [f"Some descriptions have changed, and their vectors could not be made again. {error}"]
+        return []
+
+    def before(self, writer: Writer) -> None:
+        if self._switch:
+            embedded = companies.read_all(writer.database) if bookkeeping.encoder(writer.database) else []
+            embed.switch_encoder(writer, embedded, self._embedder.id)
+
+    def after(self, writer: Writer) -> None:
+        if self._given is not None:
+            self._write_given(writer, self._given)
+        self._embedder.refresh(writer, companies.read_all(writer.database), only_clear=not self._can_run)
+
+    def _write_given(self, writer: Writer, given: Vectors) -> None:
+        ids, own = list(self._rows), given[[row for row, _ in self._rows.values()]]
+        stamped = np.array([self._stamps.get(id_) == stamp for id_, (_, stamp) in self._rows.items()], dtype=bool)
+        same = np.isclose(vectors.read(writer.database, ids, given.shape[1]), own, atol=1e-6).all(axis=1)
+        if (stamped & ~same).any():
+            bookkeeping.forget_results(writer)
+        rows = np.flatnonzero(~(stamped & same))
+        vectors.write(writer, [ids[row] for row in rows], [self._rows[ids[row]][1] for row in rows], own[rows])

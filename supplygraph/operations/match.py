@@ -1,0 +1,97 @@
+"""`match`: which company each name in a file means, or which companies may be one. Nothing is written."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from supplygraph.domain.results import Result
+from supplygraph.graph import companies
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.read import Loadable
+from supplygraph.loaders.typed_names import typed_names
+from supplygraph.matching.directory import CANDIDATES, Alike, Directory
+from supplygraph.session.session import Session
+from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count
+
+log = logging.getLogger(__name__)
+
+MATCHED, CHECK, NEW = "matched", "check", "new"
+_WORTH_CHECKING, _PROBABLY_THE_SAME = 0.6, 0.9
+
+
+@dataclass(frozen=True)
+class Candidate(Result):
+    """A company that a name may mean. `score` is how alike the names look, from 0 to 1, and is no probability."""
+
+    id: str
+    name: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Match(Result):
+    """A name as it was typed, and the company that it means or most resembles."""
+
+    typed: str
+    status: str
+    """`matched` where `load` would link it, `check` where a person should decide, and otherwise `new`."""
+    id: str | None
+    name: str | None
+    score: float | None
+    candidates: tuple[Candidate, ...]
+    typed_id: str | None = None
+    """In a list of duplicates, the id of the company whose name is `typed`."""
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row, with the second and third candidates in columns of their own."""
+        row = {key: value for key, value in vars(self).items() if key != "candidates" and (key != "typed_id" or value)}
+        others = [own for own in self.candidates if own.id != self.id]
+        for place in range(2, CANDIDATES + 1):
+            own = others[place - 2] if place - 2 < len(others) else None
+            row |= {f"name_{place}": own and own.name, f"id_{place}": own and own.id}
+        return [row]
+
+
+def match(session: Session, given: Loadable | None, options: ReadOptions) -> list[Match]:
+    if given is None and (options.name_column or options.sheet or options.encoding):
+        raise InputError("--name-column, --sheet and --encoding are for a FILE.")
+    typed = None if given is None else typed_names(given, options)
+    directory = companies.directory(session.populated())
+    found = duplicates(directory) if typed is None else match_names(directory, typed)
+    if typed is not None:
+        statuses = [own.status for own in found]
+        numbers = (f"{statuses.count(status):,} {status}" for status in (MATCHED, CHECK, NEW))
+        log.info("%s: %s.", count(len(found), "row"), ", ".join(numbers))
+    return found
+
+
+def match_names(directory: Directory, typed: Sequence[str]) -> list[Match]:
+    distinct = list(dict.fromkeys(typed))
+    found = {
+        name: _match(directory, name, near) for name, near in zip(distinct, directory.nearest(distinct), strict=True)
+    }
+    return [found[name] for name in typed]
+
+
+def _match(directory: Directory, typed: str, nearest: list[Alike]) -> Match:
+    fitting = sorted(directory.find(typed)) if typed else []
+    ranked = [Alike(id_, directory.names[id_], 1.0) for id_ in fitting] + [a for a in nearest if a.id not in fitting]
+    candidates = tuple(Candidate(*alike) for alike in ranked[: max(CANDIDATES, len(fitting))])
+    if not candidates or candidates[0].score < _WORTH_CHECKING:
+        return Match(typed, NEW, None, None, None, candidates)
+    return Match(typed, MATCHED if len(fitting) == 1 else CHECK, *ranked[0], candidates)
+
+
+def duplicates(directory: Directory) -> list[Match]:
+    """Each pair once, the most alike first."""
+    named = sorted((id_, name) for id_, name in directory.names.items() if name != id_ or not name.isdigit())
+    found: dict[frozenset[str], Match] = {}
+    for (id_, name), near in zip(named, directory.nearest([name for _, name in named], CANDIDATES + 1), strict=True):
+        for alike in near:
+            if alike.id != id_ and alike.score >= _PROBABLY_THE_SAME:
+                found.setdefault(frozenset((id_, alike.id)), Match(name, CHECK, *alike, (Candidate(*alike),), id_))
+    return sorted(found.values(), key=lambda own: (-(own.score or 0), own.typed))

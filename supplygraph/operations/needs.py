@@ -1,0 +1,162 @@
+"""`needs`: what a company of this industry buys, and who in the graph sells it. No known edge is needed."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from supplygraph.domain.encoders import BUILT_IN
+from supplygraph.domain.names import fold
+from supplygraph.domain.prose import sentences
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Result
+from supplygraph.domain.settings import check_top
+from supplygraph.domain.values import Company
+from supplygraph.graph import bookkeeping
+from supplygraph.industries import placement
+from supplygraph.industries.tables import tables
+from supplygraph.operations.recommend import Subject
+from supplygraph.scoring.arrays import Array, entries
+from supplygraph.session import embed
+from supplygraph.session.session import Session
+from supplygraph.session.snapshot import Snapshot
+from supplygraph.session.targets import passing
+from supplygraph.support.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_MOST_NEEDS, _LEAST_SHARE, _LEAST_CHANCE = 10, 0.005, 0.3
+
+
+@dataclass(frozen=True)
+class Industry(Result):
+    """One of the US Bureau of Economic Analysis's."""
+
+    code: str
+    name: str
+    basis: str
+    """How it was chosen: `given`, by a `column` or from the `text`."""
+
+
+@dataclass(frozen=True)
+class Member(Result):
+    """A company that seems to be in an industry, with the sentence that says so."""
+
+    id: str
+    name: str
+    quote: str
+    known: bool | None = None
+    """Whether it is a known partner already; None for a text."""
+
+
+@dataclass(frozen=True)
+class Need(Result):
+    """An industry that is bought from, or sold to."""
+
+    code: str
+    name: str
+    share: float
+    """Of all purchases, or of all sales."""
+    companies: list[Member]
+
+
+@dataclass(frozen=True)
+class Needs(Result):
+    """What an industry buys, or whom it sells to, on average in the US in 2017."""
+
+    industry: Industry
+    needs: list[Need]
+    alternatives: list[Industry]
+    """The next likeliest industries."""
+    sells: bool
+    company: str | None
+    """An id; None for a text."""
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row for each company, or for an industry that has none."""
+        return [
+            {"code": need.code, "industry": need.name, "share": need.share, **own}
+            for need in self.needs
+            for own in list(map(vars, need.companies)) or [{}]
+        ]
+
+
+class NeedsOptions(NamedTuple):
+    sells: bool
+    industry: str | None
+    where: Sequence[str]
+    top: int
+
+
+def needs(session: Session, subject: Subject | None, options: NeedsOptions) -> Needs:
+    """Without a subject, `options.industry` says it all."""
+    check_top(options.top)
+    session.populated()
+    known, snapshot = tables(), Snapshot.of(session)
+    catalogue, usable = snapshot.catalogue, snapshot.catalogue.encoder in BUILT_IN
+    (own, *others), basis = _industries(session, subject, options.industry, usable)
+    shares = known.sold[own] * ~known.government if options.sells else known.bought[:, own] * ~known.overhead
+    shares[own] = 0  # its members are the company's rivals
+
+    company = subject.company.id if subject and subject.company else None
+    allowed = passing(session, options.where)
+    allowed[[catalogue.row_of[company]] if company else []] = False
+    members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None), ()).tocsc()
+    # Of all plastics makers, a car maker wants those that speak of cars.
+    nearness = catalogue.vectors @ subject.vector if subject else np.zeros(len(catalogue))
+    partners = snapshot.labels.claims(Relation.CUSTOMERS if options.sells else Relation.SUPPLIERS)
+
+    def member(row: int) -> Member:
+        is_known = (
+            bool(entries(partners, np.array([catalogue.row_of[company]]), np.array([row]))[0]) if company else None
+        )
+        quote = next(iter(sentences(catalogue.companies[row].description)), "")
+        return Member(catalogue.ids[row], catalogue.names[row], quote, is_known)
+
+    found = []
+    for other in np.argsort(-shares, kind="stable")[:_MOST_NEEDS].tolist():
+        chance = members[:, [other]].toarray().ravel()
+        rows = np.flatnonzero(allowed & (chance >= _LEAST_CHANCE))
+        best = rows[np.argsort(-(chance[rows] + nearness[rows]), kind="stable")[: options.top]].tolist()
+        if (share := round(float(shares[other]), 4)) >= _LEAST_SHARE:
+            found.append(Need(known.codes[other], known.names[other], share, list(map(member, best))))
+    if options.sells and (direct := known.to_households[own]) >= 0.1:
+        log.info("%.0f%% of this industry's sales go to households, mostly through shops.", 100 * direct)
+    named = [Industry(known.codes[row], known.names[row], basis) for row in (own, *others)]
+    return Needs(named[0], found, named[1:], options.sells, company)
+
+
+def _industries(session: Session, subject: Subject | None, given: str | None, usable: bool) -> tuple[list[int], str]:
+    """The likeliest first, and how they were chosen."""
+    if given is not None:
+        return _named(session, given.strip(), usable), "given"
+    if subject is None:
+        raise InputError("Give a COMPANY, --text or --industry.")
+    company = subject.company or Company("", "", subject.text)
+    if not (found := _likeliest(company, subject.vector if usable else None)):
+        who = company.name or "that text"
+        raise InputError(f"Cannot tell the industry of {who}. Give a NAICS code or a few words with --industry.")
+    return found, "column" if placement.by_code(company) is not None or placement.label(company) else "text"
+
+
+def _named(session: Session, given: str, usable: bool) -> list[int]:
+    names = list(map(fold, tables().names))
+    if (coded := placement.coded(given)) is not None:
+        return [coded]
+    if fold(given) in names:
+        return [names.index(fold(given))]
+    embedder = embed.graph_embedder(session, bookkeeping.encoder(session.graph()))
+    in_words = sum(map(str.isalpha, given)) > 2
+    if in_words and (found := _likeliest(Company("", "", given), embedder.embed([given])[0] if usable else None)):
+        return found
+    raise InputError(f"No industry fits {given!r}. Give --industry a NAICS code such as 336111, or a few words.")
+
+
+def _likeliest(company: Company, vector: Array | None) -> list[int]:
+    found = placement.place([company], None if vector is None else vector[None])
+    industry, chance = placement.in_order_of_sector(found)
+    return list(map(int, industry[chance >= 0.03]))

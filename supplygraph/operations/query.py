@@ -1,0 +1,60 @@
+"""`query`: the library's queries, and anyone's read-only Cypher."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from supplygraph.domain.days import last_day
+from supplygraph.domain.relations import Relation
+from supplygraph.graph import companies
+from supplygraph.graph.queries import library_queries, library_query, run_read_only
+from supplygraph.operations import advice
+from supplygraph.session.session import Session
+from supplygraph.support.errors import InputError
+
+_COMPANY_PARAMETERS = ("company", "other", "supplier")
+
+
+def listing() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": query.name,
+            "parameters": " ".join(
+                name if default is None else f"{name}={default}" for name, default in query.parameters.items()
+            ),
+            "summary": query.summary,
+        }
+        for query in library_queries()
+    ]
+
+
+def run_named(session: Session, name: str, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+    query = library_query(name)
+    if unknown := given.keys() - query.parameters.keys():
+        raise InputError(
+            f"{name} has no parameter {min(unknown)!r}. It takes: {', '.join(query.parameters) or 'none'}."
+        )
+    database = session.graph()
+    parameters = query.parameters | dict(given)
+    for key, value in parameters.items():
+        default = query.parameters[key]
+        if value is None:
+            raise InputError(f"{name} needs --param {key}=…")
+        if key in _COMPANY_PARAMETERS:
+            parameters[key] = companies.find(database, str(value)).id
+        elif key == "relation":
+            parameters[key] = Relation.parse(str(value)).value
+        elif key == "date" and value != default:
+            parameters[key] = str(last_day("--param date", value))
+        else:
+            try:
+                parameters[key] = type(default)(value)
+            except (ValueError, TypeError, OverflowError) as error:
+                raise InputError(f"--param {key} needs a number such as {default}, not {value!r}.") from error
+    advice.warn_of_stored_threshold(database, parameters.get("min_confidence", 0))
+    return run_read_only(database, query.text, parameters)
+
+
+def run_cypher(session: Session, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return run_read_only(session.connect(), text, parameters)

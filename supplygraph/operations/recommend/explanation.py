@@ -1,0 +1,85 @@
+"""`explain`: all that is known or inferred for one pair."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from supplygraph.domain.relations import Relation, claim
+from supplygraph.domain.results import Result, Rows
+from supplygraph.domain.settings import ScorerOptions
+from supplygraph.domain.values import Inference, InferredEdge, KnownEdge
+from supplygraph.graph import companies, inferred, known
+from supplygraph.operations.recommend.link import picture_link
+from supplygraph.operations.recommend.subject import Subject
+from supplygraph.scoring.registry import scorer_named
+from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.session import Session
+from supplygraph.session.settings import chosen_settings
+from supplygraph.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    """What is known and inferred for a pair."""
+
+    company: str | None
+    """An id; None for a text."""
+    other: str
+    names: dict[str, str]
+    """The name of every company mentioned, by id."""
+    known: list[KnownEdge]
+    stored: list[InferredEdge]
+    """The inferred edges between the two in the graph."""
+    inferences: list[Inference]
+    """Scored now, for each relation that can be, with every route. Rank 0 means that it would not be offered."""
+    link: str | None
+    """It draws one claim in the local Neo4j Browser, if the graph has an edge for one."""
+    link_relation: Relation | None = None
+    """That claim: that `other` is among these of `company`."""
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row for each of `inferences`."""
+        return Rows(self.inferences).to_rows()
+
+
+def explain(session: Session, subject: Subject, other: str, choices: ScorerOptions) -> Explanation:
+    database = session.graph()
+    settings, target = chosen_settings(database, choices), companies.find(database, other).id
+    own = subject.company.id if subject.company else None
+    if own == target:
+        raise InputError("Those are the same company. Name two different ones.")
+    inferences: list[Inference] = []
+    for relation in settings.relations:
+        inferrer = whole_inferrer(session, relation, settings, subject.hidden)
+        catalogue = inferrer.task.catalogue
+        inferences += filter(None, [inferrer.pair(subject.query(catalogue), catalogue.row_of[target])])
+    edges = [edge for edge in known.touching(database, [own]) if target in (edge.source, edge.target)] if own else []
+    stored = inferred.between(database, own, target) if own else []
+    on_routes = (end for i in inferences for route in i.routes for end in (route.similar, route.related))
+    mentioned = companies.read(database, [target, *filter(None, [own]), *on_routes])
+    drawn = _drawable(own, target, settings.relations, inferences, stored, edges) if own else None
+    link = picture_link(session, own, target, drawn) if own and drawn else None
+    names = {id_: company.name for id_, company in mentioned.items()}
+    return Explanation(own, target, names, edges, stored, inferences, link, drawn if link else None)
+
+
+def _drawable(
+    company: str,
+    other: str,
+    relations: Sequence[Relation],
+    inferences: list[Inference],
+    stored: list[InferredEdge],
+    edges: list[KnownEdge],
+) -> Relation | None:
+    """The best ranked claim whose stored edge is the one explained; else one that is known."""
+    for inference in sorted(inferences, key=lambda own: (not own.rank, own.rank, -own.confidence)):
+        wanted = claim(inference.relation, company, other)
+        for edge in (edge for edge in stored if claim(edge.relation, edge.source, edge.target) == wanted):
+            # Only a scorer of pairs says the same from both ends.
+            same_view = edge.source == company or scorer_named(inference.scorer).scores_pairs
+            if same_view and edge.properties.get("scorer") == inference.scorer:
+                return inference.relation
+    stated = {key for edge in edges for key in edge.claims()}
+    return next((relation for relation in relations if claim(relation, company, other) in stated), None)

@@ -1,0 +1,124 @@
+"""Choosing what `review` asks."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import Any
+
+import numpy as np
+
+from supplygraph.domain import limits
+from supplygraph.domain.relations import Claim, Relation, claim
+from supplygraph.domain.results import Result
+from supplygraph.domain.settings import ScorerOptions, check_threshold
+from supplygraph.domain.values import Company, InferredEdge, strongest
+from supplygraph.graph import companies, inferred
+from supplygraph.scoring.arrays import Array, Pairs, blocks
+from supplygraph.scoring.inference import Inferrer
+from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.session import Session
+from supplygraph.session.settings import chosen_settings
+from supplygraph.support.errors import InputError
+
+_GUESSES, _COMPANIES_TRIED = 3, 3000
+
+
+@dataclass(frozen=True)
+class Question(Result):
+    """Is `other` among `company`'s `relation`?"""
+
+    company: Company
+    other: Company
+    relation: Relation
+    reason: str
+    confidence: float
+    calibration: str
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row, with the two companies as their ids and names."""
+        ends = {"company": self.company.id, "company_name": self.company.name}
+        return [vars(self) | ends | {"other": self.other.id, "other_name": self.other.name}]
+
+
+def questions(
+    session: Session,
+    relations: Sequence[Relation],
+    company: str | None,
+    min_confidence: float,
+    count: int,
+) -> list[Question]:
+    """The relations take turns, and a company comes up again only after the others have."""
+    check_threshold(min_confidence)
+    if not 0 <= count <= limits.QUESTIONS:
+        raise InputError(f"--count must be from 1 to {limits.QUESTIONS:,}.")
+    database = session.populated()
+    about = companies.find(database, company).id if company else None
+    queues, taken = [], set[Claim]()
+    for relation in relations:
+        if not inferred.count(database, [relation]):
+            edges = [e for e in _guesses(session, relation, about, count) if e.confidence >= min_confidence]
+        elif about:
+            own = inferred.touching(database, [about], min_confidence)
+            edges = [edge for edge in own if (edge.source, edge.relation) == (about, relation)]
+        else:
+            # Just enough of the top of every list.
+            depth = 2 + 2 * count * companies.count_all(database) // inferred.count(database, [relation]) // 10
+            edges = inferred.read_all(database, relation, min_confidence, depth + count // 10)
+        queues.append(_spread(strongest(edges), taken))
+    chosen = list(islice((edge for turn in zip_longest(*queues) for edge in turn if edge), count))
+    found = companies.read(database, [end for edge in chosen for end in (edge.source, edge.target)])
+    return [
+        Question(found[e.source], found[e.target], e.relation, e.reason, e.confidence, e.calibration) for e in chosen
+    ]
+
+
+def _spread(edges: list[InferredEdge], taken: set[Claim]) -> Iterator[InferredEdge]:
+    """Keep the order, except that pairs whose companies have been asked about least come first.
+
+    The relations share `taken`, as a customer on one list is a supplier on another.
+    """
+    asked: Counter[str] = Counter()
+    waiting = [(0, place) for place in range(len(edges))]
+    while waiting:
+        recorded, place = heapq.heappop(waiting)
+        edge = edges[place]
+        if (now := asked[edge.source] + asked[edge.target]) > recorded:
+            heapq.heappush(waiting, (now, place))
+            continue
+        asked.update((edge.source, edge.target))
+        if (key := claim(edge.relation, edge.source, edge.target)) not in taken:
+            taken.add(key)
+            yield edge
+
+
+def _guesses(session: Session, relation: Relation, about: str | None, count: int) -> list[InferredEdge]:
+    """With nothing inferred yet: the likeliest pairs by descriptions alone, as a yes teaches far more than a no."""
+    inferrer = whole_inferrer(session, relation, chosen_settings(session.graph(), ScorerOptions(scorer="evidence")))
+    catalogue, size = inferrer.task.catalogue, inferrer.ranker.block_size
+    rows = np.array([catalogue.row_of[about]]) if about else _promising(inferrer, count)
+    return [
+        InferredEdge(
+            str(i.company),
+            i.id,
+            relation,
+            {"confidence": i.confidence, "calibration": "none", "rank": i.rank, "reason": f"A first guess. {i.reason}"},
+        )
+        for block in blocks(rows, size)
+        for i in inferrer.lists(catalogue.queries(block), 10 if about else _GUESSES, guess=True)
+    ]
+
+
+def _promising(inferrer: Inferrer, count: int) -> Array:
+    """The companies that have the best guesses, among a sample of them."""
+    catalogue, described = inferrer.task.catalogue, np.flatnonzero(inferrer.task.catalogue.described)
+    sample = np.sort(np.random.default_rng(0).permutation(described)[: max(_COMPANIES_TRIED, 2 * count)])
+    found = []
+    for block in blocks(sample, inferrer.ranker.block_size):
+        pairs = inferrer.offers(catalogue.queries(block), 1, guess=True)[1]
+        found.append(pairs._replace(at=block[pairs.at]))
+    best = Pairs.joined(found)
+    return np.sort(best.at[np.argsort(-best.value, kind="stable")[: 2 * count]])

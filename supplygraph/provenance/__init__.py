@@ -1,0 +1,1 @@
+"""Which source stated which value."""

@@ -1,0 +1,163 @@
+"""Taking back what some sources stated, and putting in what they state now. Only items in memory change."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from supplygraph.domain.dealings import DEALING_PROPERTIES
+from supplygraph.domain.properties import ALIASES
+from supplygraph.domain.relations import KEPT
+from supplygraph.graph.records import EdgeKey
+from supplygraph.graph.sources import Source
+from supplygraph.loaders.resolve.resolver import Statements
+from supplygraph.provenance.files import FileNames
+from supplygraph.provenance.graph_state import GraphState
+from supplygraph.provenance.item import Item, same
+from supplygraph.provenance.records import EXPORTED, Statement
+from supplygraph.support.wording import count, some
+
+
+@dataclass(frozen=True)
+class Manner:
+    replaced: Collection[str] = ()
+    """The sources that now state nothing else."""
+    keep_existing: bool = False
+    overwrite_edits: bool = False
+    refresh: bool = False
+    """Whether a statement that is only repeated keeps its place behind those of later loads."""
+    unloaded: str | None = None
+    """In a refresh, the source that is going."""
+
+
+@dataclass
+class Applied:
+    sources: dict[str, Source] = field(default_factory=dict)
+    """Those that state anything, as they are to be saved."""
+    unstated: set[str] = field(default_factory=set)
+    """Companies that no source states any longer."""
+    counts: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def takes_most(self) -> bool:
+        return any(
+            self.counts[f"{kind}_withdrawn"] * 2 > self.counts[f"{kind}_before"] for kind in ("companies", "edges")
+        )
+
+
+def apply(state: GraphState, stated: Statements, manner: Manner) -> Applied:
+    return _Application(state, stated, manner).run()
+
+
+class _Application:
+    def __init__(self, state: GraphState, stated: Statements, manner: Manner) -> None:
+        self.state, self.stated, self.manner, self.out = state, stated, manner, Applied()
+        self.into, self.files = state.merged_into, FileNames(state, stated)
+        self.new: dict[Item, list[tuple[Statement, bool]]] = defaultdict(list)
+
+    def run(self) -> Applied:
+        self._gather()
+        withdrawing = self._withdraw() if self.manner.replaced else {}
+        if not self.manner.keep_existing and not self.manner.refresh:
+            self._drop_old_dealings()
+        for item, statements in self.new.items():
+            for statement, exported in statements:
+                self._state(item, statement, exported=exported)
+        for item, (had_them, values) in withdrawing.items():
+            kind = "companies" if item.is_company else "edges"
+            self.out.counts.update(
+                {f"{kind}_before": bool(had_them), f"{kind}_withdrawn": bool(had_them - {*(item.sources() or ())})}
+            )
+            if item.is_company and not item.has_sources:
+                item.keep(values)
+                self.out.unstated.add(item.key[0])
+        self._report_edits()
+        for name in {statement.source for own in self.new.values() for statement, _ in own} - {KEPT}:
+            before = self.state.sources.get(name, Source())
+            kept = {} if name in self.manner.replaced else before.files
+            self.out.sources[name] = replace(before, files=kept | self.files.paths[name])
+        self.out.warnings += self.files.warnings
+        return self.out
+
+    def _gather(self) -> None:
+        for (_, source, id_), said in sorted(self.stated.companies.items(), key=lambda own: own[0][0].place):
+            item = self.state.company(self.into.get(id_, id_))
+            if not item.existed and not item.record.called and said.called != id_:
+                item.record.called = said.called
+            self.new[item].append((Statement(source, said.values, under=(id_,) * (id_ in self.into)), said.exported))
+        for (_, _, source, key), edge in self.stated.edges.items():
+            statement, home = Statement(source, edge.values), self._home(key)
+            if edge.dealings:
+                statement.file = EXPORTED if edge.table.exported else self.files.name(source, edge.table)
+                statement.dealings, statement.total_in = tuple(edge.dealings), edge.table.total_in
+            statement.under = () if home == key else key[:2]
+            self.new[self.state.edge(home)].append((statement, edge.table.exported))
+
+    def _home(self, key: EdgeKey) -> EdgeKey:
+        return self.into.get(key[0], key[0]), self.into.get(key[1], key[1]), key[2]
+
+    def _withdraw(self) -> dict[Item, tuple[set[str], dict[str, object]]]:
+        """Returns each item that was looked at, with the replaced sources that it had, and a company's values."""
+        state, replaced = self.state, set(self.manner.replaced)
+        named = {(source, end) for _, _, source, key in self.stated.edges for end in key[:2]}
+        stating = {id_: held.sources for id_, held in state.companies.items() if held.sources is not None}
+        items = [state.company(id_) for id_, sources in stating.items() if not sources or replaced & {*sources}]
+        items += [state.edge(key) for key, sources in state.edge_keys() if sources is None or replaced & {*sources}]
+        found, asked_about = {}, {self.manner.unloaded} if self.manner.unloaded else replaced
+        for item in items:
+
+            def spared(old: Statement, item: Item = item) -> bool:
+                # A company that `--unknown create` made is stated for as long as its source's edges name it.
+                bare = item.is_company and not old.values and (old.source, *(old.under or item.key)) in named
+                return (bare and not self.manner.refresh) or (
+                    self.manner.refresh and (old, False) in self.new.get(item, ())
+                )
+
+            found[item] = asked_about & {*(item.had or ())}, item.stated() if item.is_company else {}
+            item.withdraw(replaced, spared)
+        return found
+
+    def _drop_old_dealings(self) -> None:
+        """Loading a file again replaces its own dealings, also with the pairs that it no longer has."""
+        again, emptied = self.files.loaded_before(), 0
+        for key, sources in self.state.edge_keys() if again else ():
+            for source in again.keys() if sources is None else again.keys() & {*sources}:
+                item = self.state.edge(key)
+                emptied += item.drop_dealings(source, again[source]) and item not in self.new
+        if emptied:
+            self.out.warnings.append(
+                f"Took the old amounts and dates from {count(emptied, 'edge')} that the file no longer lists. "
+                "To remove such edges, give --source and --replace."
+            )
+
+    def _state(self, item: Item, statement: Statement, *, exported: bool) -> None:
+        if self.manner.refresh and statement in item.record.statements:
+            return
+        if exported and item.existed and statement.source in (*(item.sources() or ()), KEPT):
+            # An export shows every source's values and the user's own, so only what was typed over them is news.
+            values = {name: v for name, v in statement.values.items() if not same(v, item.held.get(name))}
+            if not values:
+                return
+            statement = Statement(statement.source, values, under=statement.under)
+        item.state(statement, keep_existing=self.manner.keep_existing, overwrite_edits=self.manner.overwrite_edits)
+
+    def _report_edits(self) -> None:
+        standing: Counter[str] = Counter()
+        for item, statements in self.new.items():
+            if item.edited and not self.manner.keep_existing:
+                wanted = item.stated()
+                given = {
+                    n
+                    for s, _ in statements
+                    for n in (*s.values, *((s.total_in, *DEALING_PROPERTIES) * bool(s.dealings)))
+                }
+                clashing = (given & item.edited.keys() & wanted.keys()) - {ALIASES}
+                standing.update(name for name in clashing if not same(wanted[name], item.held.get(name)))
+        if standing and not self.manner.refresh:
+            listed = some((f"{name} ({number:,})" for name, number in sorted(standing.items())), 10)
+            self.out.warnings.append(
+                f"Kept {count(standing.total(), 'value')} that you set or removed in Cypher, where a file says "
+                f"otherwise: {listed}. To take the file's, give --overwrite-edits."
+            )

@@ -1,0 +1,144 @@
+"""Keeping every company's vector in step with its description and the graph's encoder."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER, EncoderId, full_name
+from supplygraph.domain.values import Company
+from supplygraph.embedding.choose import embed_block, open_encoder
+from supplygraph.embedding.encoder import Vectors
+from supplygraph.embedding.own import OwnEncoder
+from supplygraph.graph import bookkeeping, companies, schema, vectors
+from supplygraph.graph.lease import Writer
+from supplygraph.session.blocks import BlockMap, map_here
+from supplygraph.session.session import Session
+from supplygraph.support.errors import InputError
+from supplygraph.support.progress import progress
+from supplygraph.support.wording import count
+
+log = logging.getLogger(__name__)
+_TEXTS_PER_BLOCK = 500
+_SAME_VECTOR = 0.99  # a cosine, which leaves room for another processor or a quantised copy
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """An encoder's identity, and the way to run it."""
+
+    id: EncoderId
+    own: OwnEncoder | None = None
+
+    def embed(self, texts: list[str]) -> Vectors:
+        return self.own.encode(texts) if self.own else embed_block(self.id, texts)
+
+    def blocks(
+        self, wanted: Sequence[Company], map_blocks: BlockMap = map_here
+    ) -> Iterator[tuple[Sequence[Company], Vectors]]:
+        if not wanted:
+            return
+        log.info("Embedding %s with %s", count(len(wanted), "description"), self.id.name)
+        blocks = [wanted[start : start + _TEXTS_PER_BLOCK] for start in range(0, len(wanted), _TEXTS_PER_BLOCK)]
+        texts = ([company.description for company in block] for block in blocks)
+        # The caller's own encoder may hold a device or a connection, so it stays in this process.
+        results = map(self.own.encode, texts) if self.own else map_blocks(embed_block, self.id, texts)
+        with progress("Embedding", len(wanted), "descriptions") as advance:
+            for block, found in zip(blocks, results, strict=True):
+                yield block, found
+                advance(len(block))
+
+    def refresh(
+        self, writer: Writer, every: Sequence[Company], map_blocks: BlockMap = map_here, *, only_clear: bool = False
+    ) -> int:
+        """Embed the descriptions that are new or changed, saving as it goes. Returns how many."""
+        vectors.clear(writer, [c.id for c in every if c.embedding_of is not None and not c.description])
+        wanted = stale(every, self.id)
+        if only_clear:
+            vectors.clear(writer, [company.id for company in wanted])
+            return 0
+        for block, found in self.blocks(wanted, map_blocks):
+            vectors.write(writer, [c.id for c in block], [self.id.stamp(c.description) for c in block], found)
+        schema.ensure_vector_index(writer.database, self.id.dimensions)
+        return len(wanted)
+
+
+def graph_embedder(session: Session, stored: EncoderId | None) -> Embedder:
+    """The encoder that the graph has, or will get. The caller's own must make the vectors that are there."""
+    own = session.encoder
+    if not own:
+        return Embedder(stored or DEFAULT_ENCODER)
+    if stored and not session.kept("encoder agrees", lambda: _agrees(session, own, stored)):
+        raise InputError(
+            f"This graph's vectors are from {stored.name}, and the encoder given to connect() makes others. "
+            "To embed every company again with it, call load(re_embed=True)."
+        )
+    return Embedder(stored or own.id, own)
+
+
+def _agrees(session: Session, own: OwnEncoder, stored: EncoderId) -> bool:
+    """A name says little about an object, so it is tried on a short description that has a vector."""
+    database = session.connect()
+    probes = [c for c in companies.briefest(database) if c.embedding_of == stored.stamp(c.description)]
+    if own.id.dimensions != stored.dimensions or not probes:
+        return own.id.dimensions == stored.dimensions
+    (held,) = vectors.read(database, [probes[0].id], stored.dimensions)
+    return bool(own.encode([probes[0].description])[0] @ held >= _SAME_VECTOR)
+
+
+def choose_embedder(
+    session: Session,
+    stored: EncoderId | None,
+    model: str | None,
+    prompt: str | None,
+    dimensions: int | None,
+    *,
+    re_embed: bool,
+) -> Embedder:
+    """The encoder for a load. `dimensions` is that of ready-made vectors, whose model need not be runnable."""
+    if session.encoder and (model or prompt):
+        raise InputError("This connection has its own encoder, so give no model or prompt.")
+    if session.encoder:
+        chosen = graph_embedder(session, None if re_embed else stored)
+    else:
+        chosen = Embedder(_named(stored, model, prompt, dimensions, re_embed=re_embed))
+    if dimensions and dimensions != chosen.id.dimensions:
+        raise InputError(
+            f"--vectors holds vectors of length {dimensions}, and {chosen.id.name} makes {chosen.id.dimensions}. "
+            "Name their model with --model" + (", and add --re-embed." if stored else ".")
+        )
+    return chosen
+
+
+def _named(
+    stored: EncoderId | None, model: str | None, prompt: str | None, dimensions: int | None, *, re_embed: bool
+) -> EncoderId:
+    name = full_name(model) if model else (stored or DEFAULT_ENCODER).name
+    if stored and not re_embed:
+        if name != stored.name or prompt not in (None, stored.prompt):
+            other = f"--model {name}" + ("" if prompt is None else f" --prompt {prompt!r}")
+            raise InputError(
+                f"This graph's vectors are from {stored.name}, and cannot be compared with those of {other}. "
+                f"To embed every company again, run: supplygraph load --re-embed {other}"
+            )
+        return stored
+    if name in BUILT_IN:
+        chosen = BUILT_IN[name]
+    elif stored and not model and not dimensions:
+        chosen = stored
+    else:
+        chosen = EncoderId(name, "", dimensions) if dimensions else open_encoder(name, "").id
+    return chosen if prompt is None else replace(chosen, prompt=prompt)
+
+
+def switch_encoder(writer: Writer, every: Sequence[Company], encoder: EncoderId) -> None:
+    """Old vectors go first, so that however this ends, those of two encoders never stand side by side."""
+    if embedded := [company.id for company in every if company.embedding_of is not None]:
+        schema.drop_vector_index(writer.database)
+        vectors.clear(writer, embedded)
+    bookkeeping.save_encoder(writer, encoder)
+
+
+def stale(every: Sequence[Company], encoder: EncoderId) -> list[Company]:
+    return [c for c in every if c.description and c.embedding_of != encoder.stamp(c.description)]

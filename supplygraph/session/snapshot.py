@@ -1,0 +1,121 @@
+"""The whole graph in memory, and the scoring task that some settings make of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.settings import Settings
+from supplygraph.domain.values import Company, KnownEdge, standing
+from supplygraph.graph import bookkeeping, companies, known, vectors
+from supplygraph.graph.database import Database
+from supplygraph.scoring.arrays import Array, unit
+from supplygraph.scoring.base import Task
+from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.scoring.labels import Labels
+from supplygraph.scoring.shelf import Shelf
+from supplygraph.session import packing
+from supplygraph.session.session import Session
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All but the vectors, which are most of the reading and not always needed."""
+
+    database: Database
+    companies: list[Company]
+    edges: list[KnownEdge]
+    encoder: EncoderId
+
+    @classmethod
+    def read(cls, database: Database) -> Contents:
+        encoder = bookkeeping.encoder(database) or DEFAULT_ENCODER
+        return cls(database, companies.read_all(database), known.read_all(database), encoder)
+
+    def snapshot(self, shelf: Shelf, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
+        """`unsaved` vectors stand in for the stored ones of their companies."""
+        row_of = {company.id: row for row, company in enumerate(self.companies)}
+        ids, names = list(row_of), [company.name for company in self.companies]
+        found = self._vectors(shelf, ids)
+        found[[not company.description for company in self.companies]] = 0
+        for block, fresh in unsaved:
+            found[[row_of[company.id] for company in block]] = unit(fresh)
+        return Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, shelf), self.edges)
+
+    def _vectors(self, shelf: Shelf, ids: list[str]) -> Array:
+        """Only those are read whose mark is not that of the cached one."""
+        database, dimensions, held = self.database, self.encoder.dimensions, shelf.take("catalogue", None)
+        if not held or held["vectors"].shape[1] != dimensions or (marks := vectors.marks(database, dimensions)) is None:
+            return unit(vectors.read(database, ids, dimensions, every=True))
+        row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(held["ids"]))}
+        rows = np.array([row_of.get(id_, -1) for id_ in ids], dtype=np.int64)
+        found = np.concatenate([held.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
+        changed = np.flatnonzero(~vectors.bear(found, [marks.get(id_) for id_ in ids]))
+        found[changed] = unit(vectors.read(database, [ids[row] for row in changed], dimensions))
+        return found
+
+
+class Snapshot:
+    def __init__(self, catalogue: Catalogue, edges: Sequence[KnownEdge], labels: Labels | None = None) -> None:
+        """`labels` come with edges that have been sifted already."""
+        row_of = catalogue.row_of
+        if labels is None:  # the edges were read a moment apart from the companies
+            edges = [edge for edge in standing(edges) if edge.source in row_of and edge.target in row_of]
+        self.catalogue, self.edges, self.labels = catalogue, edges, labels or Labels.of(edges, row_of)
+
+    @classmethod
+    def of(cls, session: Session) -> Snapshot:
+        def read() -> Snapshot:
+            # The state dates from before the reading, so if anything changes meanwhile, nobody will ask for it again.
+            state, shelf = session.state, session.cache
+            if not (snapshot := cls._shelved(shelf, state)):
+                snapshot = Contents.read(session.graph()).snapshot(shelf)
+                snapshot.shelve_catalogue()
+                labels = {name: np.asarray(column) for name, column in vars(snapshot.labels).items()}
+                catalogue = {"catalogue": np.array(snapshot.catalogue.version)}
+                shelf.put("edges", state, packing.pack_edges(snapshot.edges) | labels | catalogue)
+            return snapshot
+
+        return session.kept("snapshot", read)
+
+    def shelve_catalogue(self) -> None:
+        own = self.catalogue
+        texts = {"ids": own.ids, "names": own.names, "encoder": [own.encoder]}
+        arrays = {name: packing.pack_texts(values) for name, values in texts.items()}
+        arrays |= packing.pack_companies(own.companies) | {"vectors": own.vectors, "checksums": own.checksums}
+        own.shelf.put("catalogue", None, arrays)
+
+    @classmethod
+    def _shelved(cls, shelf: Shelf, state: object) -> Snapshot | None:
+        if not (edges := shelf.take("edges", state)) or not (held := shelf.take("catalogue", None)):
+            return None
+        ids, names, (encoder,) = (packing.unpack_texts(held[name]) for name in ("ids", "names", "encoder"))
+        catalogue = Catalogue.ready(packing.unpack_companies(held), ids, names, held["vectors"], encoder, shelf)
+        catalogue.checksums = held["checksums"]
+        if catalogue.version != edges["catalogue"]:
+            return None
+        columns = (edges[name] for name in ("source", "target", "kind", "origin", "verdict"))
+        return cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *columns))
+
+    def task(self, relation: Relation, settings: Settings, seed: int = 0, hidden: str | None = None) -> Task:
+        """`hidden` is a company whose edges are left out."""
+        labels, row_of = self.labels, self.catalogue.row_of
+        if settings.sources or settings.where_edge:
+            labels = labels.keep(np.array([settings.uses(edge) for edge in self.edges], dtype=bool))
+        if hidden is not None and hidden in row_of:
+            labels = labels.without(np.array([row_of[hidden]]))
+        allowed = self.allowed(settings)
+        task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
+        return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
+
+    def allowed(self, settings: Settings) -> Array | None:
+        """Which companies pass `--where`; None if there is no condition."""
+
+        def check() -> Array:
+            return np.array([settings.allows(company) for company in self.catalogue.companies], dtype=bool)
+
+        return self.catalogue.derived("allowed", check, settings.where) if settings.where else None

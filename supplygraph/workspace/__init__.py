@@ -1,1 +1,0 @@
-"""What jobs share: the connection, the snapshot, the settings, the choice of model, blocks and embedding."""
