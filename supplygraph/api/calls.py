@@ -14,8 +14,8 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from supplygraph.domain.settings import Names
 from supplygraph.session.session import Session
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError, SupplyGraphWarning
-from supplygraph.support.files import Confirm
 
 File = str | PathLike[str]
 Consent = bool | Confirm

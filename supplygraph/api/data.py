@@ -73,7 +73,7 @@ class DataMethods(Connection):
             encoding=encoding,
             id_column=id_column,
             name_column=name_column,
-            text_columns=many(text_column),
+            text_column=many(text_column),
             from_column=from_column,
             to_column=to_column,
             from_company=from_company,

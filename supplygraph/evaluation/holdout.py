@@ -17,7 +17,7 @@ from supplygraph.scoring.folds import Fold, folds
 from supplygraph.scoring.labels import Labels, degrees, without_self_links
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.shortlist import shortlist
-from supplygraph.support.progress import progress
+from supplygraph.support.context import progress
 
 _FEW_COMPANIES, _FOLDS = 100, 5
 

@@ -13,7 +13,7 @@ from supplygraph.scoring.arrays import Array, follow
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
-from supplygraph.support.progress import progress
+from supplygraph.support.context import progress
 
 _POOLS = 10
 _UNSCORED_RANK = metrics.SAMPLED_NEGATIVES + 1

@@ -1,54 +1,50 @@
-"""The options that say how files are to be read."""
-
-from __future__ import annotations
+"""The options that say how files are to be read. `load` takes every one of them."""
 
 from dataclasses import dataclass
 
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
-
-_CHOICES = {
-    "date_order": ("dmy", "mdy"),
-    "decimal": ("point", "comma"),
-    "other_types": ("refuse", "skip"),
-    "unknown": ("refuse", "skip", "create"),
-}
+from supplygraph.support.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions:
-    source: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    id_column: str | None = None
-    name_column: str | None = None
-    text_columns: tuple[str, ...] = ()
-    from_column: str | None = None
-    to_column: str | None = None
-    from_company: str | None = None
-    to_company: str | None = None
-    type: str | None = None
-    other_types: str = "refuse"
-    amount_column: str | None = None
-    date_column: str | None = None
-    start_column: str | None = None
-    end_column: str | None = None
-    date_order: str | None = None
-    decimal: str | None = None
-    id_prefix: str = ""
-    unknown: str = "refuse"
-    exact_names: bool = False
+class ReadOptions(Options):
+    source: str | None = option("Who states this. By default, the file's name.")
+    sheet: str | None = option("The sheet of a workbook. By default, all that hold companies or relationships.")
+    encoding: str | None = option("Such as utf-8 or cp1250. By default it is detected.", metavar="NAME")
+    id_column: str | None = option("The column of company ids.")
+    name_column: str | None = option("The column of company names.")
+    text_column: tuple[str, ...] = option("The column of descriptions. Several are joined.", ())
+    from_column: str | None = option("The column of each relationship's first company.")
+    to_column: str | None = option("The column of its second company.")
+    from_company: str | None = option("The first company of every row, as for a customer list.", metavar="COMPANY")
+    to_company: str | None = option("The second company of every row, as for a vendor list.", metavar="COMPANY")
+    type: str | None = option("The type of every relationship, such as supplies; or the column of types.")
+    other_types: str = option("What to do with rows of any other type.", "refuse", choices=("refuse", "skip"))
+    amount_column: str | None = option("The column of amounts.")
+    date_column: str | None = option("The column of the dates of payments.")
+    start_column: str | None = option("The column of the dates on which contracts began.")
+    end_column: str | None = option("The column of the dates on which they ended.")
+    date_order: str | None = option("Whether the day or the month comes first.", choices=("dmy", "mdy"))
+    decimal: str | None = option("The decimal mark.", choices=("point", "comma"))
+    id_prefix: str = option("Put this before every id, to keep two systems apart.", "")
+    unknown: str = option(
+        "What to do with rows that name unknown companies.", "refuse", choices=("refuse", "skip", "create")
+    )
+    exact_names: bool = option("Link no name that is spelled otherwise.", False)
     may_ask: bool = True
     """Whether a format that is in doubt refuses the load. If not, its column stays text."""
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in (None, *choices):
-                raise InputError(f"--{name.replace('_', '-')} must be one of {', '.join(choices)}.")
+        super().__post_init__()
         if self.from_company and self.to_company:
-            raise InputError("Give only one of --from-company and --to-company. Each row names the other end.")
+            raise InputError(
+                f"Give only one of {spell('from_company')} and {spell('to_company')}. Each row names the other end."
+            )
 
     @property
     def columns(self) -> list[str]:
+        """The columns that the user has named."""
         ends = self.from_column, self.to_column
         dealings = self.amount_column, self.date_column, self.start_column, self.end_column
-        return list(filter(None, (self.id_column, self.name_column, *self.text_columns, *ends, *dealings)))
+        return list(filter(None, (self.id_column, self.name_column, *self.text_column, *ends, *dealings)))

@@ -89,7 +89,7 @@ def _is_described_list(table: Table, ends: Ends, options: ReadOptions) -> bool:
     if not text_columns(table, options) or named not in key_columns(table, options):
         return False
     is_ledger = headers.date_columns(table.columns) or table.repeats(named)
-    return bool(not is_ledger or any(map(table.named, options.text_columns)))
+    return bool(not is_ledger or any(map(table.named, options.text_column)))
 
 
 def _usable(tables: list[Table], options: ReadOptions, fixed: dict[str, Ends], batch: Batch) -> list[Table]:

@@ -11,7 +11,8 @@ from pathlib import Path
 from supplygraph.cypher import library
 from supplygraph.domain.relations import UNRELATED, Relation
 from supplygraph.local_neo4j import jars
-from supplygraph.support.files import Confirm, ask_before_replacing, replacing
+from supplygraph.support.context import Confirm
+from supplygraph.support.files import ask_before_replacing, replacing
 
 _FALSE = "#f03e3e"
 

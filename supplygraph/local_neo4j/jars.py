@@ -13,8 +13,8 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from supplygraph.domain.places import cache
+from supplygraph.support.context import progress
 from supplygraph.support.errors import SetupError
-from supplygraph.support.progress import progress
 
 log = logging.getLogger(__name__)
 

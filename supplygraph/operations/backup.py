@@ -9,8 +9,9 @@ from supplygraph.graph import schema
 from supplygraph.graph.lease import writing
 from supplygraph.local_neo4j import backups
 from supplygraph.session.session import Session
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import DatabaseError, InputError
-from supplygraph.support.files import Confirm, ask_before_replacing
+from supplygraph.support.files import ask_before_replacing
 
 
 def backup(session: Session, path: Path, confirm: Confirm) -> None:

@@ -15,8 +15,8 @@ from supplygraph.graph import bookkeeping, companies, schema, vectors
 from supplygraph.graph.lease import Writer
 from supplygraph.session.blocks import BlockMap, map_here
 from supplygraph.session.session import Session
+from supplygraph.support.context import progress
 from supplygraph.support.errors import InputError
-from supplygraph.support.progress import progress
 from supplygraph.support.wording import count
 
 log = logging.getLogger(__name__)

@@ -2,17 +2,18 @@
 
 
 class SupplyGraphError(Exception):
-    """The root of every expected failure."""
+    """The root of every expected failure. Its `fields` are the options that its message names."""
 
     exit_code = 1
+    fields: tuple[str, ...] = ()
 
 
 class InputError(SupplyGraphError):
-    """A file, option or query that cannot be used."""
+    """A file, option or query cannot be used."""
 
 
 class UnknownCompanyError(InputError):
-    """An id or name that matches no company, or several."""
+    """An id or name matches no company, or several."""
 
 
 class OutputError(SupplyGraphError, OSError):
@@ -31,6 +32,10 @@ class LeaseError(SupplyGraphError):
     """Another job is writing to the graph."""
 
     exit_code = 75
+
+
+class CancelledError(SupplyGraphError):
+    """The call was cancelled. What it had written is whole, and running it again does the rest."""
 
 
 class SupplyGraphWarning(UserWarning):

@@ -7,19 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from supplygraph.support.context import Confirm, spell
 from supplygraph.support.errors import InputError, OutputError
-
-Confirm = Callable[[str], bool]
-"""Is told what is about to be destroyed, and says whether to go ahead."""
 
 
 def ask_before_replacing(path: Path, expendable: Callable[[Path], bool], confirm: Confirm) -> None:
-    """`expendable` knows the product's own earlier output, which can be made again."""
+    """Ask for consent unless `expendable` recognises the file as earlier output, which can be made again."""
     _check_place(path)
     if not path.exists() or not path.stat().st_size or expendable(path):
         return
     if not confirm(f"{path} exists, and may hold work that cannot be made again. This replaces it."):
-        raise InputError(f"{path} was left as it is. Choose another name, or give --yes to replace it.")
+        raise InputError(f"{path} was left as it is. Choose another name, or give {spell('yes', True)} to replace it.")
 
 
 def beginning(path: Path, size: int = 65536) -> bytes:
@@ -29,7 +27,7 @@ def beginning(path: Path, size: int = 65536) -> bytes:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only once it is whole."""
+    """Give a temporary path, which takes the place of `path` only once it is whole."""
     _check_place(path)
     target = path.resolve()  # a link stays a link
     try:

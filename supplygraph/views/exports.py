@@ -13,8 +13,9 @@ from supplygraph.loaders.formats import read_tables
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.tables import exported
 from supplygraph.loaders.tables.checked_matches import is_matches
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError
-from supplygraph.support.files import Confirm, ask_before_replacing, beginning, replacing
+from supplygraph.support.files import ask_before_replacing, beginning, replacing
 from supplygraph.views.text import cell, to_json, write_csv
 from supplygraph.views.workbooks import LONGEST_CELL, MOST_ROWS, new_workbook
 

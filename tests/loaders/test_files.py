@@ -218,7 +218,7 @@ def test_a_name_that_two_companies_share_is_not_guessed(write):
     ],
 )
 def test_real_files_load(data, name, column, count):
-    options = {"text_columns": (column,) if column else ()}
+    options = {"text_column": (column,) if column else ()}
     assert len(read(data / "as-saved" / name, exact_names=True, **options).companies) == count
     assert count - 3 <= len(read(data / "as-saved" / name, **options).companies) <= count
 

@@ -20,7 +20,7 @@ RESERVED = ("id", "name", "description", "embedding", "embedding_of", "sources")
 
 
 def text_columns(table: Table, options: ReadOptions) -> list[str]:
-    chosen = [table.named(column) for column in options.text_columns]
+    chosen = [table.named(column) for column in options.text_column]
     return list(filter(None, chosen)) or list(filter(None, [table.find(headers.TEXT)]))
 
 

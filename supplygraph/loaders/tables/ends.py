@@ -131,7 +131,7 @@ def _supplier_and_customer(table: Table, options: ReadOptions) -> Ends | None:
 def _ledger(table: Table, options: ReadOptions) -> Ends | None:
     """A supplier beside whoever paid. Its description is then of what was bought."""
     supplier, payer = _end(table, headers.SUPPLIER), _end(table, headers.PAYER)
-    if not supplier or not payer or any(map(table.named, options.text_columns)):
+    if not supplier or not payer or any(map(table.named, options.text_column)):
         return None
     if _describes_companies(table, options) and not has_dealings(table):
         return None
@@ -197,7 +197,7 @@ def _is_period(table: Table, end: End) -> bool:
 def _refuse_half_a_ledger(table: Table, options: ReadOptions) -> None:
     for party, option, who in ((headers.SUPPLIER, "to", "paid"), (headers.CUSTOMER, "from", "was paid")):
         end = _end(table, party)
-        if not end or not end.column or _end(table, headers.COMPANY, names_only=True) or options.text_columns:
+        if not end or not end.column or _end(table, headers.COMPANY, names_only=True) or options.text_column:
             continue
         amounts, days = headers.amount_columns(table.columns), headers.date_columns(table.columns)
         if amounts and (days or table.repeats(end.column)):

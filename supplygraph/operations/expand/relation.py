@@ -22,7 +22,7 @@ from supplygraph.operations.expand.written import Lists
 from supplygraph.scoring.arrays import Array, blocks
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.session.blocks import BlockMap
-from supplygraph.support.progress import progress
+from supplygraph.support.context import progress
 
 _INFERENCES_PER_BLOCK = 5000
 

@@ -23,8 +23,8 @@ from supplygraph.operations.review.verdicts import reviewer
 from supplygraph.provenance.apply import Manner
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.session.session import Session
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError
-from supplygraph.support.files import Confirm
 from supplygraph.support.wording import some
 
 

@@ -19,8 +19,8 @@ from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.migration import changing
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_saved_settings
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError
-from supplygraph.support.files import Confirm
 from supplygraph.support.wording import count, some
 
 

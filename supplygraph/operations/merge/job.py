@@ -15,8 +15,8 @@ from supplygraph.provenance.graph_state import GraphState, holders
 from supplygraph.provenance.migration import changing
 from supplygraph.session import embed
 from supplygraph.session.session import Session
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError, SetupError
-from supplygraph.support.files import Confirm
 from supplygraph.support.wording import count, some
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError
-from supplygraph.support.files import Confirm, ask_before_replacing, replacing
+from supplygraph.support.files import ask_before_replacing, replacing
 from supplygraph.support.wording import some
 from supplygraph.views import html
 from supplygraph.views.handover import workbook

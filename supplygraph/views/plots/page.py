@@ -12,8 +12,9 @@ from typing import Any
 from plotly.colors import qualitative
 from plotly.offline import get_plotlyjs
 
+from supplygraph.support.context import Confirm
 from supplygraph.support.errors import InputError
-from supplygraph.support.files import Confirm, ask_before_replacing, beginning, replacing
+from supplygraph.support.files import ask_before_replacing, beginning, replacing
 from supplygraph.views.handover.report import Table, worded
 from supplygraph.views.html import is_expendable, template
 

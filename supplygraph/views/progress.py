@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how many more are done."""
+def progress_bar(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """Show a bar, and give a function to call with how many more items are done."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
