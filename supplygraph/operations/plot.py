@@ -119,8 +119,8 @@ def _routes(session: Session, company: str, relation: Relation, choices: ScorerO
 
 def _places(session: Session) -> Array:
     catalogue = Snapshot.of(session).catalogue
-    if not (held := catalogue.shelf.take("layout", catalogue.version)):
-        catalogue.shelf.put("layout", catalogue.version, held := {"places": layout(catalogue.vectors)})
+    if not (held := catalogue.cache.get("layout", catalogue.version)):
+        catalogue.cache.put("layout", catalogue.version, held := {"places": layout(catalogue.vectors)})
     return held["places"]
 
 

@@ -146,7 +146,7 @@ class Ranker(ABC):
         """The same, offering only these pairs, which are in order. For a scorer that `scores_pairs`."""
         raise NotImplementedError
 
-    def reach(self, changed: Array, listed: Pairs) -> Pairs:
+    def affected_pairs(self, changed: Array, listed: Pairs) -> Pairs:
         """The pairs that a change to these companies, or to their edges, may have lifted on to lists. Likewise."""
         raise NotImplementedError
 

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from supplygraph.domain.values import Company
+from supplygraph.scoring.array_cache import ArrayCache, Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, places_in, unit
 from supplygraph.scoring.neighbours import Neighbours
-from supplygraph.scoring.shelf import Arrays, Shelf, flattened, table_of
 from supplygraph.support.hashing import stable_hash
 
 T = TypeVar("T")
@@ -49,22 +49,36 @@ class Catalogue:
     def __init__(self, companies: Sequence[Company], vectors: Array, encoder: str = "") -> None:
         order = sorted(range(len(companies)), key=lambda row: companies[row].id)
         ordered = [companies[row] for row in order]
-        self._hold(ordered, [c.id for c in ordered], [c.name for c in ordered], unit(vectors[order]), encoder, Shelf())
+        self._hold(
+            ordered, [c.id for c in ordered], [c.name for c in ordered], unit(vectors[order]), encoder, ArrayCache()
+        )
 
     @classmethod
     def ready(
-        cls, companies: Sequence[Company], ids: list[str], names: list[str], vectors: Array, encoder: str, shelf: Shelf
+        cls,
+        companies: Sequence[Company],
+        ids: list[str],
+        names: list[str],
+        vectors: Array,
+        encoder: str,
+        cache: ArrayCache,
     ) -> Catalogue:
         """Of companies that are in order already, with unit vectors. None of them is looked at."""
         catalogue = cls.__new__(cls)
-        catalogue._hold(companies, ids, names, vectors, encoder, shelf)
+        catalogue._hold(companies, ids, names, vectors, encoder, cache)
         return catalogue
 
     def _hold(
-        self, companies: Sequence[Company], ids: list[str], names: list[str], vectors: Array, encoder: str, shelf: Shelf
+        self,
+        companies: Sequence[Company],
+        ids: list[str],
+        names: list[str],
+        vectors: Array,
+        encoder: str,
+        cache: ArrayCache,
     ) -> None:
         self.companies, self.ids, self.names, self.vectors = companies, ids, names, vectors
-        self.encoder, self.shelf = encoder, shelf
+        self.encoder, self.cache = encoder, cache
         self.row_of = {id_: row for row, id_ in enumerate(ids)}
         self.described: Array = np.any(vectors, axis=1)
         self._derived: dict[str, tuple[Any, Any]] = {}
@@ -103,11 +117,11 @@ class Catalogue:
         """The same for a table in which each row depends on its company alone, so that few are ever made twice."""
 
         def make() -> Any:
-            kept = self.shelf.take(name, version)
+            kept = self.cache.get(name, version)
             if kept and np.array_equal(kept["checksums"], self.checksums):
                 return table_of(kept)
             table = self._renewed(kept, describe) if kept else describe(self.companies, self.vectors)
-            self.shelf.put(name, version, flattened(table) | {"checksums": self.checksums})
+            self.cache.put(name, version, flattened(table) | {"checksums": self.checksums})
             return table
 
         return self.derived(name, make, version)
@@ -121,17 +135,17 @@ class Catalogue:
         return table[places]
 
     def neighbours(self, name: str, make: Callable[[], Neighbours], version: Hashable, members: Array) -> Neighbours:
-        """The same for a search among `members`, which goes on from where `shelve_searches` left it."""
+        """The same for a search among `members`, which goes on from where `save_searches` left it."""
 
         def resumed() -> Neighbours:
             search = make()
-            if found := self.shelf.take(name, version):
+            if found := self.cache.get(name, version):
                 search.resume(found, found["checksums"], self.checksums)
             return search
 
         return self.derived(name, resumed, (version, stable_hash(members.tobytes())))
 
-    def shelve_searches(self) -> None:
+    def save_searches(self) -> None:
         for name, (version, search) in self._derived.items():
             if isinstance(search, Neighbours) and (found := search.news()):
-                self.shelf.put(name, version[0], found | {"checksums": self.checksums})
+                self.cache.put(name, version[0], found | {"checksums": self.checksums})

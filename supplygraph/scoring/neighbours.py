@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from supplygraph.scoring import search
+from supplygraph.scoring.array_cache import Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, places_in, spans
 from supplygraph.scoring.search import Pool, SparsePool
-from supplygraph.scoring.shelf import Arrays, flattened, table_of
 
 _UNKNOWN = -1
 _ROUNDING = 1e-5

@@ -17,18 +17,18 @@ from pathlib import Path
 
 import numpy as np
 
-from supplygraph.scoring.shelf import Arrays, Shelf
+from supplygraph.scoring.array_cache import ArrayCache, Arrays
 from supplygraph.support.hashing import stable_hash
 
 log = logging.getLogger(__name__)
 _ABANDONED_SECONDS = 3600
 
 
-class Cache(Shelf):
+class DiskCache(ArrayCache):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def take(self, name: str, version: object) -> Arrays | None:
+    def get(self, name: str, version: object) -> Arrays | None:
         try:
             with zipfile.ZipFile(self._path(name)) as archive:
                 if archive.comment != _stamp(version):

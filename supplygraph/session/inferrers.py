@@ -34,7 +34,7 @@ def _model(session: Session, relation: Relation, settings: Settings, hidden: str
 
     def cached() -> Model:
         name, version = f"model of {settings.scorer} for {relation}", (session.state, settings.model_key)
-        if held := session.cache.take(name, version):
+        if held := session.cache.get(name, version):
             return Model.from_bytes(held["archive"].tobytes())
         model = chosen(Refit.IF_OUTGROWN)
         session.cache.put(name, version, {"archive": np.frombuffer(model.to_bytes(), np.uint8)})

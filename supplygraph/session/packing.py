@@ -10,8 +10,8 @@ from typing import Any, TypeVar, overload
 import numpy as np
 
 from supplygraph.domain.values import Company, KnownEdge
+from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.arrays import Array
-from supplygraph.scoring.shelf import Arrays
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from supplygraph.support.hashing import stable_hash
 from supplygraph.support.wording import some
 
 if TYPE_CHECKING:
-    from supplygraph.session.disk_cache import Cache
+    from supplygraph.session.disk_cache import DiskCache
 
 T = TypeVar("T")
 _FIRST_STEP = "Start with `supplygraph load FILE` or `supplygraph demo`."
@@ -44,13 +44,13 @@ class Session:
         return self.remote.uri if self.remote else str(self.server.home)
 
     @property
-    def cache(self) -> Cache:
-        from supplygraph.session.disk_cache import Cache  # which a plain query need not wait for
+    def cache(self) -> DiskCache:
+        from supplygraph.session.disk_cache import DiskCache  # which a plain query need not wait for
 
         if not self.remote:
-            return Cache(self.server.home / "cache")
+            return DiskCache(self.server.home / "cache")
         whose = repr((self.remote.uri, self.remote.database, self.remote.username))
-        return Cache(self.server.home / "cache" / f"{stable_hash(whose):x}")
+        return DiskCache(self.server.home / "cache" / f"{stable_hash(whose):x}")
 
     @property
     def exists(self) -> bool:

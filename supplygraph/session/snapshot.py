@@ -13,11 +13,11 @@ from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Company, KnownEdge, standing
 from supplygraph.graph import bookkeeping, companies, known, vectors
 from supplygraph.graph.database import Database
+from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.scoring.arrays import Array, unit
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import Labels
-from supplygraph.scoring.shelf import Shelf
 from supplygraph.session import packing
 from supplygraph.session.session import Session
 
@@ -36,19 +36,19 @@ class Contents:
         encoder = bookkeeping.encoder(database) or DEFAULT_ENCODER
         return cls(database, companies.read_all(database), known.read_all(database), encoder)
 
-    def snapshot(self, shelf: Shelf, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
+    def snapshot(self, cache: ArrayCache, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
         """`unsaved` vectors stand in for the stored ones of their companies."""
         row_of = {company.id: row for row, company in enumerate(self.companies)}
         ids, names = list(row_of), [company.name for company in self.companies]
-        found = self._vectors(shelf, ids)
+        found = self._vectors(cache, ids)
         found[[not company.description for company in self.companies]] = 0
         for block, fresh in unsaved:
             found[[row_of[company.id] for company in block]] = unit(fresh)
-        return Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, shelf), self.edges)
+        return Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, cache), self.edges)
 
-    def _vectors(self, shelf: Shelf, ids: list[str]) -> Array:
+    def _vectors(self, cache: ArrayCache, ids: list[str]) -> Array:
         """Only those are read whose mark is not that of the cached one."""
-        database, dimensions, held = self.database, self.encoder.dimensions, shelf.take("catalogue", None)
+        database, dimensions, held = self.database, self.encoder.dimensions, cache.get("catalogue", None)
         if not held or held["vectors"].shape[1] != dimensions or (marks := vectors.marks(database, dimensions)) is None:
             return unit(vectors.read(database, ids, dimensions, every=True))
         row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(held["ids"]))}
@@ -71,30 +71,30 @@ class Snapshot:
     def of(cls, session: Session) -> Snapshot:
         def read() -> Snapshot:
             # The state dates from before the reading, so if anything changes meanwhile, nobody will ask for it again.
-            state, shelf = session.state, session.cache
-            if not (snapshot := cls._shelved(shelf, state)):
-                snapshot = Contents.read(session.graph()).snapshot(shelf)
-                snapshot.shelve_catalogue()
+            state, cache = session.state, session.cache
+            if not (snapshot := cls._shelved(cache, state)):
+                snapshot = Contents.read(session.graph()).snapshot(cache)
+                snapshot.save_catalogue()
                 labels = {name: np.asarray(column) for name, column in vars(snapshot.labels).items()}
                 catalogue = {"catalogue": np.array(snapshot.catalogue.version)}
-                shelf.put("edges", state, packing.pack_edges(snapshot.edges) | labels | catalogue)
+                cache.put("edges", state, packing.pack_edges(snapshot.edges) | labels | catalogue)
             return snapshot
 
         return session.kept("snapshot", read)
 
-    def shelve_catalogue(self) -> None:
+    def save_catalogue(self) -> None:
         own = self.catalogue
         texts = {"ids": own.ids, "names": own.names, "encoder": [own.encoder]}
         arrays = {name: packing.pack_texts(values) for name, values in texts.items()}
         arrays |= packing.pack_companies(own.companies) | {"vectors": own.vectors, "checksums": own.checksums}
-        own.shelf.put("catalogue", None, arrays)
+        own.cache.put("catalogue", None, arrays)
 
     @classmethod
-    def _shelved(cls, shelf: Shelf, state: object) -> Snapshot | None:
-        if not (edges := shelf.take("edges", state)) or not (held := shelf.take("catalogue", None)):
+    def _shelved(cls, cache: ArrayCache, state: object) -> Snapshot | None:
+        if not (edges := cache.get("edges", state)) or not (held := cache.get("catalogue", None)):
             return None
         ids, names, (encoder,) = (packing.unpack_texts(held[name]) for name in ("ids", "names", "encoder"))
-        catalogue = Catalogue.ready(packing.unpack_companies(held), ids, names, held["vectors"], encoder, shelf)
+        catalogue = Catalogue.ready(packing.unpack_companies(held), ids, names, held["vectors"], encoder, cache)
         catalogue.checksums = held["checksums"]
         if catalogue.version != edges["catalogue"]:
             return None

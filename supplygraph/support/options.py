@@ -5,7 +5,6 @@ The command line, the checks on a request and the command reference are all deri
 
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields
-from os import fspath
 from pathlib import Path
 from types import UnionType
 from typing import Any, Self, get_args, get_origin
@@ -63,13 +62,13 @@ class Options:
         """Make one from a caller's values, in which one name may stand for a list and a string for a path."""
         values = {}
         for declared in cls.options():
-            value = given.get(declared.name)
+            value: Any = given.get(declared.name)
             if value is None and not declared.required:
                 continue
             if declared.repeatable:
                 value = (value,) if isinstance(value, str) else tuple(value or ())
             elif Path in declared.types:
-                value = Path(fspath(value))
+                value = Path(value)
             values[declared.name] = value
         return cls(**values)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from supplygraph.graph import companies, vectors
-from supplygraph.session.disk_cache import Cache
+from supplygraph.session.disk_cache import DiskCache
 from tests import faults
 
 SCORERS = ["evidence", "tsr-e"]
@@ -75,6 +75,6 @@ def test_conditions_read_cached_dates_and_lists(db, folder):
 
 
 def test_a_folder_that_cannot_be_written_is_no_error(write):
-    cache = Cache(write("a file", "") / "cache")
+    cache = DiskCache(write("a file", "") / "cache")
     cache.put("name", 1, {"numbers": np.arange(3)})
-    assert cache.take("name", 1) is None
+    assert cache.get("name", 1) is None

@@ -118,8 +118,8 @@ class _Expansion:
         rescoring.run(self.manner._replace(output=Output(writer, run, likeness)), self.refit)
         checkpoints.add(rescoring.lists)
         rescoring.remember(run.id, likeness.leave_only_those_of(rescoring.lists))
-        snapshot.shelve_catalogue()
-        snapshot.catalogue.shelve_searches()
+        snapshot.save_catalogue()
+        snapshot.catalogue.save_searches()
 
     def rehearse(self) -> None:
         contents, embedder = self._read()

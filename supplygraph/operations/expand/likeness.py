@@ -10,10 +10,10 @@ from supplygraph.domain.relations import Relation
 from supplygraph.graph import inferred, likeness
 from supplygraph.graph.lease import Writer
 from supplygraph.operations.expand.written import Changes, Lists
+from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.arrays import Array, blocks, distinct, dots
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.number_sets import Numbers, among
-from supplygraph.scoring.shelf import Arrays
 
 _AT_ONCE = 100_000
 

@@ -16,10 +16,10 @@ from supplygraph.operations.expand.backlog import Backlog
 from supplygraph.operations.expand.relation import Manner, RelationRun
 from supplygraph.operations.expand.touched import disagreeing, touched
 from supplygraph.operations.expand.written import Changes, Inputs, Lists
+from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.registry import scorer_named
-from supplygraph.scoring.shelf import Arrays
 from supplygraph.session.models import Model, Refit, choose_model
 from supplygraph.session.snapshot import Snapshot
 
@@ -34,13 +34,13 @@ class Rescoring:
     def __init__(self, snapshot: Snapshot, settings: Settings, last_run: str | None) -> None:
         """`last_run` is the one that left the lists as they are, if it finished."""
         self.snapshot, self.settings, self.scorer = snapshot, settings, scorer_named(settings.scorer)
-        self.size, self.shelf = len(snapshot.catalogue), snapshot.catalogue.shelf
+        self.size, self.cache = len(snapshot.catalogue), snapshot.catalogue.cache
         self.columns: set[str] = set()
         self.lists: dict[Relation, Lists] = {}
         self.rescored = 0
         self._models: dict[Relation, Model] = {}
         self._inputs = Inputs.of(snapshot.task(settings.relations[0], settings), snapshot.labels)
-        then = self.shelf.take("last run", (last_run, settings)) if last_run else None
+        then = self.cache.get("last run", (last_run, settings)) if last_run else None
         self.last: tuple[Arrays, Changes] | None = (then, self._inputs.since(then)) if then else None
 
     def run(self, manner: Manner, refit: Refit) -> None:
@@ -69,7 +69,7 @@ class Rescoring:
         for relation, lists in self.lists.items():
             arrays |= {f"{relation} {name}": column for name, column in lists._asdict().items()}
             arrays[f"{relation} model"] = np.array(self._model_checksum(relation))
-        self.shelf.put("last run", (run, self.settings), arrays)
+        self.cache.put("last run", (run, self.settings), arrays)
 
     def _task(self, relation: Relation) -> Task:
         return replace(self.snapshot.task(relation, self.settings), bulk=True)

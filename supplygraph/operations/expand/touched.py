@@ -20,7 +20,7 @@ def touched(inferrer: Inferrer, settings: Settings, held: Lists, changes: Change
     stale = changes.edited | changes.relinked | (lengths != np.bincount(held.company, minlength=size))
     stale[held.company[_cites_a_change(inferrer, held, changes)]] = True
     listed = held.where(~stale[held.company]).pairs
-    rising = inferrer.ranker.reach(np.flatnonzero(changes.edited | changes.relinked), listed)
+    rising = inferrer.ranker.affected_pairs(np.flatnonzero(changes.edited | changes.relinked), listed)
     tried = Pairs.joined([listed, rising.where(~stale[rising.at])])
     company, target = np.divmod(distinct(tried.at * size + tried.to), size)
     # Each list is drawn up again from just those few candidates, and stands if that gives the same.

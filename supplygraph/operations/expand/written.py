@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from supplygraph.domain.values import Company, Inference
+from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.arrays import Array, Pairs, places_in
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.inference import ROUTES_KEPT
 from supplygraph.scoring.labels import Labels
-from supplygraph.scoring.shelf import Arrays
 from supplygraph.support.hashing import stable_hash
 
 NONE, GONE = -1, -2

@@ -92,7 +92,7 @@ class PairRanker(Ranker):
     def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
         return self.score(queries, candidates)
 
-    def reach(self, changed: Array, listed: Pairs) -> Pairs:
+    def affected_pairs(self, changed: Array, listed: Pairs) -> Pairs:
         unfiltered = self.panel
         if self.task.allowed is not None:  # the filter is on targets, and these are sought from the other end
             unfiltered = Panel(Scene(replace(self.task, allowed=None), self.scene.space), self._parameters)

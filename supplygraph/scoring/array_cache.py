@@ -12,10 +12,10 @@ from supplygraph.scoring.arrays import Array, Sparse
 Arrays = dict[str, Array]
 
 
-class Shelf:
+class ArrayCache:
     """This one keeps nothing."""
 
-    def take(self, name: str, version: object) -> Arrays | None:
+    def get(self, name: str, version: object) -> Arrays | None:
         """What was last put under this name, if that was of this version."""
         return None
 
@@ -23,7 +23,7 @@ class Shelf:
         pass
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Shelf, ()  # a worker on another machine has no such folder
+        return ArrayCache, ()  # a worker on another machine has no such folder
 
 
 def flattened(table: Array | Sparse) -> Arrays:
