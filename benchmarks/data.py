@@ -17,7 +17,7 @@ from supplygraph.embedding.choose import open_encoder
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.read import read_files
 from supplygraph.loaders.resolve.resolver import resolve
-from supplygraph.provenance.apply import Manner, apply
+from supplygraph.provenance.apply import ApplyOptions, apply
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.scoring.arrays import Array, unit
 from supplygraph.scoring.catalogue import Catalogue
@@ -37,7 +37,7 @@ def in_memory(*files: Path, **options) -> tuple[dict[str, Company], dict[tuple, 
     reading, state = ReadOptions(**options), GraphState()
     batch = read_files(files, reading)
     stated = resolve(batch, {}, {}, reading, "")
-    applied = apply(state, stated, Manner())
+    applied = apply(state, stated, ApplyOptions())
     companies = {}
     for id_, item in state.opened_companies.items():
         values = item.stated()

@@ -84,7 +84,7 @@ class Network:
     def __init__(self, company: str, lines: Sequence[Line], paths: Paths, names: Mapping[str, str], tiers: int) -> None:
         self.company, self.paths, self.names, self.tiers = company, paths, names, tiers
         self.baskets = baskets(lines)
-        self.own = self.baskets.get(company, Basket.of([]))
+        self.basket = self.baskets.get(company, Basket.of([]))
         self._lines = {(line.near, line.far): line for line in lines}
 
     def known(self) -> list[Dependency]:
@@ -96,14 +96,14 @@ class Network:
             for near in sorted(flow.keys() & self.baskets.keys()):
                 for far, share in self.baskets[near].shares.items():
                     parts[far][near] = flow[near] * share
-            flow = {far: sum(own.values()) for far, own in parts.items() if far != self.company}
+            flow = {far: sum(item.values()) for far, item in parts.items() if far != self.company}
             for far in flow.keys() - nodes.keys():
                 nodes[far] = (*nodes[max(parts[far], key=parts[far].__getitem__)], far)
-                amount = self._lines[self.company, far].amount if tier == 1 else self.own.amount_of(flow[far])
-                part = None if amount is None and self.own.total is not None else round(flow[far], 6)
+                amount = self._lines[self.company, far].amount if tier == 1 else self.basket.amount_of(flow[far])
+                part = None if amount is None and self.basket.total is not None else round(flow[far], 6)
                 steps = self._steps(nodes[far], [None] * tier)
                 found.append(Dependency(far, self.names[far], tier, None, steps, amount, part))
-        return sorted(found, key=lambda own: (own.tier, -(own.share or 0), own.name, own.id))
+        return sorted(found, key=lambda item: (item.tier, -(item.share or 0), item.name, item.id))
 
     def inferred(self) -> list[Dependency]:
         """The companies that no known path reaches."""
@@ -122,7 +122,7 @@ class Network:
                 through[0][id_],
                 through[1][id_],
                 only_way[id_],
-                self.own.amount_of(share),
+                self.basket.amount_of(share),
                 round(share, 6),
             )
             for id_, share in self._passing_through(known).items()
@@ -132,13 +132,16 @@ class Network:
 
     def groups(self, values: Mapping[str, str | None]) -> list[Group]:
         members: dict[str | None, list[Line]] = defaultdict(list)
-        for line in self.own.lines:
+        for line in self.basket.lines:
             members[values[line.far]].append(line)
         found = [
             Group(
-                value, len(own), Basket.of(own).amount_of(1), round(sum(self.own.shares[line.far] for line in own), 6)
+                value,
+                len(lines),
+                Basket.of(lines).amount_of(1),
+                round(sum(self.basket.shares[line.far] for line in lines), 6),
             )
-            for value, own in members.items()
+            for value, lines in members.items()
         ]
         return sorted(found, key=lambda group: (-group.share, group.value or ""))
 
@@ -149,10 +152,10 @@ class Network:
         for deepest in reversed(range(self.tiers)):
             before, rests_on = rests_on, {}
             for near in (near for near in self.baskets if depth.get(near, self.tiers) <= deepest):
-                own = rests_on[near] = defaultdict(float)
+                shares = rests_on[near] = defaultdict(float)
                 for far, weight in self.baskets[near].shares.items():
                     for other, share in (before.get(far, {}) | {far: 1.0}).items():
-                        own[other] += weight * share
+                        shares[other] += weight * share
         return rests_on.get(self.company, {})
 
     def _dominated(self, ids: set[str]) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""What every claim stood as after a run, and the steps back from there to earlier runs."""
+"""The status of every claim after a run, and the differences that lead back from there to earlier runs."""
 
 from __future__ import annotations
 
@@ -14,15 +14,17 @@ from supplygraph.domain.relations import Claim, Relation, claim
 
 Array = NDArray[Any]
 
-RELATIONS = list(Relation)
+# These numbers are stored in checkpoints, so they never change.
+_CODES = {Relation.CUSTOMERS: 0, Relation.SUPPLIERS: 1, Relation.COMPETITORS: 2}
+_RELATIONS = {code: relation for relation, code in _CODES.items()}
 ABSENT, TRUE, FALSE = 0, 1, 2
-LISTED = {relation: 4 << place for place, relation in enumerate(RELATIONS)}
+LISTED = {relation: 4 << code for relation, code in _CODES.items()}
 """An inferred claim's status has a bit for each relation on whose lists it stands."""
 INFERRED = sum(LISTED.values())
 _ROW_BITS = 28
 
 
-class Standing(NamedTuple):
+class ClaimStatus(NamedTuple):
     status: int
     confidence: float
     first_seen: int
@@ -30,7 +32,7 @@ class Standing(NamedTuple):
 
 
 class Claims(NamedTuple):
-    """Claims, each once and in order of key, with the companies that their keys count among, in order of id."""
+    """Claims as parallel arrays in order of key. A key packs a relation and two places in `ids`, which is sorted."""
 
     ids: list[str]
     names: list[str]
@@ -41,15 +43,17 @@ class Claims(NamedTuple):
 
     @classmethod
     def of(cls, ids: list[str], names: list[str], parts: Sequence[tuple[Array, Any, Any, Any]]) -> Claims:
-        """Each part has keys, and their status, confidence and first sight. True outranks false, and both a guess."""
+        """Join parts of (keys, status, confidence, first_seen). True outranks false, and both outrank inferred."""
         columns = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
         kinds = np.int64, np.uint8, np.float32, np.int64
-        key, status, confidence, seen = (np.concatenate(own).astype(k) for own, k in zip(columns, kinds, strict=True))
+        key, status, confidence, seen = (
+            np.concatenate(column).astype(k) for column, k in zip(columns, kinds, strict=True)
+        )
         order = np.argsort(key, kind="stable")
         starts = np.flatnonzero(np.diff(key[order], prepend=-1))
         status, confidence, seen = (
-            how.reduceat(own[order], starts)
-            for how, own in ((np.bitwise_or, status), (np.maximum, confidence), (np.minimum, seen))
+            how.reduceat(column[order], starts)
+            for how, column in ((np.bitwise_or, status), (np.maximum, confidence), (np.minimum, seen))
         )
         status = np.where(status & TRUE, TRUE, np.where(status & FALSE, FALSE, status)).astype(np.uint8)
         return cls(ids, names, key[order][starts], status, confidence, seen)
@@ -58,7 +62,7 @@ class Claims(NamedTuple):
         return Claims(self.ids, self.names, *(column[keep] for column in self[2:]))
 
     def among(self, ids: list[str], names: list[str]) -> Claims:
-        """The same counted among other companies, less the claims of those that are missing there."""
+        """Renumber the keys for another list of companies, dropping the claims of those that it lacks."""
         if ids == self.ids:
             return self._replace(names=names)
         row_of = {id_: row for row, id_ in enumerate(ids)}
@@ -68,20 +72,23 @@ class Claims(NamedTuple):
         return moved.where((rows[first] >= 0) & (rows[second] >= 0))
 
     def at(self, key: Array) -> Claims:
-        """Those claims, as `ABSENT` where it lacks one."""
+        """Return the claims with these keys. One that is missing has the status `ABSENT`."""
         places = np.searchsorted(self.key, key)
         there = np.append(self.key, -1)[places] == key
         return Claims(
-            self.ids, self.names, key, *(np.append(own, 0)[places].astype(own.dtype) * there for own in self[3:])
+            self.ids,
+            self.names,
+            key,
+            *(np.append(column, 0)[places].astype(column.dtype) * there for column in self[3:]),
         )
 
     def back_from(self, later: Claims) -> tuple[Claims, Claims]:
-        """The claims that differ in the later state, as they stood and as they stand. A new rank is no difference."""
+        """Return the claims that differ later, as they stood and as they stand. A new rank is no difference."""
         name_of = dict(zip(self.ids, self.names, strict=True)) | dict(zip(later.ids, later.names, strict=True))
         ids = sorted(name_of)
-        before, after = (own.among(ids, [name_of[id_] for id_ in ids]) for own in (self, later))
+        before, after = (side.among(ids, [name_of[id_] for id_ in ids]) for side in (self, later))
         key = np.sort(np.concatenate([before.key, after.key]), kind="stable")
-        before, after = (own.at(key[np.diff(key, prepend=-1) > 0]) for own in (before, after))
+        before, after = (side.at(key[np.diff(key, prepend=-1) > 0]) for side in (before, after))
         changed = (before.status & ~np.uint8(INFERRED)) != (after.status & ~np.uint8(INFERRED))
         changed |= (before.status == ABSENT) != (after.status == ABSENT)
         return before.where(changed).compact(), after.where(changed).compact()
@@ -94,38 +101,39 @@ class Claims(NamedTuple):
         chosen, (_, first, second) = np.array([id_ in ids for id_ in self.ids], dtype=bool), _parts(self.key)
         return self.where(chosen[first] | chosen[second])
 
-    def standings(self, wanted: Sequence[Claim]) -> list[Standing]:
+    def statuses(self, wanted: Sequence[Claim]) -> list[ClaimStatus]:
         row_of = {id_: row for row, id_ in enumerate(self.ids)}
-        cells = [(RELATIONS.index(relation), row_of.get(a, -1), row_of.get(b, -1)) for relation, a, b in wanted]
+        cells = [(_CODES[relation], row_of.get(a, -1), row_of.get(b, -1)) for relation, a, b in wanted]
         kind, first, second = np.array(cells, np.int64).reshape(-1, 3).T
         found = self.at(np.where((first < 0) | (second < 0), -2, _key(kind, first, second)))
-        return list(map(Standing, *(column.tolist() for column in found[3:])))
+        return list(map(ClaimStatus, *(column.tolist() for column in found[3:])))
 
-    def items(self) -> Iterator[tuple[Claim, Standing]]:
-        for kind, first, second, *standing in zip(
-            *(own.tolist() for own in (*_parts(self.key), *self[3:])), strict=True
+    def items(self) -> Iterator[tuple[Claim, ClaimStatus]]:
+        for kind, first, second, *status in zip(
+            *(column.tolist() for column in (*_parts(self.key), *self[3:])), strict=True
         ):
-            yield (RELATIONS[kind], self.ids[first], self.ids[second]), Standing(*standing)
+            yield (_RELATIONS[kind], self.ids[first], self.ids[second]), ClaimStatus(*status)
 
     def to_bytes(self) -> bytes:
         buffer, companies = io.BytesIO(), np.frombuffer(json.dumps([self.ids, self.names]).encode(), np.uint8)
-        np.savez_compressed(buffer, companies, np.diff(self.key, prepend=0), *self[3:], allow_pickle=False)
+        columns = np.diff(self.key, prepend=0), self.status, self.confidence, self.first_seen
+        np.savez_compressed(buffer, companies, *columns, allow_pickle=False)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Claims:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
-            companies, steps, *columns = (archive[f"arr_{place}"] for place in range(5))
+            companies, steps, status, confidence, first_seen = (archive[f"arr_{place}"] for place in range(5))
         ids, names = json.loads(companies.tobytes())
-        return cls(ids, names, np.cumsum(steps), *columns)
+        return cls(ids, names, np.cumsum(steps), status=status, confidence=confidence, first_seen=first_seen)
 
 
 def keys(relation: Relation, company: Array, target: Array) -> Array:
-    """One for both spellings of a claim, as `claim` gives for ids."""
+    """Return keys for pairs of rows. Both spellings of a claim get the same one."""
     spelling, first, _ = claim(relation, "0", "1")
     if relation.symmetric:
         company, target = np.minimum(company, target), np.maximum(company, target)
-    return _key(RELATIONS.index(spelling), *((company, target) if first == "0" else (target, company)))
+    return _key(_CODES[spelling], *((company, target) if first == "0" else (target, company)))
 
 
 def _key(kind: Any, first: Array, second: Array) -> Array:

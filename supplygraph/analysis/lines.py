@@ -44,7 +44,7 @@ class Basket(NamedTuple):
 
 
 def baskets(lines: Iterable[Line]) -> dict[str, Basket]:
-    own: dict[str, list[Line]] = defaultdict(list)
+    by_company: dict[str, list[Line]] = defaultdict(list)
     for line in lines:
-        own[line.near].append(line)
-    return {near: Basket.of(found) for near, found in own.items()}
+        by_company[line.near].append(line)
+    return {near: Basket.of(found) for near, found in by_company.items()}

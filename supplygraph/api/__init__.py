@@ -1,7 +1,6 @@
 """`connect()` and the object that it returns: everything that the command line can do.
 
-A method runs a job, and hands its result to a view if there is a file to write. Jobs are imported when first
-used, as some load heavy libraries.
+A method is only a signature: it hands its arguments to `dispatch` as a request. A test keeps the two alike.
 """
 
 from __future__ import annotations
@@ -37,7 +36,7 @@ class SupplyGraph(
 ):
     """A connection, made by `connect()`. It connects, and starts the local server, when first needed.
 
-    Threads may share one, and their calls take turns. For work that should run alongside, connect again.
+    Threads may share one. Calls that read run side by side and never wait for a writer, and writers take turns.
     """
 
 
@@ -62,7 +61,7 @@ def connect(
     folder = Path(home) if home else None
     if driver is not None and (uri or username or password or home):
         raise InputError("A driver has its own address and login, so give no uri, username, password or home.")
-    own = None if encoder is None else OwnEncoder(encoder)
+    custom = None if encoder is None else OwnEncoder(encoder)
     if driver is not None:
-        return SupplyGraph(Session(None, address_of(driver, database), driver, own))
-    return SupplyGraph(Session(folder, chosen_address(folder, uri, username, password, database), None, own))
+        return SupplyGraph(Session(None, address_of(driver, database), driver, custom))
+    return SupplyGraph(Session(folder, chosen_address(folder, uri, username, password, database), None, custom))

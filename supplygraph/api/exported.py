@@ -8,19 +8,20 @@ from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdg
 from supplygraph.embedding.own import TextEncoder
 from supplygraph.operations.demo import DemoResult
 from supplygraph.operations.digest import Change, Digest
-from supplygraph.operations.expand import ExpandResult
+from supplygraph.operations.expand.job import ExpandResult
 from supplygraph.operations.exposure import Exposure
 from supplygraph.operations.find import Found
 from supplygraph.operations.health import Check, Status
-from supplygraph.operations.impact import Affected, Impact, Replacement
-from supplygraph.operations.load import LoadResult
+from supplygraph.operations.impact.result import Affected, Impact, Replacement
+from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.match import Candidate, Match
 from supplygraph.operations.merge import MergeResult
 from supplygraph.operations.needs import Industry, Member, Need, Needs
-from supplygraph.operations.recommend import Explanation
+from supplygraph.operations.recommend.explanation import Explanation
 from supplygraph.operations.review.questions import Question
 from supplygraph.operations.review.verdicts import Receipt
 from supplygraph.support.errors import (
+    CancelledError,
     DatabaseError,
     InputError,
     LeaseError,
@@ -29,10 +30,12 @@ from supplygraph.support.errors import (
     SupplyGraphError,
     SupplyGraphWarning,
     UnknownCompanyError,
+    UsageError,
 )
 
 __all__ = [
     "Affected",
+    "CancelledError",
     "Candidate",
     "Change",
     "Check",
@@ -76,6 +79,7 @@ __all__ = [
     "SupplyGraphWarning",
     "TextEncoder",
     "UnknownCompanyError",
+    "UsageError",
     "Verdict",
     "connect",
 ]

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from supplygraph.api.calls import Connection, Consent, File, asker, call
-from supplygraph.domain.relations import Relation
+from supplygraph.api.calls import Connection, Consent, File
+from supplygraph.domain.limits import QUERY_SECONDS
 from supplygraph.domain.results import Rows
-from supplygraph.domain.settings import Names, ScorerOptions, many, relations_named
-from supplygraph.support.errors import InputError
+from supplygraph.domain.settings import Names
+from supplygraph.operations.requests.results import BrowserFilesRequest, ExportRequest, PlotRequest, QueryRequest
 
 
 class ResultMethods(Connection):
@@ -20,20 +20,17 @@ class ResultMethods(Connection):
     `yes`: True, or a function that is told what would be lost and decides.
     """
 
-    @call
     def query(
-        self, name: str | None = None, params: Mapping[str, Any] | None = None, *, cypher: str | None = None
+        self,
+        name: str | None = None,
+        params: Mapping[str, Any] | None = None,
+        *,
+        cypher: str | None = None,
+        timeout: float = QUERY_SECONDS,
     ) -> Rows[dict[str, Any]]:
         """The rows of a library query or of read-only `cypher`. With neither, the list of library queries."""
-        from supplygraph.operations import query
+        return self._run(QueryRequest, locals())
 
-        if cypher is not None:
-            if name:
-                raise InputError("Give either a query's name or --cypher.")
-            return Rows(query.run_cypher(self._session, cypher, params or {}))
-        return Rows(query.run_named(self._session, name, params or {}) if name else query.listing())
-
-    @call
     def export(
         self,
         path: File,
@@ -48,15 +45,8 @@ class ResultMethods(Connection):
 
         The name's ending picks the format: `.csv`, `.xlsx`, `.jsonl` or `.graphml`.
         """
-        from supplygraph.operations.export import export_rows
-        from supplygraph.views.exports import writer_for
+        return len(self._run(ExportRequest, locals()).rows)
 
-        write = writer_for(Path(path), asker(yes))
-        sheet = export_rows(self._session, what, many(company), relations_named(relation), min_confidence)
-        write(sheet)
-        return len(sheet.rows)
-
-    @call
     def plot(
         self,
         kind: str,
@@ -83,23 +73,8 @@ class ResultMethods(Connection):
 
         `routes` needs a `company`, and `colour` is a property to colour the map by.
         """
-        from supplygraph.operations.plot import plotted
-        from supplygraph.views.plots.kinds import write_plot
-        from supplygraph.views.plots.page import check_page
+        self._run(PlotRequest, locals() | {"relation": relations or relation, "relations": None})
 
-        first, *others = many(relations) or [relation]
-        if others:
-            raise InputError("A plot shows one relation. Give it as `relation`.")
-        check_page(Path(out), asker(yes))
-        choices = ScorerOptions(
-            None, None, top, min_confidence, l1, l2, inverses, sources, where, where_edge, signal_column, ignore_column
-        )
-        data = plotted(self._session, kind, company, Relation.parse(first), colour, many(scorer), choices)
-        write_plot(Path(out), data)
-
-    @call
     def browser_files(self, folder: File, *, yes: Consent = False) -> Rows[Path]:
         """Write the style and the library's queries, to drop on any Neo4j Browser. Returns the files."""
-        from supplygraph.local_neo4j.browser_assets import write_files
-
-        return Rows(write_files(Path(folder), asker(yes)))
+        return self._run(BrowserFilesRequest, locals())

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from supplygraph.api.calls import Connection, call
-from supplygraph.domain.relations import Relation
+from supplygraph.api.calls import Connection
 from supplygraph.domain.results import Rows
-from supplygraph.domain.settings import Names, many
+from supplygraph.domain.settings import Names
+from supplygraph.operations.requests.inference import AcceptRequest, QuestionsRequest, RejectRequest, UndoRequest
 
 if TYPE_CHECKING:
     from supplygraph.operations.review.questions import Question
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 class ReviewMethods(Connection):
     """Review"""
 
-    @call
     def questions(
         self,
         relation: Names = None,
@@ -27,28 +26,16 @@ class ReviewMethods(Connection):
         count: int = 50,
     ) -> Rows[Question]:
         """What `review` would ask."""
-        from supplygraph.operations.review.questions import questions
+        return self._run(QuestionsRequest, locals())
 
-        in_turn = list(dict.fromkeys(map(Relation.parse, many(relation)))) or list(Relation)
-        return Rows(questions(self._session, in_turn, company, min_confidence, count))
-
-    @call
     def accept(self, company: str, other: str, relation: str, *, by: str | None = None) -> Receipt:
         """Record that `other` is among `company`'s customers, suppliers or competitors. `by` is your login."""
-        from supplygraph.operations.review.verdicts import give
+        return self._run(AcceptRequest, locals())
 
-        return give(self._session, company, other, Relation.parse(relation), True, by)
-
-    @call
     def reject(self, company: str, other: str, relation: str, *, by: str | None = None) -> Receipt:
         """Record that `other` is not among them."""
-        from supplygraph.operations.review.verdicts import give
+        return self._run(RejectRequest, locals())
 
-        return give(self._session, company, other, Relation.parse(relation), False, by)
-
-    @call
     def undo(self, receipt: Receipt) -> None:
         """Take back a verdict, and restore what it displaced. If a later one has replaced it, that one stands."""
-        from supplygraph.operations.review.verdicts import undo
-
-        undo(self._session, receipt)
+        self._run(UndoRequest, locals())

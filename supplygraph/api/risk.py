@@ -5,16 +5,16 @@ from __future__ import annotations
 from datetime import date
 from typing import TYPE_CHECKING
 
-from supplygraph.api.calls import Connection, Consent, File, call
-from supplygraph.api.handing_over import Handover
-from supplygraph.domain.days import Day, window
+from supplygraph.api.calls import Connection, Consent, File
+from supplygraph.domain.days import Day
 from supplygraph.domain.limits import INFERRED_PATHS
 from supplygraph.domain.settings import Names, many
+from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest
 
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Digest
     from supplygraph.operations.exposure import Exposure
-    from supplygraph.operations.impact import Impact
+    from supplygraph.operations.impact.result import Impact
 
 
 class RiskMethods(Connection):
@@ -25,7 +25,6 @@ class RiskMethods(Connection):
     to write as well.
     """
 
-    @call
     def exposure(
         self,
         company: str,
@@ -45,18 +44,8 @@ class RiskMethods(Connection):
 
         `by` is a property to split the first tier by, such as `country`.
         """
-        from supplygraph.operations.exposure import ExposureOptions, exposure
-        from supplygraph.views.handover.exposures import of_exposure
+        return self._run(ExposureRequest, locals())
 
-        handover, days = Handover(self._session, out, yes), window(as_of, since)
-        options = ExposureOptions(direction, tiers, min_confidence, max_inferred, days, many(where_edge), by)
-        result = exposure(self._session, company, options)
-        asked = {"as_of": days.as_of, "since": since, "tiers": tiers, "where_edge": where_edge}
-        ids = [own.id for own in (*result.known, *result.inferred)]
-        handover.write(lambda details: of_exposure(result, details), asked | {"min_confidence": min_confidence}, ids)
-        return result
-
-    @call
     def impact(
         self,
         company: Names = None,
@@ -75,17 +64,8 @@ class RiskMethods(Connection):
 
         `for_` keeps only what reaches that company, and `inferred` adds likely paths after the known ones.
         """
-        from supplygraph.operations.impact import ImpactOptions, impact
-        from supplygraph.views.handover.impacts import of_impact
+        return self._run(ImpactRequest, locals(), company=[*many(company), *more])
 
-        handover, days = Handover(self._session, out, yes), window(as_of, since)
-        options = ImpactOptions(many(where), for_, tiers, days, inferred, max_inferred)
-        result = impact(self._session, [*many(company), *more], options)
-        asked = {"where": where, "as_of": days.as_of, "since": since, "tiers": tiers, "inferred": inferred}
-        handover.write(lambda details: of_impact(result, details), asked, [own.id for own in result.affected])
-        return result
-
-    @call
     def digest(
         self,
         *,
@@ -100,10 +80,4 @@ class RiskMethods(Connection):
         `since` is a run, a date or a span such as `7d`; by default, the run before the latest. `company` and `where`
         make the watch list.
         """
-        from supplygraph.operations.digest import digest
-        from supplygraph.views.handover.digests import of_digest
-
-        handover = Handover(self._session, out, yes)
-        result = digest(self._session, None if since is None else str(since), many(company), many(where))
-        handover.write(lambda _: of_digest(result), {"since": since, "company": company, "where": where}, [])
-        return result
+        return self._run(DigestRequest, locals())

@@ -1,14 +1,13 @@
-"""The command line: parse, call the API, show the result. Only click is imported until a command runs."""
+"""The command line: it turns arguments into a request, and shows the result. It starts without heavy libraries."""
 
 import click
 
-from supplygraph.cli import data, inference, names, results, review, risk, server, sourcing
-from supplygraph.cli.common import place_options
+from supplygraph.cli import data, inference, results, review, risk, server
+from supplygraph.cli.common import PLACE
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(params=list(PLACE), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="supplygraph")
-@place_options
 @click.pass_context
 def main(context: click.Context, home: str | None, uri: str | None) -> None:
     """Who probably supplies, buys from and competes with any company, as explained edges in Neo4j.
@@ -18,7 +17,7 @@ def main(context: click.Context, home: str | None, uri: str | None) -> None:
     context.obj = {"home": home, "uri": uri}
 
 
-for _module in (server, data, names, sourcing, inference, review, risk, results):
+for _module in (server, data, inference, review, risk, results):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

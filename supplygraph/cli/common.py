@@ -1,4 +1,4 @@
-"""What the commands share: options, the connection, and how a failure ends."""
+"""What the commands share: how one is made from its request, the session, and how a failure ends."""
 
 from __future__ import annotations
 
@@ -7,101 +7,110 @@ import gc
 import os
 import sys
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import click
 
 from supplygraph.cli import streams
-from supplygraph.domain.relations import Relation
-from supplygraph.support.errors import SupplyGraphError
+from supplygraph.cli.parameters import flag_of, parameter, value_of
+from supplygraph.operations.requests.base import Request
+from supplygraph.support.context import Context, as_flag
+from supplygraph.support.errors import SupplyGraphError, UsageError
+from supplygraph.views.progress import progress_bar
+from supplygraph.views.text import printable
 
-Function = Callable[..., Any]
-Decorator = Callable[[Function], Function]
+if TYPE_CHECKING:
+    from supplygraph.session.session import Session
 
-RELATIONS = click.Choice([relation.value for relation in Relation], case_sensitive=False)
-CONFIDENCE = click.FloatRange(0, 1)
+R = TypeVar("R")
+T = TypeVar("T")
 
-
-def options(*decorators: Decorator) -> Decorator:
-    return lambda function: functools.reduce(lambda inner, outer: outer(inner), reversed(decorators), function)
-
-
-def _none_if_empty(
-    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
-) -> tuple[str, ...] | None:
-    """An option left out keeps the graph's saved value; an empty one clears it."""
-    return tuple(filter(None, values)) if values else None
-
-
-def _many(*names: str, **details: Any) -> Decorator:
-    return click.option(*names, multiple=True, callback=_none_if_empty, **details)
+PLACE = [
+    click.Option(["--home"], metavar="DIR", help="The local server's folder. [env: SUPPLYGRAPH_HOME]"),
+    click.Option(["--uri"], metavar="URI", help="Another Neo4j. [env: NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD]"),
+]
+FORMATS = click.Choice(["table", "json", "csv"])
+format_option = click.option("--format", "form", type=FORMATS, default="table", help="How to print the result.")
+_YES = click.Option(["--yes", "-y"], is_flag=True, help="Go ahead without asking.")
 
 
-place_options = options(
-    click.option("--home", metavar="DIR", help="The local server's folder. [env: SUPPLYGRAPH_HOME]"),
-    click.option("--uri", metavar="URI", help="Another Neo4j to use. [env: NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD]"),
-)
-format_option = click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="table")
-relation_option = _many("--relation", type=RELATIONS, help="Repeatable. All by default.")
-yes_option = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
-out_options = options(
-    click.option("--out", metavar="FILE", help="Also write a report to hand over: .xlsx or .html."), yes_option
-)
-show_option = click.option("--show", metavar="PROPERTY", multiple=True, help="Add this property. Repeatable.")
-threshold_option = click.option("--min-confidence", type=CONFIDENCE, default=0.0, help="Leave out weaker inferences.")
-scorer_option = click.option(
-    "--scorer", help="evidence (default), tsr-a to tsr-q, lir, lir-span, popularity, cosine, random."
-)
-list_options = options(
-    click.option("--top", type=int, help="Targets for each company and relation. [default: 10]"),
-    click.option("--min-confidence", type=CONFIDENCE, help="Cut the lists here."),
-)
-scoring_options = options(
-    click.option("--l1", type=int, help="Similar companies that vote; 0 for all."),
-    click.option("--l2", type=int, help="Targets like each of their partners; 0 for all."),
-    _many("--source", "sources", help="Use only this source's known edges. Repeatable."),
-    click.option("--inverses/--no-inverses", default=None, help="Follow known edges in the other spelling too."),
-    _many("--where", metavar="CONDITION", help="Allowed targets: country=GB,IE  town~troup  employees>=50"),
-    _many("--where-edge", metavar="CONDITION", help="Known edges to use, by their properties."),
-    _many("--signal-column", metavar="PROPERTY", help="Let evidence read this column too. Repeatable."),
-    _many("--ignore-column", metavar="PROPERTY", help="Keep evidence from reading this column. Repeatable."),
-)
+@dataclass(frozen=True)
+class Invocation(Generic[R]):
+    """One run of a command. `parsed` has the values of its request's fields and of its own options."""
+
+    session: Session
+    request_type: type[Request[R]]
+    parsed: dict[str, Any]
+    context: Context
+
+    def run(self, **changes: Any) -> R:
+        given = {declared.name: value_of(declared, self.parsed) for declared in self.request_type.options()}
+        return self.run_other(self.request_type, **given | changes)
+
+    def run_other(self, request_type: type[Request[T]], /, **given: Any) -> T:
+        from supplygraph.dispatch import execute
+
+        flags = {declared.name: flag_of(declared).split()[0] for declared in request_type.options()}
+        context = replace(self.context, spell=lambda name, value: as_flag(flags.get(name, name).lstrip("-"), value))
+        return execute(self.session, request_type, given, context)
+
+    def show(self, result: T, for_people: Callable[[T], None] | None = None) -> None:
+        """Print a result in the format that was asked for."""
+        from supplygraph.views.terminal import print_result
+
+        print_result(result, self.parsed["form"], for_people)
 
 
-def command(name: str | None = None, *, local: bool = False) -> Callable[[Function], click.Command]:
-    """A command whose function is given the open graph first. A `local` one ignores NEO4J_URI."""
+def command(
+    request_type: type[Request[R]], *, local: bool = False
+) -> Callable[[Callable[[Invocation[R]], None]], click.Command]:
+    """Make a command of a function that shows the result. A `local` one ignores NEO4J_URI.
 
-    def decorate(function: Function) -> click.Command:
-        @functools.wraps(function)
-        def run(home: str | None, uri: str | None, **arguments: Any) -> None:
-            from supplygraph.api import connect
-            from supplygraph.cli.messages import show_messages
-            from supplygraph.domain.places import default_home
-            from supplygraph.views.text import printable
+    A click parameter on the function is added to the request's fields, or replaces the one of the same name.
+    """
 
-            gc.set_threshold(100_000)  # a job makes millions of objects, and hardly any cycles
-            streams.prepare()
-            show_messages()
-            outer = click.get_current_context().obj or {}
-            home, uri = home or outer.get("home"), uri or outer.get("uri")
-            try:
-                with connect(uri, home=home or (default_home() if local else None)) as graph:
-                    try:
-                        function(graph, **arguments)
-                    finally:
-                        streams.flush()
-            except BrokenPipeError:
-                raise  # click ends quietly, as `| head` expects
-            except (SupplyGraphError, OSError, UnicodeError, MemoryError) as error:
-                failure = click.ClickException(printable(_explained(error)))
-                failure.exit_code = getattr(error, "exit_code", 1)  # type: ignore[misc]
-                raise failure from error
-
-        made = click.command(name)(run)
-        place_options(made)
-        return made
+    def decorate(function: Callable[[Invocation[R]], None]) -> click.Command:
+        extra = {made.name: made for made in reversed(getattr(function, "__click_params__", []))}
+        derived = {declared.name: parameter(declared) for declared in request_type.options()}
+        return click.Command(
+            function.__name__.replace("_", "-"),
+            callback=functools.partial(_invoke, function, request_type, local),
+            params=[*(derived | extra).values(), *([_YES] if request_type.asks else []), *PLACE],
+            help=request_type.__doc__,
+        )
 
     return decorate
+
+
+def _invoke(function: Callable[[Any], None], request_type: type[Request[Any]], local: bool, /, **parsed: Any) -> None:
+    from supplygraph.cli.messages import show_messages
+    from supplygraph.domain.places import default_home
+    from supplygraph.session.session import Session, chosen_address
+
+    gc.set_threshold(100_000)  # a job makes millions of objects, and hardly any cycles
+    streams.prepare()
+    show_messages()
+    outer = click.get_current_context().obj or {}
+    given_home, uri = parsed["home"] or outer.get("home"), parsed["uri"] or outer.get("uri")
+    home = Path(given_home) if given_home else default_home() if local else None
+    session = Session(home, chosen_address(home, uri, None, None, None))
+    context = Context(consent=parsed.get("yes") or _ask, show_progress=progress_bar)
+    try:
+        try:
+            function(Invocation(session, request_type, parsed, context))
+        finally:
+            session.close()
+            streams.flush()
+    except BrokenPipeError:
+        raise  # click ends quietly, as `| head` expects
+    except UsageError as error:
+        raise click.UsageError(printable(str(error))) from error
+    except (SupplyGraphError, OSError, UnicodeError, MemoryError) as error:
+        failure = click.ClickException(printable(_explained(error)))
+        failure.exit_code = getattr(error, "exit_code", 1)  # type: ignore[misc]
+        raise failure from error
 
 
 def _explained(error: Exception) -> str:
@@ -112,22 +121,12 @@ def _explained(error: Exception) -> str:
     return str(error)
 
 
-def consent(yes: bool) -> Callable[[str], bool]:
+def _ask(question: str) -> bool:
     """Ask on a terminal. A script has to give --yes."""
-
-    def ask(question: str) -> bool:
-        from supplygraph.views.text import printable
-
-        if yes:
-            return True
-        click.echo(printable(question), err=True)
-        return sys.stdin.isatty() and click.confirm("Go ahead?", err=True)
-
-    return ask
+    click.echo(printable(question), err=True)
+    return sys.stdin.isatty() and click.confirm("Go ahead?", err=True)
 
 
 def tell(text: str) -> None:
-    """One line on standard output, which may hold a name that the user gave."""
-    from supplygraph.views.text import printable
-
+    """Print one line, which may hold a name that the user gave."""
     print(printable(text))

@@ -1,11 +1,9 @@
 """Progress and warnings, on standard error."""
 
 import logging
-import warnings
 
 import click
 
-from supplygraph.support.errors import SupplyGraphWarning
 from supplygraph.views.text import printable
 
 log = logging.getLogger("supplygraph")
@@ -22,6 +20,5 @@ _handler = _Handler()
 
 def show_messages(*, quiet: bool = False) -> None:
     log.addHandler(_handler)
-    warnings.simplefilter("ignore", SupplyGraphWarning)  # the handler has shown them already
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # its failures are reported as ours

@@ -7,67 +7,41 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from supplygraph.cli.common import (
-    RELATIONS,
-    command,
-    format_option,
-    options,
-    relation_option,
-    threshold_option,
-)
+from supplygraph.cli.common import Invocation, command, format_option, tell
+from supplygraph.operations.requests import inference as requests
 
 if TYPE_CHECKING:
-    from supplygraph.api import SupplyGraph
     from supplygraph.operations.review.verdicts import Receipt
 
-_by = click.option("--by", help="Who gives the verdict. [default: your login]")
-_verdict_options = options(
-    click.argument("company"),
-    click.argument("other"),
-    click.option("--relation", type=RELATIONS, required=True, help="What OTHER is, or is not, to COMPANY."),
-    _by,
-    format_option,
-)
 _ANSWERS = ("yes", "no", "skip", "undo", "quit")
 
 
-@command()
-@_verdict_options
-def accept(graph: SupplyGraph, form: str, **verdict: Any) -> None:
-    """Record that OTHER is a customer, supplier or competitor of COMPANY."""
-    _report(graph, graph.accept(**verdict), form)
+@command(requests.AcceptRequest)
+@format_option
+def accept(call: Invocation[Receipt]) -> None:
+    _show_verdict(call)
 
 
-@command()
-@_verdict_options
-def reject(graph: SupplyGraph, form: str, **verdict: Any) -> None:
-    """Record that OTHER is not a customer, supplier or competitor of COMPANY."""
-    _report(graph, graph.reject(**verdict), form)
+@command(requests.RejectRequest)
+@format_option
+def reject(call: Invocation[Receipt]) -> None:
+    _show_verdict(call)
 
 
-def _report(graph: SupplyGraph, receipt: Receipt, form: str) -> None:
-    from supplygraph.views.terminal import print_record, say
-
+def _show_verdict(call: Invocation[Receipt]) -> None:
+    receipt = call.run()
     verdict = receipt.verdict
-    if form == "table":
-        is_ = "is" if verdict.holds else "is not"
-        say(f"Saved in {graph.where}: {receipt.other} {is_} a {verdict.relation.noun} of {receipt.company}.")
-    else:
-        print_record(verdict, form)
+    said = f"{receipt.other} {'is' if verdict.holds else 'is not'} a {verdict.relation.noun} of {receipt.company}"
+    call.show(verdict, lambda _: tell(f"Saved in {call.session.where}: {said.rstrip('.')}."))
 
 
-@command()
-@click.option("--company", help="Ask only about this company's lists.")
-@relation_option
-@threshold_option
-@click.option("--count", type=click.IntRange(1, 1000), default=50, help="How many questions. [default: 50]")
-@_by
-def review(graph: SupplyGraph, by: str | None, **chosen: Any) -> None:
-    """Go through inferences and say yes or no. Each answer is saved at once."""
+@command(requests.QuestionsRequest)
+@click.option("--by", help="Who gives the verdicts. By default, your login.")
+def review(call: Invocation[Any]) -> None:
     from supplygraph.views.inferences import print_question
     from supplygraph.views.terminal import say
 
-    questions = graph.questions(**chosen)
+    questions = call.run()
     if not questions:
         say("There is nothing to ask. Run `expand` for new inferences, or loosen the filters.")
         return
@@ -82,18 +56,20 @@ def review(graph: SupplyGraph, by: str | None, **chosen: Any) -> None:
         if answer == "undo":
             say("Undone." if answers else "There is nothing to undo.")
             if answers and (receipt := answers.pop()):
-                graph.undo(receipt)
+                call.run_other(requests.UndoRequest, receipt=receipt)
         elif answer == "skip":
             answers.append(None)
         else:
-            question, give = questions[len(answers)], graph.accept if answer == "yes" else graph.reject
-            answers.append(give(question.company.id, question.other.id, question.relation, by=by))
+            question = questions[len(answers)]
+            claim = {"company": question.company.id, "other": question.other.id, "relation": question.relation}
+            give = requests.AcceptRequest if answer == "yes" else requests.RejectRequest
+            answers.append(call.run_other(give, **claim, by=call.parsed["by"]))
     saved = len(answers) - answers.count(None)
-    say(f"\nVerdicts saved in {graph.where}: {saved}." + (" `expand` will learn from them." if saved else ""))
+    say(f"\nVerdicts saved in {call.session.where}: {saved}." + (" `expand` will learn from them." if saved else ""))
 
 
 def _answer(choices: tuple[str, ...]) -> str:
-    """One key on a terminal, or one line from a pipe."""
+    """Read one key on a terminal, or one line from a pipe."""
     click.echo("  ".join(f"[{choice[0]}]{choice[1:]}" for choice in choices) + " > ", nl=False)
     while True:
         try:

@@ -2,94 +2,63 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import shlex
+from typing import Any
 
 import click
 
-from supplygraph.cli.common import command, consent, format_option, tell, yes_option
-
-if TYPE_CHECKING:
-    from supplygraph.api import SupplyGraph
+from supplygraph.cli.common import Invocation, command, format_option, tell
+from supplygraph.operations.requests import server as requests
 
 
-@command(local=True)
-@click.argument("iwsc", metavar="[IWSC.json]", required=False)
-@click.option("--sample", is_flag=True, help="Use the bundled fictional companies, and download no data.")
+@command(requests.DemoRequest, local=True)
 @format_option
-def demo(graph: SupplyGraph, iwsc: str | None, sample: bool, form: str) -> None:
-    """Start Neo4j, load example data, infer edges and show a few."""
-    from supplygraph.views import reports, terminal
+def demo(call: Invocation[Any]) -> None:
+    from supplygraph.views.reports import print_demo
 
-    result = graph.demo(iwsc, sample=sample)
-    if form == "table":
-        reports.print_demo(result)
-    else:
-        terminal.print_record(result, form)
+    call.show(call.run(), print_demo)
 
 
-@command()
+@command(requests.UpRequest)
 @format_option
-def up(graph: SupplyGraph, form: str) -> None:
-    """Start the local server. `env` shows its password."""
-    from supplygraph.views.terminal import print_record
-
-    print_record(graph.up(), form)
+def up(call: Invocation[Any]) -> None:
+    call.show(call.run())
 
 
-@command(local=True)
-def down(graph: SupplyGraph) -> None:
-    """Stop the local server. Its data stays."""
-    tell(f"Stopped the server in {graph.where}." if graph.down() else f"No server is running in {graph.where}.")
+@command(requests.DownRequest, local=True)
+def down(call: Invocation[bool]) -> None:
+    where = call.session.where
+    tell(f"Stopped the server in {where}." if call.run() else f"No server is running in {where}.")
 
 
-@command()
+@command(requests.StatusRequest)
 @format_option
-def status(graph: SupplyGraph, form: str) -> None:
-    """Whether the server runs, and what is in the graph."""
-    from supplygraph.views.terminal import print_record
-
-    print_record(graph.status(), form)
+def status(call: Invocation[Any]) -> None:
+    call.show(call.run())
 
 
-@command()
+@command(requests.EnvRequest)
 @format_option
-def env(graph: SupplyGraph, form: str) -> None:
-    """Connection settings for other clients: eval "$(supplygraph env)"."""
-    import shlex
-
-    from supplygraph.views.terminal import print_record
-
-    if form == "table":
-        click.echo("\n".join(f"export {name}={shlex.quote(value)}" for name, value in graph.env().items()))
-    else:
-        print_record(graph.env(), form)
+def env(call: Invocation[Any]) -> None:
+    settings = call.run()
+    call.show(settings, lambda _: click.echo("\n".join(f"export {k}={shlex.quote(v)}" for k, v in settings.items())))
 
 
-@command()
+@command(requests.DoctorRequest)
 @format_option
-def doctor(graph: SupplyGraph, form: str) -> None:
-    """Find what is wrong, and say how to mend it."""
-    from supplygraph.views.terminal import print_rows
-
-    checks = graph.doctor()
-    print_rows(checks.to_rows(), form)
+def doctor(call: Invocation[Any]) -> None:
+    call.show(checks := call.run())
     if not all(check.ok for check in checks):
         raise SystemExit(1)
 
 
-@command()
-@click.argument("file")
-@yes_option
-def backup(graph: SupplyGraph, file: str, yes: bool) -> None:
-    """Save the whole local database. The server pauses meanwhile."""
-    graph.backup(file, yes=consent(yes))
-    tell(f"Saved the database in {graph.where} to {file}.")
+@command(requests.BackupRequest)
+def backup(call: Invocation[None]) -> None:
+    call.run()
+    tell(f"Saved the database in {call.session.where} to {call.parsed['path']}.")
 
 
-@command()
-@click.argument("file")
-@yes_option
-def restore(graph: SupplyGraph, file: str, yes: bool) -> None:
-    """Replace the local database with a backup."""
-    graph.restore(file, yes=consent(yes))
-    tell(f"Restored {file} to {graph.where}.")
+@command(requests.RestoreRequest)
+def restore(call: Invocation[None]) -> None:
+    call.run()
+    tell(f"Restored {call.parsed['path']} to {call.session.where}.")

@@ -57,7 +57,7 @@ RETURN startNode(r).id, endNode(r).id, type(r), r {.confidence, .calibration, .r
 // One relation's inferred partners of some companies, in both spellings.
 UNWIND $ids AS id
 MATCH (a:Company {id: id})-[r:<INFERRED>]-(:Company)
-WHERE type(r) = CASE startNode(r) WHEN a THEN $own ELSE $inverse END AND r.confidence >= $min_confidence
+WHERE type(r) = CASE startNode(r) WHEN a THEN $forward ELSE $inverse END AND r.confidence >= $min_confidence
 WITH DISTINCT r
 RETURN startNode(r).id, endNode(r).id, type(r), r {.confidence, .calibration, .rank}
 

@@ -25,7 +25,7 @@ UNWIND $rows AS row
 MATCH (a:Company {id: row.source}), (b:Company {id: row.target})
 CALL (a, b) {
   MATCH (a)-[r]-(b)
-  WHERE (startNode(r) = a AND type(r) IN $own) OR (startNode(r) = b AND type(r) IN $inverse)
+  WHERE (startNode(r) = a AND type(r) IN $forward) OR (startNode(r) = b AND type(r) IN $inverse)
   WITH DISTINCT r WHERE type(r) STARTS WITH 'INFERRED_' OR 'review' IN r.sources
   SET r.sources = [source IN coalesce(r.sources, []) WHERE source <> 'review']
   REMOVE r.reviewed_by, r.reviewed_at

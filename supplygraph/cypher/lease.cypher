@@ -32,3 +32,19 @@ RETURN 1 AS done
 // name: release
 REMOVE lease.expires, lease.holder, lease.judged
 RETURN 1 AS done
+
+// name: note_commit
+// It ends every transaction that takes the lease's lock. `epoch` tells this counter from an earlier node's.
+MATCH (lease:SupplyGraphLease {name: 'writer'})
+SET lease.recent_commits = [$commit] + coalesce(lease.recent_commits, [])[..31],
+    lease.epoch = coalesce(lease.epoch, $commit),
+    lease.derived_commits = coalesce(lease.derived_commits, 0) + $derived
+
+// name: has_commit
+MATCH (lease:SupplyGraphLease {name: 'writer'})
+SET lease._lock = true REMOVE lease._lock
+WITH lease WHERE $commit IN lease.recent_commits
+RETURN true
+
+// name: derived_commits
+OPTIONAL MATCH (lease:SupplyGraphLease {name: 'writer'}) RETURN lease.epoch, coalesce(lease.derived_commits, 0)

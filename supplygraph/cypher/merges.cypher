@@ -41,13 +41,16 @@ WHERE NOT (r:<KNOWN> AND other:Company AND other.id IS :: STRING NOT NULL)
 WITH DISTINCT r
 RETURN elementId(r), type(r), properties(r),
        [n IN [startNode(r), endNode(r)] | CASE WHEN n:Company AND n.id IS :: STRING THEN n.id END],
-       [elementId(startNode(r)), elementId(endNode(r))]
+       [n IN [startNode(r), endNode(r)] | [elementId(n), labels(n), n {.*, embedding: null}]]
 
 // name: move_own_edges
+// Neo4j hands a deleted edge's element id to a new one, so the edge must still have the type and ends that were read.
 UNWIND $rows AS row
-MATCH ()-[old]->() WHERE elementId(old) = row.element
-OPTIONAL MATCH (start:Company {id: row.start})
-OPTIONAL MATCH (end:Company {id: row.end})
+MATCH (was_start)-[old]->(was_end) WHERE elementId(old) = row.element
+WITH row, old, [was_start, was_end] AS ends
+WHERE type(old) = row.type AND all(i IN [0, 1] WHERE row.from[i] IS NULL OR ends[i].id = row.from[i])
+OPTIONAL MATCH (start:Company {id: row.to[0]})
+OPTIONAL MATCH (end:Company {id: row.to[1]})
 WITH old, coalesce(start, startNode(old)) AS a, coalesce(end, endNode(old)) AS b
 CREATE (a)-[new:$(type(old))]->(b)
 SET new = properties(old)

@@ -23,23 +23,25 @@ MERGE (r:SupplyGraphRecord {of: row.id})
 SET r.company = row.record
 RETURN count(*) AS done
 
-// name: borrow_nodes
+// name: attach_nodes
+// Neo4j hands a deleted node's element id to a new one, so the node must still have the label and id that were read.
 UNWIND $rows AS row
-MATCH (c) WHERE elementId(c) = row.element
+MATCH (c) WHERE elementId(c) = row.node.element
+WITH c, row WHERE row.node.label IN labels(c) AND c[row.node.id_property] = row.node.id
 SET c:Company, c.id = row.id, c += row.properties
 MERGE (r:SupplyGraphRecord {of: row.id})
 SET r.company = row.record
 RETURN count(*) AS done
 
-// name: return_nodes
+// name: detach_nodes
 UNWIND $rows AS row
 MATCH (c:Company {id: row.id})
 CALL (c) { MATCH (c)-[r:<INFERRED>|DESCRIBED_LIKE]-() DELETE r }
 CALL (row) { MATCH (r:SupplyGraphRecord {of: row.id}) DELETE r }
 SET c += row.properties
 REMOVE c.sources, c.embedding, c.embedding_of
-FOREACH (_ IN CASE WHEN 'label' IN row.borrowed THEN [1] ELSE [] END | REMOVE c:Company)
-FOREACH (_ IN CASE WHEN 'id' IN row.borrowed THEN [1] ELSE [] END | REMOVE c.id)
+FOREACH (_ IN CASE WHEN 'label' IN row.added THEN [1] ELSE [] END | REMOVE c:Company)
+FOREACH (_ IN CASE WHEN 'id' IN row.added THEN [1] ELSE [] END | REMOVE c.id)
 RETURN count(*) AS done
 
 // name: write_edges

@@ -1,4 +1,4 @@
-"""The product's own statements. Each file holds one topic, and `// name: x` begins statement `topic.x`."""
+"""The product's title statements. Each file holds one topic, and `// name: x` begins statement `topic.x`."""
 
 import re
 from functools import cache
@@ -11,30 +11,30 @@ _EACH = re.compile("<EACH_KNOWN>(.*?)</EACH_KNOWN>", re.DOTALL)
 _EVERYWHERE = {"KNOWN": "|".join(KNOWN_TYPES), "INFERRED": "|".join(INFERRED_TYPES)}
 
 
-class Statement(NamedTuple):
-    """All that a connection will run, so only those who may import this module can name one."""
+class Cypher(NamedTuple):
+    """A named statement. A connection runs nothing else, so only `graph`, which imports this module, runs Cypher."""
 
     name: str
     text: str
 
 
 @cache
-def statement(name: str, edge_type: str | None = None) -> Statement:
-    """Cypher takes no parameter for an edge type, so `<TYPE>` is filled in, from the fixed types only."""
-    topic, _, own = name.partition(".")
+def statement(name: str, edge_type: str | None = None) -> Cypher:
+    """Return a statement. Cypher takes no parameter for an edge type, so `<TYPE>` is filled in from the fixed types."""
+    topic, _, title = name.partition(".")
     if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES):
         raise ValueError(f"{edge_type!r} is not an edge type")
     types = _EVERYWHERE | ({"TYPE": edge_type} if edge_type else {})
     text = _EACH.sub(
-        lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES), _topic(topic)[own]
+        lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES), _topic(topic)[title]
     )
-    return Statement(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], text))
+    return Cypher(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], text))
 
 
 @cache
-def fenced(body: Statement) -> Statement:
-    """A statement that runs only while the caller's `$token` holds the lease. It must return `done`."""
-    return Statement(body.name, statement("lease.fence").text.replace("<BODY>", body.text))
+def fenced(body: Cypher) -> Cypher:
+    """Wrap a statement so that it runs only while the caller's `$token` holds the lease. It must return `done`."""
+    return Cypher(body.name, statement("lease.fence").text.replace("<BODY>", body.text))
 
 
 @cache

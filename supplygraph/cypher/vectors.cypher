@@ -20,6 +20,6 @@ MATCH (c:Company {id: id})
 REMOVE c.embedding, c.embedding_of
 RETURN count(*) AS done
 
-// name: marks
+// name: fingerprints
 MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL AND c.embedding IS NOT NULL
 RETURN collect(c.id), collect(vector.similarity.cosine(c.embedding, $probe))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
+
+_STORED_KEYS = ("label", "id_property", "text_property", "name_property", "id_prefix", "edges")
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,20 @@ class Attachment:
     name_property: str | None
     id_prefix: str
     edges: dict[str, str]
-    """For each of the user's types, the known type that mirrors it."""
+    """This maps each of the user's edge types to the known type that mirrors it."""
 
-    def clashes(self, own: Mapping[str, Any], *, is_company: bool) -> list[str]:
-        """The properties of a node whose names a company needs for something else."""
-        has_our_id = self.id_property == "id" and isinstance(own.get("id"), str) and not self.id_prefix
-        has_our_vector = is_company and "embedding_of" in own
+    def stored(self) -> dict[str, Any]:
+        """Return the form that the graph keeps, whose keys are part of its format."""
+        return dict(zip(_STORED_KEYS, astuple(self), strict=True))
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Attachment:
+        return cls(*(stored[key] for key in _STORED_KEYS))
+
+    def clashes(self, node: Mapping[str, Any], *, is_company: bool) -> list[str]:
+        """Return the properties of a node whose names a company needs for something else."""
+        has_our_id = self.id_property == "id" and isinstance(node.get("id"), str) and not self.id_prefix
+        has_our_vector = is_company and "embedding_of" in node
         fine = {
             "id": has_our_id,
             "name": self.name_property in (None, "name"),
@@ -29,10 +39,10 @@ class Attachment:
             "embedding": has_our_vector,
             "embedding_of": has_our_vector,
         }
-        return [name for name, is_fine in fine.items() if name in own and not is_fine]
+        return [name for name, is_fine in fine.items() if name in node and not is_fine]
 
     def renaming(self, name: str) -> str:
-        """The Cypher that moves a property out of the way."""
+        """Return the Cypher that moves a property out of the way."""
         label = (
             self.label if self.label.isidentifier() and self.label.isascii() else f"`{self.label.replace('`', '``')}`"
         )

@@ -1,4 +1,4 @@
-"""The conditions of `--where` and `--where-edge`."""
+"""Conditions on the properties of companies and edges, such as `country=GB,IE`."""
 
 from __future__ import annotations
 

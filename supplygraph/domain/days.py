@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from supplygraph.domain.dealings import Window
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 Day = str | int | date | None
@@ -17,7 +18,7 @@ Day = str | int | date | None
 
 @lru_cache(maxsize=256)
 def days_of(text: str) -> tuple[date, date] | None:
-    """The first and last day of an ISO year, month or date."""
+    """Return the first and last day of an ISO year, month or date."""
     match = re.fullmatch(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", text.strip())
     if not match:
         return None
@@ -30,7 +31,7 @@ def days_of(text: str) -> tuple[date, date] | None:
 
 
 def day_of(item: Any, *, last: bool = False) -> date | None:
-    """Of a year or a month, its first day or its `last`."""
+    """Return a value as a date. A year or a month gives its first day, or its `last`."""
     if isinstance(item, date):
         return date(item.year, item.month, item.day)
     return span[last] if item is not None and (span := days_of(str(item)[:10])) else None
@@ -38,14 +39,14 @@ def day_of(item: Any, *, last: bool = False) -> date | None:
 
 def last_day(option: str, given: Day) -> date:
     if not (day := day_of(given, last=True)):
-        raise InputError(f"Cannot read {option} {given!r}. Write it like 2025-06-30, 2025-06 or 2025.")
+        raise InputError(f"Cannot read {spell(option)} {given!r}. Write it like 2025-06-30, 2025-06 or 2025.")
     return day
 
 
 def window(as_of: Day, since: Day = None) -> Window:
     if since is not None:
-        last_day("--since", since)
-    chosen = Window(date.today() if as_of is None else last_day("--as-of", as_of), day_of(since) or date.min)
+        last_day("since", since)
+    chosen = Window(date.today() if as_of is None else last_day("as_of", as_of), day_of(since) or date.min)
     if chosen.since > chosen.as_of:
-        raise InputError(f"--since {chosen.since} is after --as-of {chosen.as_of}, so no payment would count.")
+        raise InputError(f"{spell('since', str(chosen.since))} is after {chosen.as_of}, so no payment would count.")
     return chosen

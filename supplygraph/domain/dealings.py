@@ -69,11 +69,11 @@ def _counted(sources: Sequence[SourceDealings]) -> list[Dealing]:
     dated: dict[tuple[date, Amount], list[Dealing]] = {}
     for files in sources:
         # Two sources that list one payment mean the same payment; two rows of one source mean two.
-        own: dict[tuple[date, Amount], list[Dealing]] = {}
+        payments: dict[tuple[date, Amount], list[Dealing]] = {}
         for dealing in _every([files]):
             if dealing.day and dealing.amount is not None:
-                own.setdefault((dealing.day, dealing.amount), []).append(dealing)
-        dated |= {key: rows for key, rows in own.items() if len(rows) > len(dated.get(key, ()))}
+                payments.setdefault((dealing.day, dealing.amount), []).append(dealing)
+        dated |= {key: rows for key, rows in payments.items() if len(rows) > len(dated.get(key, ()))}
     # An undated amount is most likely a total of those payments, unless it is a row among them with a blank date.
     undated = (
         [d for file in files if not dated or _has_payments(file) for d in file if not d.day and d.amount is not None]

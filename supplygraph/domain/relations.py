@@ -1,4 +1,8 @@
-"""Each relation is declared once, here. Edge types, choices, a file's words and the Browser's style derive from it."""
+"""The kinds of edge that a source can state, and the relations that are scored.
+
+A kind of edge has a type in the graph, and words by which files name it. A relation is a list that can be inferred
+for a company, and learns from one kind of edge. A new kind of edge needs no relation.
+"""
 
 from __future__ import annotations
 
@@ -15,62 +19,48 @@ KEPT = ""
 """The source of a company's values once no source states them, while an edge or an edit still needs the company."""
 
 
-class Declaration(NamedTuple):
-    known: str
-    """The type of its known edges."""
-    inverse: str
-    """The relation that is the same claim, seen from the target."""
+class EdgeKind(NamedTuple):
+    """A kind of known edge, from a company to a target."""
+
+    type: str
     verb: str
     phrases: str
-    """A pattern for what files write between a company and its target."""
+    """This is a pattern for what files write between the company and the target."""
     nouns: tuple[str, ...]
-    """What files call the target."""
+    """Files call the target by these words."""
     colour: str
+
+
+SUPPLIES = EdgeKind(
+    "SUPPLIES",
+    "supplies",
+    "supplies|supply|supplies to|sells|sells to|supplier (of|to)|vendor (of|to)|has (customer|client)",
+    ("customer", "buyer", "client", "consumer"),
+    "#f08c00",
+)
+CONSUMES = EdgeKind(
+    "CONSUMES",
+    "buys from",
+    "consumes|buys|buys from|purchases from|sources from|supplied by|(customer|client) of|has supplier",
+    ("supplier", "seller", "vendor"),
+    "#2f9e44",
+)
+COMPETES = EdgeKind(
+    "COMPETES",
+    "competes with",
+    "competes?( with)?|(competitor|rival)s? of|competition",
+    ("competitor", "rival"),
+    "#b45fdb",
+)
+EDGE_KINDS = (SUPPLIES, CONSUMES, COMPETES)
 
 
 class Relation(StrEnum):
     """What a target is to the company asked about: `customers`, `suppliers` or `competitors`."""
 
-    declared: Declaration
-
-    CUSTOMERS = (
-        "customers",
-        Declaration(
-            known="SUPPLIES",
-            inverse="suppliers",
-            verb="supplies",
-            phrases="supplies|supply|supplies to|sells|sells to|supplier (of|to)|vendor (of|to)|has (customer|client)",
-            nouns=("customer", "buyer", "client", "consumer"),
-            colour="#f08c00",
-        ),
-    )
-    SUPPLIERS = (
-        "suppliers",
-        Declaration(
-            known="CONSUMES",
-            inverse="customers",
-            verb="buys from",
-            phrases="consumes|buys|buys from|purchases from|sources from|supplied by|(customer|client) of|has supplier",
-            nouns=("supplier", "seller", "vendor"),
-            colour="#2f9e44",
-        ),
-    )
-    COMPETITORS = (
-        "competitors",
-        Declaration(
-            known="COMPETES",
-            inverse="competitors",
-            verb="competes with",
-            phrases="competes?( with)?|(competitor|rival)s? of|competition",
-            nouns=("competitor", "rival"),
-            colour="#b45fdb",
-        ),
-    )
-
-    def __new__(cls, value: str, declared: Declaration) -> Relation:
-        member = str.__new__(cls, value)
-        member._value_, member.declared = value, declared
-        return member
+    CUSTOMERS = "customers"
+    SUPPLIERS = "suppliers"
+    COMPETITORS = "competitors"
 
     @classmethod
     def parse(cls, word: str) -> Relation:
@@ -81,14 +71,18 @@ class Relation(StrEnum):
 
     @classmethod
     def of_type(cls, edge_type: str) -> Relation:
-        """The relation that a known, negative or inferred edge type spells."""
+        """Return the relation that a known, negative or inferred edge type spells."""
         if edge_type not in _OF_TYPE:
             raise ValueError(f"{edge_type!r} spells no relation")
         return _OF_TYPE[edge_type]
 
     @property
+    def declared(self) -> EdgeKind:
+        return _EDGE_KIND[self]
+
+    @property
     def known(self) -> str:
-        return self.declared.known
+        return self.declared.type
 
     @property
     def negative(self) -> str:
@@ -100,7 +94,7 @@ class Relation(StrEnum):
 
     @property
     def inverse(self) -> Relation:
-        """The same claim, seen from the target."""
+        """Return the relation that makes the same claim, seen from the target."""
         return _INVERSE[self]
 
     @property
@@ -116,13 +110,14 @@ class Relation(StrEnum):
         return self.declared.nouns[0]
 
 
-_INVERSE = {relation: Relation.parse(relation.declared.inverse) for relation in Relation}
+_EDGE_KIND = {Relation.CUSTOMERS: SUPPLIES, Relation.SUPPLIERS: CONSUMES, Relation.COMPETITORS: COMPETES}
+_INVERSE = dict(zip(Relation, (Relation.SUPPLIERS, Relation.CUSTOMERS, Relation.COMPETITORS), strict=True))
 _OF_TYPE = {name: r for r in Relation for name in (r.known, r.negative, r.inferred)}
-_SECOND_SPELLINGS = {r for place, r in enumerate(Relation) if r.inverse in list(Relation)[:place]}
+_SECOND_SPELLINGS = {Relation.SUPPLIERS}
 
 UNRELATED = "UNRELATED"
-POSITIVE_TYPES = tuple(relation.known for relation in Relation)
-NEGATIVE_TYPES = (*(relation.negative for relation in Relation), UNRELATED)
+POSITIVE_TYPES = tuple(kind.type for kind in EDGE_KINDS)
+NEGATIVE_TYPES = (*(f"NOT_{kind.type}" for kind in EDGE_KINDS), UNRELATED)
 KNOWN_TYPES = (*POSITIVE_TYPES, *NEGATIVE_TYPES)
 INFERRED_TYPES = tuple(relation.inferred for relation in Relation)
 
@@ -130,12 +125,12 @@ Claim = tuple[Relation, str, str]
 
 
 def claim(relation: Relation, company: str, target: str) -> Claim:
-    """One key for both spellings of a claim."""
+    """Return one key for both spellings of a claim: that A supplies B, and that B buys from A."""
     if relation in _SECOND_SPELLINGS or (target < company and relation.symmetric):
         return relation.inverse, target, company
     return relation, company, target
 
 
 def mostly_inverse(stated: int, inverse: int) -> bool:
-    """Whether under a tenth of a relation's claims are in its own spelling, so that inverses must stand in."""
+    """Say whether under a tenth of a relation's claims are in its own spelling, so that inverses must stand in."""
     return stated * 10 < stated + inverse

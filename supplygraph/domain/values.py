@@ -26,7 +26,7 @@ class Company(Result):
     embedding_of: str | None = None
 
     def get(self, key: str) -> Any:
-        """A property by its name in the graph, in any letter case."""
+        """Return a property by its name in the graph, in any letter case."""
         return _property(self, key, ("id", "name", "description", "sources"))
 
 
@@ -49,7 +49,7 @@ class KnownEdge(Result):
         return self.type in POSITIVE_TYPES
 
     def claims(self) -> list[Claim]:
-        """The claims that this edge affirms or denies."""
+        """Return the claims that this edge affirms or denies."""
         relations = Relation if self.type == UNRELATED else [Relation.of_type(self.type)]
         return [claim(relation, self.source, self.target) for relation in relations]
 
@@ -65,8 +65,8 @@ def _property(item: Company | KnownEdge, key: str, fields: tuple[str, ...]) -> A
     return next((value for name, value in item.properties.items() if name.lower() == key.lower()), None)
 
 
-def standing(edges: Iterable[KnownEdge]) -> list[KnownEdge]:
-    """The edges that no verdict overrules. Of an overruled UNRELATED, its other denials stand."""
+def not_overruled(edges: Iterable[KnownEdge]) -> list[KnownEdge]:
+    """Return the edges that no verdict contradicts. If one contradicts an UNRELATED, its other denials remain."""
     edges = list(edges)
     verdicts = {key: edge.positive for edge in edges if REVIEW in edge.sources for key in edge.claims()}
     judged = {company for _, company, _ in verdicts}
@@ -104,7 +104,7 @@ class Verdict(Result):
 
     @classmethod
     def of_edge(cls, edge: KnownEdge) -> Verdict | None:
-        """The verdict that an edge carries, if it carries one."""
+        """Return the verdict that an edge carries, if it carries one."""
         if REVIEW not in edge.sources or edge.type == UNRELATED:
             return None
         at = edge.get("reviewed_at")
@@ -172,27 +172,27 @@ class InferredEdge(Result):
 
     @property
     def confidence(self) -> float:
-        return float(self._own("confidence", int | float, 0))
+        return float(self._property_or("confidence", int | float, 0))
 
     @property
     def rank(self) -> int:
-        return int(self._own("rank", int, 0))
+        return int(self._property_or("rank", int, 0))
 
     @property
     def calibration(self) -> str:
-        return str(self._own("calibration", str, "none"))
+        return str(self._property_or("calibration", str, "none"))
 
     @property
     def reason(self) -> str:
-        return str(self._own("reason", str, "Made by hand"))
+        return str(self._property_or("reason", str, "Made by hand"))
 
-    def _own(self, name: str, kind: Any, otherwise: Any) -> Any:
+    def _property_or(self, name: str, kind: Any, otherwise: Any) -> Any:
         value = self.properties.get(name)
         return value if isinstance(value, kind) else otherwise
 
 
 def strongest(edges: Iterable[InferredEdge]) -> list[InferredEdge]:
-    """Each claim once, in the spelling with the higher confidence; most confident first."""
+    """Return each claim once, in the spelling with the higher confidence. The most confident come first."""
     best: dict[Claim, InferredEdge] = {}
     for edge in sorted(edges, key=lambda e: (-e.confidence, e.source, e.relation, e.rank)):
         best.setdefault(claim(edge.relation, edge.source, edge.target), edge)

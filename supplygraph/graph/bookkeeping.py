@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import astuple
 from typing import Any
 
 from supplygraph.cypher.statements import statement
@@ -13,15 +13,17 @@ from supplygraph.domain.settings import Settings
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
 
+_ENCODER_KEYS = ("name", "revision", "dimensions", "long_texts", "prompt")
+
 
 def encoder(database: Database) -> EncoderId | None:
     stored = database.value(statement("bookkeeping.encoder"))
-    return EncoderId(**stored) if stored else None
+    return EncoderId(*(stored[key] for key in _ENCODER_KEYS)) if stored else None
 
 
 def save_encoder(writer: Writer, encoder_id: EncoderId) -> None:
-    """Also drops the fitted models, which belong to the old vectors."""
-    writer.run(statement("bookkeeping.set_encoder"), encoder=asdict(encoder_id))
+    """Save the encoder, and drop the fitted models, which belong to the old vectors."""
+    writer.run(statement("bookkeeping.set_encoder"), encoder=dict(zip(_ENCODER_KEYS, astuple(encoder_id), strict=True)))
 
 
 def saved_settings(database: Database) -> dict[str, Any]:
@@ -30,11 +32,11 @@ def saved_settings(database: Database) -> dict[str, Any]:
 
 
 def save_settings(writer: Writer, chosen: Settings) -> None:
-    writer.run(statement("bookkeeping.set_settings"), json=json.dumps(asdict(chosen)))
+    writer.run(statement("bookkeeping.set_settings"), json=json.dumps(chosen.stored()))
 
 
 def model(database: Database, relation: Relation, chosen: Settings) -> bytes | None:
-    """The stored model, if it was fitted under these settings."""
+    """Return the stored model, if it was fitted under these settings."""
     rows = database.rows(statement("bookkeeping.model"), relation=relation.value, scorer=chosen.scorer)
     return next((bytes(archive) for key, archive in rows if key == chosen.model_key), None)
 
@@ -52,7 +54,7 @@ def forget_results(writer: Writer) -> None:
 
 
 def sheets(database: Database) -> dict[str, set[str]]:
-    """For each verdict sheet that has been loaded, the answers that it held."""
+    """Return the answers that each verdict sheet held when it was last loaded."""
     return {name: set(answers) for name, answers in database.rows(statement("bookkeeping.sheets"))}
 
 

@@ -30,7 +30,7 @@ def count_all(database: Database) -> int:
 
 
 def briefest(database: Database) -> list[Company]:
-    """Some companies that have a vector, shortest description first."""
+    """Return some companies that have a vector, the shortest description first."""
     return list(map(_company, database.column(statement("companies.briefest"))))
 
 
@@ -47,7 +47,7 @@ def property_names(database: Database) -> list[str]:
 
 
 def anchored(database: Database, ids: Iterable[str]) -> set[str]:
-    """Those that somebody's own labels or edges depend on."""
+    """Return those of the companies that have a label or an edge of the user's own."""
     return set(database.column(statement("companies.anchored"), ids=list(ids)))
 
 
@@ -65,7 +65,7 @@ def named(database: Database, name: str) -> list[Company]:
 
 
 def left_out(database: Database) -> str | None:
-    """A warning about the companies that cannot take part, if there are any."""
+    """Return a warning about the companies that cannot take part, if there are any."""
     found = database.column(statement("companies.left_out"))
     nodes = count(len(found), "Company node")
     return f"Left out {nodes} whose id is missing or not a string: {some(found)}." if found else None
@@ -82,8 +82,8 @@ def directory(database: Database) -> Directory:
     return found
 
 
-def find(database: Database, typed: str, *, whole_name: bool = False) -> Company:
-    """By id, name, alias or spelling, and (unless `whole_name`) by a name's first words."""
+def find(database: Database, typed: str, *, whole_name: bool = False, quiet: bool = False) -> Company:
+    """Find a company by id, name, alias or spelling, and (unless `whole_name`) by a name's first words."""
     if company := read(database, [typed]).get(typed):
         return company
     if len(exact := named(database, typed)) == 1:
@@ -95,7 +95,7 @@ def find(database: Database, typed: str, *, whole_name: bool = False) -> Company
     if len(ids) == 1:
         found = read(database, ids)[min(ids)]
         level = logging.INFO if every.called(typed) else logging.WARNING
-        log.log(level, "Taking %r to mean %s.", typed, found.name.removesuffix("."))
+        log.log(logging.DEBUG if quiet else level, "Taking %r to mean %s.", typed, found.name.removesuffix("."))
         return found
     if ids:
         choices = some((f"{every.names[id_]} (id {id_})" for id_ in sorted(ids)), 8, "; ")

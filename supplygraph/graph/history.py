@@ -10,7 +10,7 @@ from supplygraph.graph.database import Database, native
 from supplygraph.graph.lease import Writer
 
 MOST_CHECKPOINTS, MOST_BYTES = 400, 64 * 1024**2
-"""Beside the latest three, which always stay."""
+"""These limits spare the latest three checkpoints."""
 
 
 class Checkpoint(NamedTuple):
@@ -22,7 +22,7 @@ class Checkpoint(NamedTuple):
 
 
 def checkpoints(database: Database) -> list[Checkpoint]:
-    """The oldest first."""
+    """Return the checkpoints, the oldest first."""
     return [Checkpoint(number, run, native(at)) for number, run, at in database.rows(statement("history.checkpoints"))]
 
 
@@ -36,6 +36,6 @@ def since(database: Database, checkpoint: Checkpoint) -> list[bytes]:
 
 
 def add(writer: Writer, run: str | None, at: datetime, claims: bytes, step_back: bytes) -> None:
-    """In one statement, so that a kill leaves the history as it was or as it should be."""
+    """Add a checkpoint in one statement, so that a kill leaves the history as it was or as it should be."""
     writer.run(statement("history.add"), run=run, at=at, claims=claims, step_back=step_back, step_bytes=len(step_back))
     writer.run(statement("history.prune"), keep=MOST_CHECKPOINTS, bytes=MOST_BYTES)

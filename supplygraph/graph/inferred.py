@@ -16,8 +16,8 @@ from supplygraph.graph.lease import Writer
 _EDGES_PER_WRITE = 5000
 
 
-class Stored(NamedTuple):
-    """As much of an inferred edge as it takes to tell whether it has changed."""
+class StoredInference(NamedTuple):
+    """This is as much of an inferred edge as it takes to tell whether it has changed."""
 
     rank: int
     id: str
@@ -40,16 +40,16 @@ def list_lengths(database: Database, relation: Relation) -> dict[str, int]:
     return dict(zip(ids, lengths, strict=True))
 
 
-def read_lists(database: Database, relation: Relation, ids: Sequence[str]) -> dict[str, list[Stored]]:
+def read_lists(database: Database, relation: Relation, ids: Sequence[str]) -> dict[str, list[StoredInference]]:
     rows = database.rows(statement("inferred.lists", relation.inferred), ids=ids)
-    return {id_: sorted(map(Stored._make, edges), key=lambda edge: edge.rank or 0) for id_, edges in rows}
+    return {id_: sorted(map(StoredInference._make, edges), key=lambda edge: edge.rank or 0) for id_, edges in rows}
 
 
 def replace_lists(
     writer: Writer,
     relation: Relation,
     lists: Mapping[str, Sequence[Inference]],
-    before: Mapping[str, Sequence[Stored]],
+    before: Mapping[str, Sequence[StoredInference]],
     run: str,
     now: int,
 ) -> None:
@@ -117,27 +117,27 @@ def touching(database: Database, ids: Iterable[str], min_confidence: float = 0) 
 
 
 def claimed_for(database: Database, relation: Relation, ids: Iterable[str], least: float) -> list[InferredEdge]:
-    types = {"own": relation.inferred, "inverse": relation.inverse.inferred}
+    types = {"forward": relation.inferred, "inverse": relation.inverse.inferred}
     return _edges(database.rows(statement("inferred.claimed_for"), ids=list(ids), min_confidence=least, **types))
 
 
 def competitors(database: Database, ids: Iterable[str]) -> list[tuple[Any, ...]]:
-    """For each company: its id, and the ids and confidences of its inferred competitors, from both ends."""
+    """Return for each company its id, and the ids and confidences of its inferred competitors, from both ends."""
     return database.rows(statement("inferred.either_end", Relation.COMPETITORS.inferred), ids=list(ids))
 
 
 def dated(database: Database, relation: Relation) -> list[tuple[Any, ...]]:
-    """For each company that has a list: its id, and each target's id, confidence and first sight in seconds."""
+    """Return each listed company's id, with each target's id, confidence and `first_seen` in seconds."""
     return database.rows(statement("inferred.dated", relation.inferred))
 
 
 def between(database: Database, a: str, b: str) -> list[InferredEdge]:
-    """With all their properties."""
+    """Return the inferred edges between two companies, with all their properties."""
     return _edges(database.rows(statement("inferred.between"), a=a, b=b))
 
 
 def hops(database: Database, relation: Relation) -> list[tuple[Any, ...]]:
-    """The pairs of companies that stored routes join by likeness."""
+    """Return the pairs of companies that stored routes join by likeness."""
     return database.rows(statement("inferred.hops", relation.inferred))
 
 
@@ -147,7 +147,7 @@ def calibration(database: Database, relation: Relation) -> str | None:
 
 
 def showcase(database: Database) -> list[dict[str, Any]]:
-    """The best few inferences of a company that has no known edge."""
+    """Return the best few inferences of a company that has no known edge."""
     return database.column(statement("inferred.showcase"))
 
 

@@ -40,14 +40,14 @@ def judge(database: Database, verdicts: Iterable[Verdict], together: Writer | No
     for verdict in verdicts:
         groups[verdict.relation, verdict.holds].append(verdict)
     for (relation, holds), group in groups.items():
-        own, inverse = ([r.known, r.negative, r.inferred] for r in (relation, relation.inverse))
+        forward, inverse = ([r.known, r.negative, r.inferred] for r in (relation, relation.inverse))
         query = statement("known.judge", relation.known if holds else relation.negative)
         for start in range(0, len(group), 500):
             part = group[start : start + 500]
             keys = [f"{relation.inferred}\n{v.source}\n{v.target}" for v in part]
             keys += [f"{relation.inverse.inferred}\n{v.target}\n{v.source}" for v in part]
             rows = [{"source": v.source, "target": v.target, "by": v.by, "at": v.at} for v in part]
-            types = {"own": own, "inverse": inverse}
+            types = {"forward": forward, "inverse": inverse}
             parameters = {"rows": rows, "keys": keys, "given": holds is not None, **types}
             if together:
                 together.unfenced(query, parameters)
@@ -61,6 +61,6 @@ def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:
     for source, found in rows:
         for target, edge_type, properties in found:
             sources = tuple(listed(properties.pop("sources", None)))
-            own = {key: native(value) for key, value in properties.items()}
-            edges.append(KnownEdge(source, target, edge_type, shared.setdefault(sources, sources), own))
+            values = {key: native(value) for key, value in properties.items()}
+            edges.append(KnownEdge(source, target, edge_type, shared.setdefault(sources, sources), values))
     return sorted(edges, key=lambda edge: edge.key)

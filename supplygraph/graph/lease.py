@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import secrets
 import socket
 import threading
 import time
@@ -11,14 +12,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from supplygraph.cypher.statements import Statement, fenced, statement
+import neo4j
+
+from supplygraph.cypher.statements import Cypher, fenced, statement
 from supplygraph.domain import limits
-from supplygraph.graph.database import Database, TooLargeError
+from supplygraph.graph.database import Database, TooLargeError, first_column
+from supplygraph.support.context import uncancellable
 from supplygraph.support.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
 
 log = logging.getLogger(__name__)
 
 _LEAST_WRITE_SECONDS = 10
+_DERIVED = ("lease.", "inferred.", "likeness.", "runs.", "history.", "bookkeeping.set_model")
+"""The statements that change nothing that a snapshot holds (see `graph.version`)."""
+_Write = tuple[Cypher, Mapping[str, Any]]
 
 
 def lease_seconds() -> float:
@@ -30,39 +37,64 @@ def lease_seconds() -> float:
 
 
 def _write_seconds() -> float:
-    """How long one write may hold the lease's lock, which is how long a frozen job can hold up the next."""
+    """Return how long one write may hold the lease's lock, which is how long a frozen job can hold up the next."""
     return max(lease_seconds(), _LEAST_WRITE_SECONDS)
 
 
-def write_under_lock(database: Database, query: Statement, parameters: Mapping[str, Any]) -> list[Any]:
-    """A write that takes the lease's lock but holds no lease. It may first have to outwait a frozen job."""
-    return database.write(query, parameters, 3 * _write_seconds())
+def write_under_lock(database: Database, query: Cypher, parameters: Mapping[str, Any]) -> list[Any]:
+    """Run a write that takes the lease's lock but holds no lease. It may first have to outwait a frozen job."""
+    return _commit_once(database, [(query, parameters)], 3 * _write_seconds())
+
+
+def _commit_once(database: Database, writes: Sequence[_Write], seconds: float) -> list[Any]:
+    """Run writes in one transaction, and return the first one's first column. The rest run only if that has a row.
+
+    The transaction leaves an id on the lease, by which a retry can tell that a lost COMMIT had taken effect.
+    """
+    derived = all(query.name.startswith(_DERIVED) for query, _ in writes)
+    note = {"commit": secrets.token_hex(8), "derived": int(derived)}
+    first: list[Any] | None = None
+
+    def work(transaction: neo4j.ManagedTransaction) -> list[Any]:
+        nonlocal first
+        if first is not None and transaction.run(statement("lease.has_commit").text, note).single():
+            return first
+        results = (transaction.run(query.text, dict(parameters)) for query, parameters in writes)
+        if first := first_column(next(results)):
+            for result in results:
+                result.consume()
+        transaction.run(statement("lease.note_commit").text, note).consume()
+        return first or []
+
+    return database.transact(work, seconds)
 
 
 class Writer:
+    """The holder of the lease. Each of its writes is fenced: it runs only while the lease still has its token."""
+
     def __init__(self, database: Database, token: int) -> None:
         self.database, self.token = database, token
         self._sizes: dict[str, int] = {}
 
-    def run(self, query: Statement, /, **parameters: Any) -> int:
+    def run(self, query: Cypher, /, **parameters: Any) -> int:
         return self._commit([(fenced(query), parameters | {"token": self.token})], _write_seconds())
 
-    def unfenced(self, query: Statement, parameters: Mapping[str, Any]) -> None:
-        """For a statement that takes the lease's lock itself."""
+    def unfenced(self, query: Cypher, parameters: Mapping[str, Any]) -> None:
+        """Run a statement that takes the lease's lock itself."""
         write_under_lock(self.database, query, parameters)
 
     @contextmanager
     def together(self) -> Iterator[Writer]:
-        """A writer whose statements wait, and are then committed all or none. It cannot say what they did."""
-        waiting = _Waiting(self.database, self.token)
-        yield waiting
+        """Give a writer whose statements are collected, and then committed all or none. It reports no counts."""
+        collector = _Collector(self.database, self.token)
+        yield collector
         check = fenced(statement("lease.renew")), {"token": self.token, "lifetime": int(lease_seconds() * 1000)}
-        self._commit([check, *waiting.statements], 10 * _write_seconds())
+        self._commit([check, *collector.statements], 10 * _write_seconds())
 
-    def _commit(self, statements: Sequence[tuple[Statement, Mapping[str, Any]]], seconds: float) -> int:
+    def _commit(self, statements: Sequence[_Write], seconds: float) -> int:
         """The first statement is fenced. The others run only if it did, and under the lock that it took."""
         try:
-            done = self.database.write_all(statements, seconds)
+            done = _commit_once(self.database, statements, seconds)
         except DatabaseError:
             if self.database.value(statement("lease.token")) == self.token:
                 raise
@@ -71,7 +103,7 @@ class Writer:
             raise LeaseError("This job stalled, and another took over the lease. Run it again when that one is done.")
         return int(done[0])
 
-    def run_rows(self, query: Statement, rows: Sequence[Any], *, size: int = 5000) -> int:
+    def run_rows(self, query: Cypher, rows: Sequence[Any], *, size: int = 5000) -> int:
         """Run a statement over `$rows` in batches, which shrink until they fit the server's memory and time."""
         start = done = 0
         while start < len(rows):
@@ -86,16 +118,16 @@ class Writer:
         return done
 
 
-class _Waiting(Writer):
+class _Collector(Writer):
     def __init__(self, database: Database, token: int) -> None:
         super().__init__(database, token)
-        self.statements: list[tuple[Statement, Mapping[str, Any]]] = []
+        self.statements: list[_Write] = []
 
-    def run(self, query: Statement, /, **parameters: Any) -> int:
+    def run(self, query: Cypher, /, **parameters: Any) -> int:
         self.unfenced(fenced(query), parameters | {"token": self.token})
         return 0
 
-    def unfenced(self, query: Statement, parameters: Mapping[str, Any]) -> None:
+    def unfenced(self, query: Cypher, parameters: Mapping[str, Any]) -> None:
         self.statements.append((query, parameters))
 
 
@@ -118,18 +150,18 @@ def writing(database: Database, job: str) -> Iterator[Writer]:
     finally:
         finished.set()
         heartbeat.join()
-        with suppress(SupplyGraphError):  # it lapses by itself
+        with uncancellable(), suppress(SupplyGraphError):  # it lapses by itself
             writer.run(statement("lease.release"))
 
 
 def holder(database: Database) -> str | None:
-    """Who holds the lease now, if anyone."""
+    """Return who holds the lease now, if anyone does."""
     found: str | None = database.value(statement("lease.holder"))
     return found
 
 
 def _acquire(database: Database, job: str, lifetime: float) -> int:
-    """Wait one lifetime, by when a dead holder's lease has lapsed."""
+    """Take the lease and return its token. Wait for one lifetime, by when a dead holder's lease has lapsed."""
     claim = {
         "holder": f"{job}, process {os.getpid()} on {socket.gethostname()}",
         "lifetime": int(lifetime * 1000),

@@ -18,7 +18,7 @@ def count(database: Database) -> int:
 
 
 def read_all(database: Database, consume: Callable[[Iterator[Likeness]], T]) -> T:
-    """What `consume` makes of them as they arrive, since there may be millions."""
+    """Return what `consume` makes of the edges as they arrive, since there may be millions."""
     return database.stream(
         statement("likeness.all"),
         lambda rows: consume((start, end, similarity) for start, ends in rows for end, similarity in ends),

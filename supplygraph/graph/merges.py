@@ -3,51 +3,72 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Verdict
-from supplygraph.graph import record_text
+from supplygraph.graph import property_json
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
+from supplygraph.support.hashing import stable_hash
+
+
+class OtherNode(NamedTuple):
+    """A node that is no company, described well enough to be recognised later."""
+
+    number: int
+    """The end of its element id. That outlives a restore, but Neo4j gives it to a new node once this one is deleted."""
+    features: tuple[int, ...] = ()
+    """A hash of its labels with each of its properties."""
+
+    def is_still(self, now: OtherNode) -> bool:
+        """Say whether this is the node `now`, which may have had some of its properties edited."""
+        unchanged = len({*self.features} & {*now.features})
+        return self.number == now.number and (not self.features or unchanged * 2 > len(self.features))
 
 
 class OwnEdge(NamedTuple):
-    """An edge of the user's own, as far as it can be recognised after it has been moved."""
+    """An edge of one of the user's own types. Each end is a company's id or another node."""
 
     type: str
-    ends: tuple[str | int, ...]
-    """A company's id, or another node's number."""
+    ends: tuple[str | OtherNode, ...]
     properties: str
 
 
 class Merge(NamedTuple):
+    """One entry of the journal, which is kept under the id of the company that went."""
+
     into: str
     names: list[str]
-    """Its name, and then its aliases."""
+    """That company's name, and then its aliases."""
     own_edges: list[OwnEdge]
-    """Those of both companies, as they were before."""
+    """The user's edges on both companies, as they were before."""
 
 
 def read_all(database: Database) -> dict[str, Merge]:
     return {
-        id_: Merge(into, names, [OwnEdge(kind, tuple(ends), own) for kind, ends, own in json.loads(edges)])
+        id_: Merge(into, names, [OwnEdge(kind, tuple(map(_end, ends)), text) for kind, ends, text in json.loads(edges)])
         for id_, into, names, edges in database.rows(statement("merges.all"))
     }
 
 
+def _end(stored: str | int | list[Any]) -> str | OtherNode:
+    if isinstance(stored, list):
+        return OtherNode(stored[0], tuple(stored[1]))
+    return stored if isinstance(stored, str) else OtherNode(stored)  # format 2 kept only the number
+
+
 def record(writer: Writer, id_: str, merge: Merge) -> None:
-    """Also deletes the company."""
-    writer.run(
-        statement("merges.record"), id=id_, into=merge.into, names=merge.names, own_edges=json.dumps(merge.own_edges)
-    )
+    """Add a merge to the journal, and delete the company."""
+    edges = json.dumps([[edge.type, edge.ends, edge.properties] for edge in merge.own_edges])
+    writer.run(statement("merges.record"), id=id_, into=merge.into, names=merge.names, own_edges=edges)
 
 
 def take_back(writer: Writer, id_: str) -> None:
-    """The company, which must exist again, gets its vector and labels."""
+    """Remove a merge from the journal. The company, which must exist again, gets back its vector and labels."""
     writer.run(statement("merges.take_back"), id=id_)
 
 
@@ -57,7 +78,7 @@ def forget(writer: Writer, ids: Sequence[str]) -> None:
 
 
 def verdicts(database: Database) -> list[Verdict]:
-    """Those that merges have moved or displaced, as they were given."""
+    """Return the verdicts that merges have moved or displaced, as they were given."""
     return [
         Verdict(source, target, Relation.parse(relation), holds, by, at and datetime.fromisoformat(at))
         for source, target, relation, holds, by, at in json.loads(database.value(statement("merges.verdicts")) or "[]")
@@ -70,21 +91,33 @@ def save_verdicts(writer: Writer, given: Iterable[Verdict]) -> None:
 
 
 def own_edges(database: Database, ids: Sequence[str]) -> dict[str, OwnEdge]:
-    """By element id. Only the number that ends such an id outlives a restore."""
+    """Return the user's own edges on these companies, by element id."""
     found = {}
     for element, kind, properties, companies, nodes in database.rows(statement("merges.own_edges"), ids=ids):
-        ends = (
-            int(node.rpartition(":")[2]) if id_ is None else id_ for id_, node in zip(companies, nodes, strict=True)
-        )
-        values = {name: record_text.comparable(value) for name, value in sorted(properties.items())}
-        found[element] = OwnEdge(kind, tuple(ends), record_text.dump(record_text.packed_values(values)))
+        ends = (_other_node(*node) if id_ is None else id_ for id_, node in zip(companies, nodes, strict=True))
+        found[element] = OwnEdge(kind, tuple(ends), _text(properties))
     return found
 
 
-def move_own_edges(writer: Writer, moves: dict[str, tuple[str | int, ...]]) -> None:
-    """Give each edge these ends."""
-    rows: list[dict[str, Any]] = [
-        {"element": element, **{key: end for key, end in zip(("start", "end"), ends, strict=True) if type(end) is str}}
+def _other_node(element: str, labels: list[str], properties: dict[str, Any]) -> OtherNode:
+    texts = [_text({name: value}) for name, value in properties.items() if value is not None] or [""]
+    features = sorted(stable_hash(f"{sorted(labels)}{text}") for text in texts)
+    return OtherNode(int(element.rpartition(":")[2]), tuple(features))
+
+
+def _text(properties: dict[str, Any]) -> str:
+    values = {name: property_json.comparable(value) for name, value in sorted(properties.items())}
+    return property_json.dump(property_json.encode_all(values))
+
+
+def move_own_edges(writer: Writer, edges: Mapping[str, OwnEdge], moves: Mapping[str, Sequence[object]]) -> None:
+    """Give some of `edges` the ends that `moves` has for them. Both are by element id."""
+
+    def ids(ends: Sequence[object]) -> list[object]:
+        return [end if isinstance(end, str) else None for end in ends]
+
+    rows = [
+        {"element": element, "type": edges[element].type, "from": ids(edges[element].ends), "to": ids(ends)}
         for element, ends in moves.items()
     ]
     writer.run_rows(statement("merges.move_own_edges"), rows)

@@ -1,39 +1,50 @@
-"""Reading the nodes and edges that the user had before."""
+"""Reading the nodes and edges of the user's own labels and types."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import neo4j
+
 from supplygraph.cypher.statements import statement
-from supplygraph.graph import record_text
+from supplygraph.graph import property_json
 from supplygraph.graph.database import Database
 
 
-class OwnNode(NamedTuple):
+class UserNode(NamedTuple):
     element: str
     is_company: bool
     properties: dict[str, Any]
-    """With `embedding` only as true."""
+    """An `embedding` is given only as True."""
 
 
-class OwnEnd(NamedTuple):
+class UserEnd(NamedTuple):
     element: str
     company: Any
-    """Its id, if it is a company already."""
+    """The node's id, if it is a company already."""
 
 
-def nodes(database: Database, label: str) -> list[OwnNode]:
-    return [
-        OwnNode(element, is_company, {name: value for name, value in own.items() if value is not None})
-        for element, is_company, own in database.rows(statement("own_graph.nodes"), label=label)
-    ]
+UserEdge = tuple[UserEnd, UserEnd, dict[str, Any]]
 
 
-def edges(database: Database, edge_type: str) -> list[tuple[OwnEnd, OwnEnd, dict[str, Any]]]:
-    return [
-        (OwnEnd(*row[:2]), OwnEnd(*row[2:4]), {name: record_text.comparable(value) for name, value in row[4].items()})
-        for row in database.rows(statement("own_graph.edges"), type=edge_type)
-    ]
+class UserGraph(NamedTuple):
+    nodes: dict[str, list[UserNode]]
+    edges: dict[str, list[UserEdge]]
+
+
+def read(database: Database, labels: Iterable[str], types: Iterable[str] = ()) -> UserGraph:
+    """Read nodes by label and edges by type in one transaction, since an element id means nothing in another."""
+    labels, types = set(labels), set(types)
+
+    def work(transaction: neo4j.ManagedTransaction) -> UserGraph:
+        nodes, edges = (statement(f"own_graph.{name}").text for name in ("nodes", "edges"))
+        return UserGraph(
+            {label: [_node(*row) for row in transaction.run(nodes, label=label)] for label in labels},
+            {kind: [_edge(*row) for row in transaction.run(edges, type=kind)] for kind in types},
+        )
+
+    return database.transact(work)
 
 
 def labels(database: Database) -> list[str]:
@@ -42,3 +53,12 @@ def labels(database: Database) -> list[str]:
 
 def types(database: Database) -> list[str]:
     return database.column(statement("own_graph.types"))
+
+
+def _node(element: str, is_company: bool, properties: dict[str, Any]) -> UserNode:
+    return UserNode(element, is_company, {name: value for name, value in properties.items() if value is not None})
+
+
+def _edge(start: str, start_id: Any, end: str, end_id: Any, properties: dict[str, Any]) -> UserEdge:
+    values = {name: property_json.comparable(value) for name, value in properties.items()}
+    return UserEnd(start, start_id), UserEnd(end, end_id), values

@@ -12,15 +12,17 @@ from neo4j.graph import Node, Path, Relationship
 
 from supplygraph.cypher import library
 from supplygraph.graph.database import Database
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 Query = library.Query
 library_queries, library_query = library.queries, library.named
 
 
-def run_read_only(database: Database, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The plan is checked first and the transaction never committed: the driver's READ mode promises nothing."""
+def run_read_only(database: Database, text: str, parameters: Mapping[str, Any], seconds: float) -> list[dict[str, Any]]:
+    """Run a query for at most `seconds`. Its plan is checked and it is rolled back, as READ mode promises nothing."""
 
+    @neo4j.unit_of_work(timeout=seconds)
     def read(transaction: neo4j.ManagedTransaction) -> NoReturn:
         try:
             if transaction.run(f"EXPLAIN {text}", dict(parameters)).consume().query_type != "r":
@@ -30,8 +32,12 @@ def run_read_only(database: Database, text: str, parameters: Mapping[str, Any]) 
         except exceptions.ClientError as error:
             if error.is_retryable():
                 raise
+            if "TransactionTimedOut" in str(error.code):
+                raise InputError(
+                    f"The query was stopped after {seconds:g} s. Narrow it, or raise {spell('timeout')}."
+                ) from error
             cause = str(error.message).partition("\n")[0]
-            hint = " Give each with --param NAME=VALUE." if "ParameterMissing" in str(error.code) else ""
+            hint = f" Give each with {spell('params')}." if "ParameterMissing" in str(error.code) else ""
             raise InputError(f"Neo4j refused the query: {cause}{hint}") from error
 
     try:
@@ -42,14 +48,14 @@ def run_read_only(database: Database, text: str, parameters: Mapping[str, Any]) 
 
 
 class _RollBack(Exception):
-    """The only way out of a managed transaction that does not commit it."""
+    """Raising this is the only way out of a managed transaction that does not commit it."""
 
     def __init__(self, rows: list[dict[str, Any]]) -> None:
         self.rows = rows
 
 
 def _plain(value: Any) -> Any:
-    """A result as JSON can hold it, without vectors."""
+    """Return a result as JSON can hold it, without vectors."""
     match value:
         case Node():
             return {key: _plain(item) for key, item in value.items() if key not in ("embedding", "embedding_of")}

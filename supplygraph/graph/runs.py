@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -14,7 +13,7 @@ from supplygraph.graph.lease import Writer
 
 
 def start(writer: Writer, id_: str, started: datetime, settings: Settings) -> None:
-    writer.run(statement("runs.start"), id=id_, started=started, settings=json.dumps(asdict(settings)))
+    writer.run(statement("runs.start"), id=id_, started=started, settings=json.dumps(settings.stored()))
 
 
 def finish(writer: Writer, id_: str, results: dict[str, Any]) -> None:
@@ -26,6 +25,6 @@ def prune(writer: Writer, keep: int) -> None:
 
 
 def latest(database: Database, count: int) -> list[dict[str, Any]]:
-    """The latest first."""
+    """Return the last runs, the latest first."""
     found = database.column(statement("runs.latest"), count=count)
     return [{key: native(value) for key, value in run.items()} for run in found]

@@ -7,6 +7,7 @@ import re
 from supplygraph.cypher.statements import statement
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
+from supplygraph.support.context import spell
 from supplygraph.support.errors import DatabaseError
 from supplygraph.support.wording import some
 
@@ -32,7 +33,7 @@ def format_version(database: Database) -> int | None:
 
 
 def check(database: Database, *, adopt: bool = False) -> bool:
-    """Whether the graph has been set up. Refuses one that is not ours to read."""
+    """Say whether the graph has been set up, and refuse one that is not ours to read."""
     if (version := format_version(database)) is not None:
         if version > FORMAT:
             raise DatabaseError(f"This graph has format {version}, from a later supplygraph. Upgrade to open it.")
@@ -40,8 +41,8 @@ def check(database: Database, *, adopt: bool = False) -> bool:
     if (companies := database.value(statement("companies.count"))) and not adopt:
         raise DatabaseError(
             f"{database.address.uri} has {companies:,} Company nodes that supplygraph did not make. "
-            "To let it add vectors and inferred edges to them, use `attach --label Company`, or give --adopt to "
-            "`load`, `attach` or `expand`."
+            f"To let it add vectors and inferred edges to them, use `attach` with {spell('label', 'Company')}, or give "
+            f"{spell('adopt', True)} to `load`, `attach` or `expand`."
         )
     if clashes := _clashes(database):
         raise DatabaseError(f"Cannot use this database, so nothing was changed: {'; '.join(clashes)}.")
@@ -94,12 +95,12 @@ def vector_index_size(database: Database) -> int | None:
 
 
 def property_keys(database: Database) -> list[str]:
-    """Every name that has ever been used, whether or not anything has it now."""
+    """Return every name that has ever been used, whether or not anything has it now."""
     return database.column(statement("schema.property_keys"))
 
 
 def holds_only(database: Database, source: str) -> bool:
-    """Whether every node but the bookkeeping is a company that this source states."""
+    """Say whether every node but the bookkeeping is a company that this source states."""
     ((nodes, stated),) = database.rows(statement("schema.count_nodes"), sources=[source])
     return bool(nodes == stated)
 

@@ -17,7 +17,7 @@ class Source:
     """For each file's name in the records, where it was when it was loaded."""
     attached: list[dict[str, Any]] = field(default_factory=list)
     listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
-    """All that format 1 knew: the properties that it had set on companies, and on edges."""
+    """Format 1 knew only which properties the source had set on companies, and on edges."""
 
 
 def read_all(database: Database) -> dict[str, Source]:

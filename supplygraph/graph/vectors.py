@@ -17,7 +17,7 @@ Vectors = NDArray[np.float32]
 
 
 def read(database: Database, ids: Sequence[str], dimensions: int, *, every: bool = False) -> Vectors:
-    """The vectors of `ids` in order, zero where there is none. `every` says that a scan will be quicker."""
+    """Return the vectors of `ids` in order, zero where there is none. `every` says that a scan will be quicker."""
     row_of = {id_: row for row, id_ in enumerate(ids)}
     vectors = np.zeros((len(ids), dimensions), dtype=np.float32)
 
@@ -45,10 +45,10 @@ def write(writer: Writer, ids: Sequence[str], stamps: Sequence[str], vectors: Ve
         )
 
 
-def marks(database: Database, dimensions: int) -> dict[str, float] | None:
-    """One number for each vector, worked out by the server. None if somebody has stored one that it cannot take."""
+def fingerprints(database: Database, dimensions: int) -> dict[str, float] | None:
+    """Have the server reduce each vector to one number. Return None if somebody has stored one that it cannot."""
     try:
-        ((ids, found),) = database.rows(statement("vectors.marks"), probe=_probe(dimensions).tolist())
+        ((ids, found),) = database.rows(statement("vectors.fingerprints"), probe=_probe(dimensions).tolist())
     except DatabaseError as error:
         if not isinstance(error.__cause__, ClientError):
             raise
@@ -56,10 +56,10 @@ def marks(database: Database, dimensions: int) -> dict[str, float] | None:
     return dict(zip(ids, found, strict=True))
 
 
-def bear(vectors: Vectors, found: Sequence[float | None]) -> NDArray[np.bool]:
-    """Whether each of these unit vectors has that mark. A zero vector has none."""
-    given, own = np.array(found, dtype=np.float64), (1 + vectors @ _probe(vectors.shape[1])) / 2
-    return np.asarray(np.where(vectors.any(axis=1), np.abs(own - given) < 3e-7, np.isnan(given)))
+def have_fingerprints(vectors: Vectors, found: Sequence[float | None]) -> NDArray[np.bool]:
+    """Say for each unit vector whether it has the fingerprint beside it. A zero vector has none."""
+    given, expected = np.array(found, dtype=np.float64), (1 + vectors @ _probe(vectors.shape[1])) / 2
+    return np.asarray(np.where(vectors.any(axis=1), np.abs(expected - given) < 3e-7, np.isnan(given)))
 
 
 def _probe(dimensions: int) -> Vectors:

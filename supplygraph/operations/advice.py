@@ -6,17 +6,18 @@ import logging
 from collections.abc import Iterable
 
 from supplygraph.domain.relations import Relation
-from supplygraph.domain.settings import check_threshold
 from supplygraph.graph import inferred
 from supplygraph.graph.database import Database
+from supplygraph.operations.requests.base import ScoringOptions
 from supplygraph.scoring.base import Task
+from supplygraph.support.context import spell
 
 log = logging.getLogger(__name__)
 
 
 def for_no_inferences(relation: Relation, has_edges: bool, task: Task) -> str:
     if task.allowed is not None and not task.allowed.any():
-        return "No company passes --where: check its values, and that numbers and dates were loaded as such."
+        return f"No company passes {spell('where')}: check its values, and that numbers and dates were loaded as such."
     if has_edges or relation.symmetric:
         return "Known edges for a company of the same kind would help, or looser filters."
     return (
@@ -26,16 +27,15 @@ def for_no_inferences(relation: Relation, has_edges: bool, task: Task) -> str:
 
 
 def other_ways(relation: Relation) -> str:
-    """What needs no known edge."""
+    """Suggest the commands that need no known edge."""
     if relation.symmetric:
         return ""
     if relation is Relation.CUSTOMERS:
-        return " `needs --sells` says what kinds of company buy from one like this, and `find` who does a given thing."
+        return f" `needs` with {spell('sells', True)} says what kinds of company buy from one like this."
     return " `needs` says what a company like this buys, and `find PHRASE` who makes a given thing."
 
 
 def warn_of_threshold(min_confidence: float, calibrations: Iterable[tuple[Relation, str | None]]) -> None:
-    check_threshold(min_confidence)
     if min_confidence and (blind := [relation for relation, kind in calibrations if kind == "none"]):
         log.warning(
             "With so few labels, confidence for %s is only an order, so a threshold cuts blindly.", ", ".join(blind)
@@ -44,3 +44,8 @@ def warn_of_threshold(min_confidence: float, calibrations: Iterable[tuple[Relati
 
 def warn_of_stored_threshold(database: Database, min_confidence: float) -> None:
     warn_of_threshold(min_confidence, ((relation, inferred.calibration(database, relation)) for relation in Relation))
+
+
+def warn_if_cut(options: ScoringOptions) -> None:
+    if options.top is not None or options.min_confidence is not None:
+        log.warning("This cuts no list, so %s and %s have no effect.", spell("top"), spell("min_confidence"))

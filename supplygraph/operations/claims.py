@@ -1,4 +1,4 @@
-"""What every claim stands as now: known from a snapshot, or inferred by the last run that covered its relation."""
+"""The present status of every claim: known from a snapshot, or inferred by the last run that covered its relation."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from supplygraph.session.snapshot import Snapshot
 
 
 def claims_now(snapshot: Snapshot, before: Claims | None, lists: Mapping[Relation, Pairs], seen: Any = 0) -> Claims:
-    """`lists` have confidences, and replace those of `before`. `seen` is when the new ones were first inferred."""
+    """Return the claims, with `lists` in place of those in `before`. `seen` is when new ones were first inferred."""
     catalogue, labels = snapshot.catalogue, snapshot.labels
     parts: list[Any] = []
     for relation in Relation:

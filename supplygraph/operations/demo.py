@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from supplygraph.domain.results import Result
-from supplygraph.domain.settings import ScorerOptions
 from supplygraph.graph import inferred, schema, sources
-from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.tables import iwsc
-from supplygraph.operations.expand import ExpandOptions, ExpandResult, expand
-from supplygraph.operations.load import LoadOptions, LoadResult, load
+from supplygraph.operations.expand.job import ExpandResult, expand
+from supplygraph.operations.load.job import load
+from supplygraph.operations.load.result import LoadResult
+from supplygraph.operations.requests.data import LoadRequest
+from supplygraph.operations.requests.inference import ExpandRequest
+from supplygraph.operations.requests.server import DemoRequest
 from supplygraph.session.session import Session
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError, SetupError
 
 log = logging.getLogger(__name__)
@@ -47,11 +50,11 @@ def sample_files() -> list[Path]:
     return [folder / "companies.csv", folder / "relationships.csv"]
 
 
-def demo(session: Session, path: Path | None, *, sample: bool) -> DemoResult:
-    server = session.local("demo")
+def demo(session: Session, request: DemoRequest, context: Context) -> DemoResult:
+    server, path = session.local("demo"), request.iwsc
     database = session.connect() if session.exists else None
     # A second demo goes on with the data of the first, whether or not IWSC can be reached now.
-    sample = sample or (path is None and database is not None and "sample" in sources.read_all(database))
+    sample = request.sample or (path is None and database is not None and "sample" in sources.read_all(database))
     if path is None and not sample:
         try:
             log.info("Downloading IWSC from github.com")
@@ -62,11 +65,9 @@ def demo(session: Session, path: Path | None, *, sample: bool) -> DemoResult:
         ([path], "IWSC", iwsc.CREDIT) if path and not sample else (sample_files(), "sample", SAMPLE_CREDIT)
     )
     if database and not schema.holds_only(database, source):
-        raise InputError(f"The graph in {server.home} holds other data. Give the demo a folder of its own with --home.")
-    loaded = load(session, files, ReadOptions(source=source), LoadOptions(), lambda _: False)
-    for warning in loaded.warnings:
-        log.warning("%s", warning)
-    expanded = expand(session, ExpandOptions(), ScorerOptions())
+        raise InputError(f"The graph in {server.home} holds other data. Give the demo another {spell('home')}.")
+    loaded = load(session, LoadRequest(files=tuple(files), source=source), context)
+    expanded = expand(session, ExpandRequest(), context)
     examples = inferred.showcase(session.graph())
     company = examples[0]["company"] if examples else ""
     address = server.address

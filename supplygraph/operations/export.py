@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from supplygraph.domain.relations import MANUAL, UNRELATED, Relation
@@ -10,23 +9,15 @@ from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, INFERRED_CO
 from supplygraph.domain.values import InferredEdge, KnownEdge, strongest
 from supplygraph.graph import companies, inferred, known
 from supplygraph.operations import advice
+from supplygraph.operations.requests.results import ExportRequest
 from supplygraph.session.session import Session
-from supplygraph.support.errors import InputError
-
-CONTENTS = ("both", "inferred", "known", "companies")
+from supplygraph.support.context import Context
 
 
-def export_rows(
-    session: Session,
-    what: str,
-    about: Sequence[str],
-    relations: Sequence[Relation],
-    min_confidence: float,
-) -> Sheet:
-    if what not in CONTENTS:
-        raise InputError(f"--what must be one of {', '.join(CONTENTS)}.")
+def export(session: Session, request: ExportRequest, context: Context) -> Sheet:
+    what, relations, min_confidence = request.what, request.relation or tuple(Relation), request.min_confidence
     database = session.graph()
-    ids = {companies.find(database, typed).id for typed in about}
+    ids = {companies.find(database, typed).id for typed in request.company}
     if what == "companies":
         rows: list[dict[str, Any]] = [
             {**c.properties, "id": c.id, "name": c.name, "description": c.description}
@@ -38,8 +29,8 @@ def export_rows(
 
     def wanted(edge: KnownEdge | InferredEdge, relation: Relation) -> bool:
         """A company's suppliers include those who have it as a customer."""
-        own = relation in relations and (not ids or edge.source in ids)
-        return own or (relation.inverse in relations and (not ids or edge.target in ids))
+        as_stated = relation in relations and (not ids or edge.source in ids)
+        return as_stated or (relation.inverse in relations and (not ids or edge.target in ids))
 
     names = companies.names(database)
 

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Network
 from supplygraph.analysis.lines import Line
 from supplygraph.analysis.paths import Paths
-from supplygraph.domain.dealings import Window
+from supplygraph.domain.days import window
 from supplygraph.domain.properties import listed
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
 from supplygraph.domain.settings import Settings
-from supplygraph.domain.values import standing
+from supplygraph.domain.values import not_overruled
 from supplygraph.graph import companies, known
 from supplygraph.graph.database import Database
 from supplygraph.operations import advice, inferred_paths
+from supplygraph.operations.requests.risk import ExposureRequest
 from supplygraph.operations.supply import supply_lines
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties, check_where_edge
-from supplygraph.support.errors import InputError
+from supplygraph.support.context import Context
 
 log = logging.getLogger(__name__)
 
@@ -66,72 +66,59 @@ class Exposure(Result):
         ]
 
 
-class ExposureOptions(NamedTuple):
-    direction: str
-    tiers: int
-    min_confidence: float
-    max_inferred: int
-    window: Window
-    where_edge: Sequence[str]
-    by: str | None
-
-
-def exposure(session: Session, company: str, options: ExposureOptions) -> Exposure:
-    if options.direction not in DIRECTIONS:
-        raise InputError("The direction must be upstream or downstream.")
-    inferred_paths.check_reach(options.tiers, options.max_inferred)
+def exposure(session: Session, request: ExposureRequest, context: Context) -> Exposure:
     database = session.graph()
-    start = companies.find(database, company)
-    check_where_edge(database, options.where_edge)
-    check_company_properties(database, [options.by] if options.by else [])
-    advice.warn_of_stored_threshold(database, options.min_confidence)
-    paths, lines, lapsed, complete = Paths([start.id], options.max_inferred), list[Line](), [], True
+    start = companies.find(database, request.company)
+    check_where_edge(database, request.where_edge)
+    check_company_properties(database, [request.by] if request.by else [])
+    advice.warn_of_stored_threshold(database, request.min_confidence)
+    paths, lines, lapsed, complete = Paths([start.id], request.max_inferred), list[Line](), [], True
     read: set[str] = set()
-    for _ in range(options.tiers):
-        found, ended = _lines_of(database, set(paths.frontier()) - read, options)
+    for _ in range(request.tiers):
+        found, ended = _lines_of(database, set(paths.frontier()) - read, request)
         read.update(paths.frontier())
         lines += found
         lapsed.append(ended)
         for line in found:
             paths.add_known(line.near, line.far)
         complete &= inferred_paths.add_inferred_steps(
-            database, paths, DIRECTIONS[options.direction], options.min_confidence
+            database, paths, DIRECTIONS[request.direction], request.min_confidence
         )
         paths.advance()
     if not complete:
         log.info("In wide tiers, inferred edges were followed from %d companies only.", inferred_paths.FOLLOWED)
-    network = Network(start.id, lines, paths, companies.names(database), options.tiers)
+    network = Network(start.id, lines, paths, companies.names(database), request.tiers)
     stated, inferred = network.known(), network.inferred()
     return Exposure(
         start.id,
         start.name,
-        options.direction,
+        request.direction,
         stated,
         inferred,
         network.choke_points(stated, inferred),
         complete,
-        as_of=options.window.as_of,
-        amount=network.own.amount_of(1),
-        unpriced=network.own.unpriced,
+        as_of=window(request.as_of, request.since).as_of,
+        amount=network.basket.amount_of(1),
+        unpriced=network.basket.unpriced,
         not_in_force=lapsed[0],
-        max_inferred=options.max_inferred,
+        max_inferred=request.max_inferred,
         inferred_left_out=paths.left_out,
-        by=options.by,
-        groups=_groups(database, network, options.by) if options.by else [],
+        by=request.by,
+        groups=_groups(database, network, request.by) if request.by else [],
     )
 
 
-def _lines_of(database: Database, ids: set[str], options: ExposureOptions) -> tuple[list[Line], int]:
-    relation, settings = DIRECTIONS[options.direction], Settings(where_edge=tuple(options.where_edge))
+def _lines_of(database: Database, ids: set[str], request: ExposureRequest) -> tuple[list[Line], int]:
+    relation, settings = DIRECTIONS[request.direction], Settings(where_edge=tuple(request.where_edge))
     edges = [
         edge
-        for edge in standing(known.touching(database, ids))
+        for edge in not_overruled(known.touching(database, ids))
         if (edge.source if edge.type == relation.known else edge.target) in ids and settings.uses(edge)
     ]
-    lines, lapsed = supply_lines(database, edges, options.window)
+    lines, lapsed = supply_lines(database, edges, window(request.as_of, request.since))
     return (lines if relation is Relation.SUPPLIERS else [line.reversed() for line in lines]), lapsed
 
 
 def _groups(database: Database, network: Network, by: str) -> list[Group]:
-    first = companies.read(database, network.own.shares)
+    first = companies.read(database, network.basket.shares)
     return network.groups({id_: ", ".join(listed(company.get(by))) or None for id_, company in first.items()})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,21 +10,23 @@ import numpy as np
 
 from supplygraph.domain import limits
 from supplygraph.domain.relations import Relation
-from supplygraph.domain.results import Result
-from supplygraph.domain.settings import ScorerOptions, check_top
+from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.values import Properties, row_with_properties
 from supplygraph.finding.ranking import Finder
 from supplygraph.finding.words import Words, count_stems
 from supplygraph.graph import bookkeeping, companies
+from supplygraph.graph.database import Database
+from supplygraph.operations.requests.inference import FindRequest
 from supplygraph.scoring.arrays import entries
 from supplygraph.session import embed
-from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties, chosen_settings
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
-from supplygraph.support.wording import count
+from supplygraph.support.wording import count, when
 
 log = logging.getLogger(__name__)
 
@@ -53,23 +54,24 @@ class Found(Result):
         return [row_with_properties(self, self.properties)]
 
 
-def find(
-    session: Session, phrase: str, buyer: str | None, where: Sequence[str], top: int, show: Sequence[str]
-) -> list[Found]:
-    """`buyer` is an id."""
+def find(session: Session, request: FindRequest, context: Context) -> Rows[Found]:
+    phrase, where, top, show = request.phrase.strip(), request.where, request.top, request.show
     if not any(map(str.isalnum, phrase)) or len(phrase) > limits.NAME_LENGTH:
         raise InputError(f"Say what to find in a few words, and at most {limits.NAME_LENGTH:,} characters.")
-    check_top(top)
     database = session.populated()
     check_company_properties(database, show)
-    catalogue, allowed = Snapshot.of(session).catalogue, passing(session, where)
+    buyer = None if request.for_ is None else companies.find(database, request.for_).id
+    snapshot = Snapshot.of(session)
+    catalogue, allowed = snapshot.catalogue, passing(database, snapshot, where)
     if buyer is not None:
         allowed[catalogue.row_of[buyer]] = False
     words = Words(catalogue.by_company("stems", count_stems))
     embedder = embed.graph_embedder(session, bookkeeping.encoder(database))
     hits = Finder(catalogue.companies, catalogue.vectors, words, embedder.embed).find(phrase, allowed, top)
     if not hits:
-        log.warning("No description is near %r. Try other words%s.", phrase, ", or loosen --where" * bool(where))
+        log.warning(
+            "No description is near %r. Try other words%s.", phrase, when(where, f", or loosen {spell('where')}")
+        )
     elif not any(hit.passage.together for hit in hits):
         log.warning("No description has those words, so these are only the nearest in meaning.")
     if blank := sum(not catalogue.companies[row].description for row in np.flatnonzero(~catalogue.described).tolist()):
@@ -79,23 +81,23 @@ def find(
         for rank, hit in enumerate(hits, 1)
     ]
     if show:
-        held = companies.read(database, [own.id for own in found])
-        found = [replace(own, properties={name: held[own.id].get(name) for name in show}) for own in found]
-    return _as_suppliers(session, buyer, found) if buyer is not None and found else found
+        held = companies.read(database, [company.id for company in found])
+        found = [replace(company, properties={name: held[company.id].get(name) for name in show}) for company in found]
+    return Rows(_as_suppliers(database, snapshot, buyer, found) if buyer is not None and found else found, Found)
 
 
-def _as_suppliers(session: Session, buyer: str, found: list[Found]) -> list[Found]:
-    settings, relation = chosen_settings(session.graph(), ScorerOptions(where=())), Relation.SUPPLIERS
-    inferrer, labels = whole_inferrer(session, relation, settings), Snapshot.of(session).labels
+def _as_suppliers(database: Database, snapshot: Snapshot, buyer: str, found: list[Found]) -> list[Found]:
+    settings, relation = chosen_settings(database, {"where": ()}), Relation.SUPPLIERS
+    inferrer, labels = fitted_inferrer(database, snapshot, relation, settings), snapshot.labels
     catalogue = inferrer.task.catalogue
-    targets = np.array([catalogue.row_of[own.id] for own in found])
+    targets = np.array([catalogue.row_of[company.id] for company in found])
     buyers = np.full(len(found), catalogue.row_of[buyer])
     raw = inferrer.ranker.score(catalogue.queries(buyers[:1])).lookup(np.zeros_like(targets), targets)
     chances = inferrer.confidence(buyers, np.nan_to_num(raw, neginf=0)).astype(object)
     chances[np.isinf(raw)] = None
-    known, rejected = (entries(own(relation), buyers, targets) > 0 for own in (labels.claims, labels.rejections))
+    known, rejected = (entries(pairs(relation), buyers, targets) > 0 for pairs in (labels.claims, labels.rejections))
     chances[rejected], chances[known] = 0.0, None
     return [
-        replace(own, known=is_known, confidence=chance, calibration=inferrer.calibrator.kind)
-        for own, is_known, chance in zip(found, known.tolist(), chances.tolist(), strict=True)
+        replace(company, known=is_known, confidence=chance, calibration=inferrer.calibrator.kind)
+        for company, is_known, chance in zip(found, known.tolist(), chances.tolist(), strict=True)
     ]

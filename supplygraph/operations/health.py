@@ -6,15 +6,17 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from supplygraph.domain.results import Result
+from supplygraph.domain.results import Result, Rows
 from supplygraph.graph import bookkeeping, companies, inferred, known, schema, sources
 from supplygraph.local_neo4j import jars
 from supplygraph.local_neo4j.java import find_java
 from supplygraph.local_neo4j.store import Store
 from supplygraph.operations.expand import runs
+from supplygraph.operations.requests.server import DoctorRequest, StatusRequest
 from supplygraph.session import embed
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_saved_settings
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import SetupError, SupplyGraphError
 from supplygraph.support.wording import count
 
@@ -42,7 +44,7 @@ class Check(Result):
     detail: str
 
 
-def status(session: Session) -> Status:
+def status(session: Session, request: StatusRequest, context: Context) -> Status:
     if not session.remote and not session.server.process():
         return Status(False, session.where)
     database = session.connect()
@@ -59,7 +61,7 @@ def status(session: Session) -> Status:
     )
 
 
-def doctor(session: Session) -> list[Check]:
+def doctor(session: Session, request: DoctorRequest, context: Context) -> Rows[Check]:
     local = {"java": _java, "downloads": _downloads, "disk": _disk, "server": _server}
     checks = [] if session.remote else [_run(name, check, session) for name, check in local.items()]
     if session.remote or session.server.process():
@@ -67,7 +69,7 @@ def doctor(session: Session) -> list[Check]:
         if checks[-1].ok:
             inside = {"graph": _graph, "saved settings": _saved_settings, "last run": _last_run}
             checks += [_run(name, check, session) for name, check in inside.items()]
-    return checks
+    return Rows(checks, Check)
 
 
 def _run(name: str, check: Callable[[Session], str], session: Session) -> Check:
@@ -94,7 +96,7 @@ def _disk(session: Session) -> str:
     home = session.server.home
     free = shutil.disk_usage(next(folder for folder in (home, *home.parents) if folder.exists())).free / 1024**3
     if free < 1:
-        raise SetupError(f"Only {free:.1f} GB is free under {home}. Make room, or use another --home.")
+        raise SetupError(f"Only {free:.1f} GB is free under {home}. Make room, or use another {spell('home')}.")
     return f"{free:.0f} GB free"
 
 

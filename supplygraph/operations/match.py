@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from supplygraph.domain.results import Result
+from supplygraph.domain.results import Result, Rows
 from supplygraph.graph import companies
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.read import Loadable
 from supplygraph.loaders.typed_names import typed_names
 from supplygraph.matching.directory import CANDIDATES, Alike, Directory
+from supplygraph.operations.requests.data import MatchRequest
 from supplygraph.session.session import Session
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count
 
@@ -49,24 +50,26 @@ class Match(Result):
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the second and third candidates in columns of their own."""
         row = {key: value for key, value in vars(self).items() if key != "candidates" and (key != "typed_id" or value)}
-        others = [own for own in self.candidates if own.id != self.id]
+        others = [other for other in self.candidates if other.id != self.id]
         for place in range(2, CANDIDATES + 1):
-            own = others[place - 2] if place - 2 < len(others) else None
-            row |= {f"name_{place}": own and own.name, f"id_{place}": own and own.id}
+            other = others[place - 2] if place - 2 < len(others) else None
+            row |= {f"name_{place}": other and other.name, f"id_{place}": other and other.id}
         return [row]
 
 
-def match(session: Session, given: Loadable | None, options: ReadOptions) -> list[Match]:
-    if given is None and (options.name_column or options.sheet or options.encoding):
-        raise InputError("--name-column, --sheet and --encoding are for a FILE.")
+def match(session: Session, request: MatchRequest, context: Context) -> Rows[Match]:
+    given = request.file
+    options = ReadOptions(name_column=request.name_column, sheet=request.sheet, encoding=request.encoding)
+    if given is None and options != ReadOptions():
+        raise InputError(f"{spell('name_column')}, {spell('sheet')} and {spell('encoding')} are for a file.")
     typed = None if given is None else typed_names(given, options)
     directory = companies.directory(session.populated())
     found = duplicates(directory) if typed is None else match_names(directory, typed)
     if typed is not None:
-        statuses = [own.status for own in found]
+        statuses = [row.status for row in found]
         numbers = (f"{statuses.count(status):,} {status}" for status in (MATCHED, CHECK, NEW))
         log.info("%s: %s.", count(len(found), "row"), ", ".join(numbers))
-    return found
+    return Rows(found, Match)
 
 
 def match_names(directory: Directory, typed: Sequence[str]) -> list[Match]:
@@ -87,11 +90,11 @@ def _match(directory: Directory, typed: str, nearest: list[Alike]) -> Match:
 
 
 def duplicates(directory: Directory) -> list[Match]:
-    """Each pair once, the most alike first."""
+    """Return each pair of companies that are probably one, the most alike first."""
     named = sorted((id_, name) for id_, name in directory.names.items() if name != id_ or not name.isdigit())
     found: dict[frozenset[str], Match] = {}
     for (id_, name), near in zip(named, directory.nearest([name for _, name in named], CANDIDATES + 1), strict=True):
         for alike in near:
             if alike.id != id_ and alike.score >= _PROBABLY_THE_SAME:
                 found.setdefault(frozenset((id_, alike.id)), Match(name, CHECK, *alike, (Candidate(*alike),), id_))
-    return sorted(found.values(), key=lambda own: (-(own.score or 0), own.typed))
+    return sorted(found.values(), key=lambda pair: (-(pair.score or 0), pair.typed))

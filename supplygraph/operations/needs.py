@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,17 +13,18 @@ from supplygraph.domain.names import fold
 from supplygraph.domain.prose import sentences
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
-from supplygraph.domain.settings import check_top
 from supplygraph.domain.values import Company
 from supplygraph.graph import bookkeeping
 from supplygraph.industries import placement
 from supplygraph.industries.tables import tables
-from supplygraph.operations.recommend import Subject
+from supplygraph.operations.recommend.subject import Subject
+from supplygraph.operations.requests.inference import NeedsRequest
 from supplygraph.scoring.arrays import Array, entries
 from supplygraph.session import embed
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -79,36 +79,30 @@ class Needs(Result):
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each company, or for an industry that has none."""
         return [
-            {"code": need.code, "industry": need.name, "share": need.share, **own}
+            {"code": need.code, "industry": need.name, "share": need.share, **member}
             for need in self.needs
-            for own in list(map(vars, need.companies)) or [{}]
+            for member in list(map(vars, need.companies)) or [{}]
         ]
 
 
-class NeedsOptions(NamedTuple):
-    sells: bool
-    industry: str | None
-    where: Sequence[str]
-    top: int
-
-
-def needs(session: Session, subject: Subject | None, options: NeedsOptions) -> Needs:
-    """Without a subject, `options.industry` says it all."""
-    check_top(options.top)
-    session.populated()
+def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
+    if request.show and not request.out:
+        log.warning("%s adds columns to the file of %s, so without one it has no effect.", spell("show"), spell("out"))
+    database, nobody = session.populated(), request.company is None and request.text is None
+    subject = None if nobody else Subject.find(session, request.company, request.text, cold=False)
     known, snapshot = tables(), Snapshot.of(session)
     catalogue, usable = snapshot.catalogue, snapshot.catalogue.encoder in BUILT_IN
-    (own, *others), basis = _industries(session, subject, options.industry, usable)
-    shares = known.sold[own] * ~known.government if options.sells else known.bought[:, own] * ~known.overhead
-    shares[own] = 0  # its members are the company's rivals
+    (industry, *others), basis = _industries(session, subject, request.industry, usable)
+    shares = known.sold[industry] * ~known.government if request.sells else known.bought[:, industry] * ~known.overhead
+    shares[industry] = 0  # its members are the company's rivals
 
     company = subject.company.id if subject and subject.company else None
-    allowed = passing(session, options.where)
+    allowed = passing(database, snapshot, request.where)
     allowed[[catalogue.row_of[company]] if company else []] = False
     members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None), ()).tocsc()
     # Of all plastics makers, a car maker wants those that speak of cars.
     nearness = catalogue.vectors @ subject.vector if subject else np.zeros(len(catalogue))
-    partners = snapshot.labels.claims(Relation.CUSTOMERS if options.sells else Relation.SUPPLIERS)
+    partners = snapshot.labels.claims(Relation.CUSTOMERS if request.sells else Relation.SUPPLIERS)
 
     def member(row: int) -> Member:
         is_known = (
@@ -121,25 +115,26 @@ def needs(session: Session, subject: Subject | None, options: NeedsOptions) -> N
     for other in np.argsort(-shares, kind="stable")[:_MOST_NEEDS].tolist():
         chance = members[:, [other]].toarray().ravel()
         rows = np.flatnonzero(allowed & (chance >= _LEAST_CHANCE))
-        best = rows[np.argsort(-(chance[rows] + nearness[rows]), kind="stable")[: options.top]].tolist()
+        best = rows[np.argsort(-(chance[rows] + nearness[rows]), kind="stable")[: request.top]].tolist()
         if (share := round(float(shares[other]), 4)) >= _LEAST_SHARE:
             found.append(Need(known.codes[other], known.names[other], share, list(map(member, best))))
-    if options.sells and (direct := known.to_households[own]) >= 0.1:
+    if request.sells and (direct := known.to_households[industry]) >= 0.1:
         log.info("%.0f%% of this industry's sales go to households, mostly through shops.", 100 * direct)
-    named = [Industry(known.codes[row], known.names[row], basis) for row in (own, *others)]
-    return Needs(named[0], found, named[1:], options.sells, company)
+    named = [Industry(known.codes[row], known.names[row], basis) for row in (industry, *others)]
+    return Needs(named[0], found, named[1:], request.sells, company)
 
 
 def _industries(session: Session, subject: Subject | None, given: str | None, usable: bool) -> tuple[list[int], str]:
-    """The likeliest first, and how they were chosen."""
+    """Return the likeliest industries, best first, and how they were chosen."""
     if given is not None:
         return _named(session, given.strip(), usable), "given"
-    if subject is None:
-        raise InputError("Give a COMPANY, --text or --industry.")
+    assert subject is not None  # the request has one or the other
     company = subject.company or Company("", "", subject.text)
     if not (found := _likeliest(company, subject.vector if usable else None)):
         who = company.name or "that text"
-        raise InputError(f"Cannot tell the industry of {who}. Give a NAICS code or a few words with --industry.")
+        raise InputError(
+            f"Cannot tell the industry of {who}. Give a NAICS code or a few words with {spell('industry')}."
+        )
     return found, "column" if placement.by_code(company) is not None or placement.label(company) else "text"
 
 
@@ -153,7 +148,9 @@ def _named(session: Session, given: str, usable: bool) -> list[int]:
     in_words = sum(map(str.isalpha, given)) > 2
     if in_words and (found := _likeliest(Company("", "", given), embedder.embed([given])[0] if usable else None)):
         return found
-    raise InputError(f"No industry fits {given!r}. Give --industry a NAICS code such as 336111, or a few words.")
+    raise InputError(
+        f"No industry fits {given!r}. Give {spell('industry')} a NAICS code such as 336111, or a few words."
+    )
 
 
 def _likeliest(company: Company, vector: Array | None) -> list[int]:

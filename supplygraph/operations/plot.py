@@ -11,26 +11,30 @@ import numpy as np
 from supplygraph.analysis.layout import layout
 from supplygraph.analysis.plotted import Comparison, Descriptions, Map, Plotted, RouteMap, ScoreSample
 from supplygraph.domain.relations import Relation
-from supplygraph.domain.settings import ScorerOptions, many
+from supplygraph.domain.settings import Settings
 from supplygraph.evaluation.holdout import hold_out
 from supplygraph.evaluation.metrics import reliability
 from supplygraph.graph import inferred
+from supplygraph.graph.database import Database
 from supplygraph.operations.evaluate import evaluate
-from supplygraph.operations.recommend import Subject, recommend
+from supplygraph.operations.recommend.lists import recommend
+from supplygraph.operations.requests.inference import EvaluateRequest, RecommendRequest
+from supplygraph.operations.requests.results import PlotRequest
 from supplygraph.scoring.arrays import Array, blocks
 from supplygraph.scoring.lir import Lir
 from supplygraph.scoring.registry import BASELINES, SCORERS, scorer_named
-from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties, chosen_settings
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
 log = logging.getLogger(__name__)
 
-_OF_SCORERS = {"scorer", "l1", "l2", "inverses", "sources", "where", "where_edge", "signal_columns", "ignore_columns"}
+_OF_SCORERS = {"scorer", "l1", "l2", "inverses", "sources", "where", "where_edge", "signal_column", "ignore_column"}
 _HEEDS = {
     "map": {"relation", "colour", "where", "sources", "where_edge"},
     "routes": {"relation", "top", "min_confidence", *_OF_SCORERS},
@@ -41,44 +45,29 @@ _HEEDS = {
 _LIKELY_SHOWN, _COMPANIES_SCORED = 3, 3000
 
 
-def plotted(
-    session: Session,
-    kind: str,
-    company: str | None,
-    relation: Relation,
-    colour: str | None,
-    scorers: Sequence[str],
-    choices: ScorerOptions,
-) -> Plotted:
-    if kind not in _HEEDS:
-        raise InputError(f"Unknown plot {kind!r}. Choose from {', '.join(_HEEDS)}.")
-    if (kind == "routes") != (company is not None):
-        raise InputError("`plot routes` needs a COMPANY, and the other plots take none.")
-    session.populated()
-    choices = choices._replace(scorer=scorers[0] if scorers else None)
-    _report_unheeded(kind, {*choices.given(), *["colour"] * bool(colour)}, relation, scorers)
-    choices = choices._replace(relations=relation)
-    if company is not None:
-        return _routes(session, company, relation, choices)
-    if kind == "map":
-        return _map(session, relation, colour, choices)
-    if kind == "scores":
-        return _scores(session, relation, choices)
+def plot(session: Session, request: PlotRequest, context: Context) -> Plotted:
+    database, kind, scorers = session.populated(), request.kind, request.scorer
+    if unheeded := sorted(request.given().keys() - _HEEDS[kind] - {"kind", "company", "out"}):
+        log.warning("%s has no effect on `plot %s`.", some(map(spell, unheeded), 12), kind)
+    if kind in ("routes", "scores") and len(scorers) > 1:
+        log.warning("`plot %s` shows one scorer, so not %s. `plot scorers` compares them.", kind, some(scorers[1:]))
     if kind == "scorers":
         left_out = [] if scorers else [name for name in SCORERS if _needs_partners(name)]
         compared = scorers or [name for name in SCORERS if name not in left_out]
-        return Comparison(evaluate(session, _protocol(compared), compared, 0, choices), BASELINES, left_out)
-    allowed, every = passing(session, many(choices.where)), Snapshot.of(session).catalogue.companies
-    return Descriptions(list(compress(every, allowed)), int((~allowed).sum()))
-
-
-def _report_unheeded(kind: str, given: set[str], relation: Relation, scorers: Sequence[str]) -> None:
-    given |= set() if relation is Relation.CUSTOMERS else {"relation"}
-    if unheeded := sorted(given - _HEEDS[kind]):
-        options = (f"--{name if name == 'inverses' else name.removesuffix('s')}".replace("_", "-") for name in unheeded)
-        log.warning("%s has no effect on `plot %s`.", some(options, 12), kind)
-    if kind in ("routes", "scores") and len(scorers) > 1:
-        log.warning("`plot %s` shows one --scorer, so not %s. `plot scorers` compares them.", kind, some(scorers[1:]))
+        changed = {"protocol": _protocol(compared), "scorer": compared, "top": None, "min_confidence": None}
+        return Comparison(evaluate(session, EvaluateRequest.of(vars(request) | changed), context), BASELINES, left_out)
+    scorer, snapshot = next(iter(scorers), None), Snapshot.of(session)
+    if kind == "routes":
+        inferences = recommend(session, RecommendRequest.of(vars(request) | {"scorer": scorer}), context)
+        if not inferences:
+            raise InputError(f"There are no routes to draw, as none can be offered. Try another {spell('relation')}.")
+        return RouteMap(snapshot.catalogue.companies, _places(snapshot), inferences)
+    if kind == "scores":
+        return _scores(database, snapshot, chosen_settings(database, request.settings(scorer)))
+    allowed = passing(database, snapshot, request.where or ())
+    if kind == "map":
+        return _map(database, snapshot, chosen_settings(database, request.settings(scorer)), allowed, request.colour)
+    return Descriptions(list(compress(snapshot.catalogue.companies, allowed)), int((~allowed).sum()))
 
 
 def _needs_partners(scorer: str) -> bool:
@@ -92,48 +81,41 @@ def _protocol(scorers: Sequence[str]) -> str:
     return "warm"
 
 
-def _map(session: Session, relation: Relation, colour: str | None, choices: ScorerOptions) -> Map:
-    database = session.graph()
+def _map(database: Database, snapshot: Snapshot, settings: Settings, allowed: Array, colour: str | None) -> Map:
     check_company_properties(database, [colour] if colour else [])
-    task = Snapshot.of(session).task(relation, chosen_settings(database, choices))
+    task = snapshot.task(settings.relations[0], settings)
     row_of = task.catalogue.row_of
-    known = {own: np.stack(task.labels.claims(own).nonzero(), axis=1) for own in Relation}
+    known = {relation: np.stack(task.labels.claims(relation).nonzero(), axis=1) for relation in Relation}
     likely = {
-        own: [
+        relation: [
             (row_of[edge.source], row_of[edge.target], edge.confidence)
-            for edge in sorted(inferred.read_all(database, own, max_rank=_LIKELY_SHOWN), key=lambda edge: edge.rank)
+            for edge in sorted(
+                inferred.read_all(database, relation, max_rank=_LIKELY_SHOWN), key=lambda edge: edge.rank
+            )
             if edge.source in row_of and edge.target in row_of
         ]
-        for own in Relation
+        for relation in Relation
     }
-    allowed = passing(session, many(choices.where))
-    return Map(task.catalogue.companies, _places(session), allowed, known, likely, relation, colour)
+    return Map(task.catalogue.companies, _places(snapshot), allowed, known, likely, task.relation, colour)
 
 
-def _routes(session: Session, company: str, relation: Relation, choices: ScorerOptions) -> RouteMap:
-    inferences = recommend(session, Subject.find(session, company, None, cold=False), (), choices)
-    if not inferences:
-        raise InputError(f"There are no routes to draw, as no {relation} can be offered. Try another --relation.")
-    return RouteMap(Snapshot.of(session).catalogue.companies, _places(session), inferences)
-
-
-def _places(session: Session) -> Array:
-    catalogue = Snapshot.of(session).catalogue
+def _places(snapshot: Snapshot) -> Array:
+    catalogue = snapshot.catalogue
     if not (held := catalogue.cache.get("layout", catalogue.version)):
         catalogue.cache.put("layout", catalogue.version, held := {"places": layout(catalogue.vectors)})
     return held["places"]
 
 
-def _scores(session: Session, relation: Relation, choices: ScorerOptions) -> ScoreSample:
-    settings = chosen_settings(session.graph(), choices)
-    task, protocol = Snapshot.of(session).task(relation, settings), _protocol([settings.scorer])
+def _scores(database: Database, snapshot: Snapshot, settings: Settings) -> ScoreSample:
+    (relation,) = settings.relations
+    task, protocol = snapshot.task(relation, settings), _protocol([settings.scorer])
     outcome = hold_out(scorer_named(settings.scorer), task, warm=protocol == "warm")
     if outcome is None:
         raise InputError(
-            f"There are no known {relation} to check scores against. Load some, or try another --relation."
+            f"There are no known {relation} to check scores against. Load some, or try another {spell('relation')}."
         )
     _, (confidence, truth, raw) = outcome.pairs()
-    inferrer, size = whole_inferrer(session, relation, settings), len(task.catalogue)
+    inferrer, size = fitted_inferrer(database, snapshot, relation, settings), len(task.catalogue)
     rows, offered = np.sort(np.random.default_rng(0).permutation(size)[:_COMPANIES_SCORED]), []
     for block in blocks(rows, inferrer.ranker.block_size):
         pairs = inferrer.offers(task.catalogue.queries(block), settings.top)[1]

@@ -7,16 +7,26 @@ from typing import Any
 
 from supplygraph.domain.days import last_day
 from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Rows
 from supplygraph.graph import companies
 from supplygraph.graph.queries import library_queries, library_query, run_read_only
 from supplygraph.operations import advice
+from supplygraph.operations.requests.results import QueryRequest
 from supplygraph.session.session import Session
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 
 _COMPANY_PARAMETERS = ("company", "other", "supplier")
 
 
-def listing() -> list[dict[str, Any]]:
+def query(session: Session, request: QueryRequest, context: Context) -> Rows[dict[str, Any]]:
+    given = request.params or {}
+    if request.cypher is not None:
+        return Rows(run_read_only(session.connect(), request.cypher, given, request.timeout))
+    return Rows(_run_named(session, request.name, given, request.timeout) if request.name else _listing())
+
+
+def _listing() -> list[dict[str, Any]]:
     return [
         {
             "name": query.name,
@@ -29,7 +39,7 @@ def listing() -> list[dict[str, Any]]:
     ]
 
 
-def run_named(session: Session, name: str, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _run_named(session: Session, name: str, given: Mapping[str, Any], seconds: float) -> list[dict[str, Any]]:
     query = library_query(name)
     if unknown := given.keys() - query.parameters.keys():
         raise InputError(
@@ -40,21 +50,17 @@ def run_named(session: Session, name: str, given: Mapping[str, Any]) -> list[dic
     for key, value in parameters.items():
         default = query.parameters[key]
         if value is None:
-            raise InputError(f"{name} needs --param {key}=…")
+            raise InputError(f"{name} needs the parameter {key}. Give it with {spell('params')}.")
         if key in _COMPANY_PARAMETERS:
             parameters[key] = companies.find(database, str(value)).id
         elif key == "relation":
             parameters[key] = Relation.parse(str(value)).value
         elif key == "date" and value != default:
-            parameters[key] = str(last_day("--param date", value))
+            parameters[key] = str(last_day("params", value))
         else:
             try:
                 parameters[key] = type(default)(value)
             except (ValueError, TypeError, OverflowError) as error:
-                raise InputError(f"--param {key} needs a number such as {default}, not {value!r}.") from error
+                raise InputError(f"The parameter {key} needs a number such as {default}, not {value!r}.") from error
     advice.warn_of_stored_threshold(database, parameters.get("min_confidence", 0))
-    return run_read_only(database, query.text, parameters)
-
-
-def run_cypher(session: Session, text: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return run_read_only(session.connect(), text, parameters)
+    return run_read_only(database, query.text, parameters, seconds)

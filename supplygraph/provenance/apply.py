@@ -1,4 +1,4 @@
-"""Taking back what some sources stated, and putting in what they state now. Only items in memory change."""
+"""Adding what sources state now, and removing what they no longer state. Only items in memory change."""
 
 from __future__ import annotations
 
@@ -14,53 +14,55 @@ from supplygraph.graph.sources import Source
 from supplygraph.loaders.resolve.resolver import Statements
 from supplygraph.provenance.files import FileNames
 from supplygraph.provenance.graph_state import GraphState
-from supplygraph.provenance.item import Item, same
+from supplygraph.provenance.item import TrackedItem, same
 from supplygraph.provenance.records import EXPORTED, Statement
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
 
 
 @dataclass(frozen=True)
-class Manner:
+class ApplyOptions:
     replaced: Collection[str] = ()
-    """The sources that now state nothing else."""
+    """These sources state nothing from now on but what is being applied."""
     keep_existing: bool = False
     overwrite_edits: bool = False
     refresh: bool = False
-    """Whether a statement that is only repeated keeps its place behind those of later loads."""
+    """In a refresh of attached nodes, a statement that is only repeated stays behind those of later loads."""
     unloaded: str | None = None
-    """In a refresh, the source that is going."""
+    """In a refresh, this is the attached source that is being unloaded."""
 
 
 @dataclass
 class Applied:
     sources: dict[str, Source] = field(default_factory=dict)
-    """Those that state anything, as they are to be saved."""
+    """These are the sources that state anything, as they are to be saved."""
     unstated: set[str] = field(default_factory=set)
-    """Companies that no source states any longer."""
+    """These are the ids of the companies that no source states any longer."""
     counts: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
 
     @property
     def takes_most(self) -> bool:
+        """Say whether over half of the companies, or of the edges, of the replaced sources are withdrawn."""
         return any(
             self.counts[f"{kind}_withdrawn"] * 2 > self.counts[f"{kind}_before"] for kind in ("companies", "edges")
         )
 
 
-def apply(state: GraphState, stated: Statements, manner: Manner) -> Applied:
-    return _Application(state, stated, manner).run()
+def apply(state: GraphState, stated: Statements, options: ApplyOptions) -> Applied:
+    return _Application(state, stated, options).run()
 
 
 class _Application:
-    def __init__(self, state: GraphState, stated: Statements, manner: Manner) -> None:
-        self.state, self.stated, self.manner, self.out = state, stated, manner, Applied()
+    def __init__(self, state: GraphState, stated: Statements, options: ApplyOptions) -> None:
+        self.state, self.stated, self.options, self.out = state, stated, options, Applied()
         self.into, self.files = state.merged_into, FileNames(state, stated)
-        self.new: dict[Item, list[tuple[Statement, bool]]] = defaultdict(list)
+        self.new: dict[TrackedItem, list[tuple[Statement, bool]]] = defaultdict(list)
 
     def run(self) -> Applied:
         self._gather()
-        withdrawing = self._withdraw() if self.manner.replaced else {}
-        if not self.manner.keep_existing and not self.manner.refresh:
+        withdrawing = self._withdraw() if self.options.replaced else {}
+        if not self.options.keep_existing and not self.options.refresh:
             self._drop_old_dealings()
         for item, statements in self.new.items():
             for statement, exported in statements:
@@ -74,48 +76,50 @@ class _Application:
                 item.keep(values)
                 self.out.unstated.add(item.key[0])
         self._report_edits()
-        for name in {statement.source for own in self.new.values() for statement, _ in own} - {KEPT}:
+        for name in {statement.source for new in self.new.values() for statement, _ in new} - {KEPT}:
             before = self.state.sources.get(name, Source())
-            kept = {} if name in self.manner.replaced else before.files
+            kept = {} if name in self.options.replaced else before.files
             self.out.sources[name] = replace(before, files=kept | self.files.paths[name])
         self.out.warnings += self.files.warnings
         return self.out
 
     def _gather(self) -> None:
-        for (_, source, id_), said in sorted(self.stated.companies.items(), key=lambda own: own[0][0].place):
+        """Turn what was read into statements, each on the item that holds its ids after any merges."""
+        for (_, source, id_), said in sorted(self.stated.companies.items(), key=lambda entry: entry[0][0].place):
             item = self.state.company(self.into.get(id_, id_))
-            if not item.existed and not item.record.called and said.called != id_:
-                item.record.called = said.called
-            self.new[item].append((Statement(source, said.values, under=(id_,) * (id_ in self.into)), said.exported))
+            if not item.existed and not item.record.initial_name and said.called != id_:
+                item.record.initial_name = said.called
+            statement = Statement(source, said.values, original_ids=(id_,) if id_ in self.into else ())
+            self.new[item].append((statement, said.exported))
         for (_, _, source, key), edge in self.stated.edges.items():
             statement, home = Statement(source, edge.values), self._home(key)
             if edge.dealings:
                 statement.file = EXPORTED if edge.table.exported else self.files.name(source, edge.table)
                 statement.dealings, statement.total_in = tuple(edge.dealings), edge.table.total_in
-            statement.under = () if home == key else key[:2]
+            statement.original_ids = () if home == key else key[:2]
             self.new[self.state.edge(home)].append((statement, edge.table.exported))
 
     def _home(self, key: EdgeKey) -> EdgeKey:
         return self.into.get(key[0], key[0]), self.into.get(key[1], key[1]), key[2]
 
-    def _withdraw(self) -> dict[Item, tuple[set[str], dict[str, object]]]:
-        """Returns each item that was looked at, with the replaced sources that it had, and a company's values."""
-        state, replaced = self.state, set(self.manner.replaced)
+    def _withdraw(self) -> dict[TrackedItem, tuple[set[str], dict[str, object]]]:
+        """Remove the replaced sources' statements. Return for each item which of them it had, and its old values."""
+        state, replaced = self.state, set(self.options.replaced)
         named = {(source, end) for _, _, source, key in self.stated.edges for end in key[:2]}
-        stating = {id_: held.sources for id_, held in state.companies.items() if held.sources is not None}
+        stating = {id_: stored.sources for id_, stored in state.companies.items() if stored.sources is not None}
         items = [state.company(id_) for id_, sources in stating.items() if not sources or replaced & {*sources}]
         items += [state.edge(key) for key, sources in state.edge_keys() if sources is None or replaced & {*sources}]
-        found, asked_about = {}, {self.manner.unloaded} if self.manner.unloaded else replaced
+        found, asked_about = {}, {self.options.unloaded} if self.options.unloaded else replaced
         for item in items:
 
-            def spared(old: Statement, item: Item = item) -> bool:
-                # A company that `--unknown create` made is stated for as long as its source's edges name it.
-                bare = item.is_company and not old.values and (old.source, *(old.under or item.key)) in named
-                return (bare and not self.manner.refresh) or (
-                    self.manner.refresh and (old, False) in self.new.get(item, ())
+            def spared(old: Statement, item: TrackedItem = item) -> bool:
+                # A company that was made only for an edge is stated for as long as its source's edges name it.
+                bare = item.is_company and not old.values and (old.source, *(old.original_ids or item.key)) in named
+                return (bare and not self.options.refresh) or (
+                    self.options.refresh and (old, False) in self.new.get(item, ())
                 )
 
-            found[item] = asked_about & {*(item.had or ())}, item.stated() if item.is_company else {}
+            found[item] = asked_about & {*(item.old_sources or ())}, item.stated() if item.is_company else {}
             item.withdraw(replaced, spared)
         return found
 
@@ -129,35 +133,36 @@ class _Application:
         if emptied:
             self.out.warnings.append(
                 f"Took the old amounts and dates from {count(emptied, 'edge')} that the file no longer lists. "
-                "To remove such edges, give --source and --replace."
+                f"To remove such edges, give {spell('source')} and {spell('replace', True)}."
             )
 
-    def _state(self, item: Item, statement: Statement, *, exported: bool) -> None:
-        if self.manner.refresh and statement in item.record.statements:
+    def _state(self, item: TrackedItem, statement: Statement, *, exported: bool) -> None:
+        if self.options.refresh and statement in item.record.statements:
             return
         if exported and item.existed and statement.source in (*(item.sources() or ()), KEPT):
             # An export shows every source's values and the user's own, so only what was typed over them is news.
-            values = {name: v for name, v in statement.values.items() if not same(v, item.held.get(name))}
+            values = {name: v for name, v in statement.values.items() if not same(v, item.properties.get(name))}
             if not values:
                 return
-            statement = Statement(statement.source, values, under=statement.under)
-        item.state(statement, keep_existing=self.manner.keep_existing, overwrite_edits=self.manner.overwrite_edits)
+            statement = Statement(statement.source, values, original_ids=statement.original_ids)
+        item.state(statement, keep_existing=self.options.keep_existing, overwrite_edits=self.options.overwrite_edits)
 
     def _report_edits(self) -> None:
+        """Warn of the values that a file states but that do not show, because the user has edited them."""
         standing: Counter[str] = Counter()
         for item, statements in self.new.items():
-            if item.edited and not self.manner.keep_existing:
+            if item.edited and not self.options.keep_existing:
                 wanted = item.stated()
                 given = {
                     n
                     for s, _ in statements
-                    for n in (*s.values, *((s.total_in, *DEALING_PROPERTIES) * bool(s.dealings)))
+                    for n in (*s.values, *((s.total_in, *DEALING_PROPERTIES) if s.dealings else ()))
                 }
                 clashing = (given & item.edited.keys() & wanted.keys()) - {ALIASES}
-                standing.update(name for name in clashing if not same(wanted[name], item.held.get(name)))
-        if standing and not self.manner.refresh:
+                standing.update(name for name in clashing if not same(wanted[name], item.properties.get(name)))
+        if standing and not self.options.refresh:
             listed = some((f"{name} ({number:,})" for name, number in sorted(standing.items())), 10)
             self.out.warnings.append(
                 f"Kept {count(standing.total(), 'value')} that you set or removed in Cypher, where a file says "
-                f"otherwise: {listed}. To take the file's, give --overwrite-edits."
+                f"otherwise: {listed}. To take the file's, give {spell('overwrite_edits', True)}."
             )

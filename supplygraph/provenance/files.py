@@ -17,7 +17,7 @@ class FileNames:
     """A file goes by its name. But `2024/spend.csv` and `2025/spend.csv`, which share no day's payment, are two."""
 
     def __init__(self, state: GraphState, stated: Statements) -> None:
-        self._holdings, self._stated = state, stated
+        self._state, self._stated = state, stated
         self._names: dict[tuple[str, Origin], str] = {}
         self.paths: dict[str, dict[str, str]] = defaultdict(dict)
         """For each source, where the files of this load are, by name."""
@@ -34,14 +34,14 @@ class FileNames:
         """For each source, how the names begin of the files or sheets that are loaded again."""
         again: dict[str, dict[str, None]] = defaultdict(dict)
         for table in (table for table in self._stated.tables if not table.exported):
-            for source in {source for row in table.rows for source in row.sources} & self._holdings.sources.keys():
-                if self._holdings.sources[source].files:
+            for source in {source for row in table.rows for source in row.sources} & self._state.sources.keys():
+                if self._state.sources[source].files:
                     name = self.name(source, table)
                     again[source][name if table.origin.one_sheet else name.partition(_PART)[0] + _PART] = None
         return {source: tuple(names) for source, names in again.items()}
 
     def _choose(self, source: str, origin: Origin) -> str:
-        before = self._holdings.sources[source].files if source in self._holdings.sources else {}
+        before = self._state.sources[source].files if source in self._state.sources else {}
         for name, path in (before | self.paths[source]).items():
             if path == origin.path:
                 return name
@@ -61,15 +61,15 @@ class FileNames:
         return f"{origin.name}/{origin.path}" if taken else origin.name
 
     def _dated(self, source: str, origin: Origin) -> Iterator[tuple[tuple[str, str, str], Dealing]]:
-        into = self._holdings.merged_into
-        for (own, _, stating, (a, b, kind)), said in self._stated.edges.items():
-            if own is origin and stating == source:
+        into = self._state.merged_into
+        for (file, _, stating, (a, b, kind)), said in self._stated.edges.items():
+            if file is origin and stating == source:
                 yield from (((into.get(a, a), into.get(b, b), kind), d) for d in said.dealings if d.day)
 
     def _held(
         self, source: str, name: str, pairs: set[tuple[str, str, str]]
     ) -> set[tuple[tuple[str, str, str], Dealing]]:
-        statements = ((key, s) for key in pairs for s in self._holdings.edge(key).record.statements)
+        statements = ((key, s) for key in pairs for s in self._state.edge(key).record.statements)
         return {
             (key, d)
             for key, s in statements

@@ -9,36 +9,37 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from supplygraph.domain.relations import KEPT, MANUAL
-from supplygraph.graph.records import Held
+from supplygraph.graph.records import StoredItem
 from supplygraph.graph.sources import Source
-from supplygraph.provenance.records import Record, Statement
+from supplygraph.provenance.records import ItemRecord, Statement
 
 
-def company_record(held: Held, sources: Mapping[str, Source]) -> Record | None:
-    if held.sources is None:
+def company_record(stored: StoredItem, sources: Mapping[str, Source]) -> ItemRecord | None:
+    if stored.sources is None:
         return None
-    own = dict(held.properties)
-    name, description = own.pop("name", ""), own.get("description")
-    if not held.sources:
-        return Record([Statement(KEPT, own)], called=str(name))
-    statements = _credited(held, sources, side=0)
-    if MANUAL in held.sources and description is None:
-        return Record(statements, by_hand=True)
+    values = dict(stored.properties)
+    name, description = values.pop("name", ""), values.get("description")
+    if not stored.sources:
+        return ItemRecord([Statement(KEPT, values)], initial_name=str(name))
+    statements = _credited(stored, sources, side=0)
+    if MANUAL in stored.sources and description is None:
+        return ItemRecord(statements, made_in_cypher=True)
     # Descriptions were not listed, and stayed for as long as any of the company's sources did.
-    statements = [Statement(MANUAL)] * (MANUAL in held.sources) + statements
+    if MANUAL in stored.sources:
+        statements.insert(0, Statement(MANUAL))
     for statement in statements if description else ():
         statement.values["description"] = description
-    return Record(statements, called=str(name))
+    return ItemRecord(statements, initial_name=str(name))
 
 
-def edge_record(held: Held, sources: Mapping[str, Source]) -> Record | None:
-    statements = _credited(held, sources, side=1)
-    return Record(statements) if statements else None
+def edge_record(stored: StoredItem, sources: Mapping[str, Source]) -> ItemRecord | None:
+    statements = _credited(stored, sources, side=1)
+    return ItemRecord(statements) if statements else None
 
 
-def _credited(held: Held, sources: Mapping[str, Source], side: int) -> list[Statement]:
-    statements = [Statement(name) for name in held.sources or () if name in sources and name != MANUAL]
-    for name, value in held.properties.items():
+def _credited(stored: StoredItem, sources: Mapping[str, Source], side: int) -> list[Statement]:
+    statements = [Statement(name) for name in stored.sources or () if name in sources and name != MANUAL]
+    for name, value in stored.properties.items():
         listing = [statement for statement in statements if name in sources[statement.source].listed[side]]
         if listing:
             listing[-1].values[name] = value

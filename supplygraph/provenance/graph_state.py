@@ -1,4 +1,4 @@
-"""The graph as a job that changes its sources sees it. Nothing here writes."""
+"""The companies, known edges and records of the graph, as a job that changes its sources reads them."""
 
 from __future__ import annotations
 
@@ -10,103 +10,112 @@ from supplygraph.domain.relations import KNOWN_TYPES, REVIEW
 from supplygraph.domain.values import Company, KnownEdge, Verdict
 from supplygraph.graph import merges, records, schema, sources
 from supplygraph.graph.database import Database, native
-from supplygraph.graph.records import EdgeKey, Held, Stored
+from supplygraph.graph.records import EdgeKey, StoredItem
 from supplygraph.provenance import format_1
-from supplygraph.provenance.item import Item
-from supplygraph.provenance.records import Record
+from supplygraph.provenance.item import TrackedItem
+from supplygraph.provenance.records import ItemRecord
+from supplygraph.provenance.serialization import CompanyRecords
 
 
 @dataclass
 class GraphState:
-    companies: dict[str, Held] = field(default_factory=dict)
-    edges: dict[EdgeKey, Held] = field(default_factory=dict)
-    stored: dict[str, Stored] = field(default_factory=dict)
+    """The graph as it was read. `company` and `edge` open an item, and only opened items can change."""
+
+    companies: dict[str, StoredItem] = field(default_factory=dict)
+    edges: dict[EdgeKey, StoredItem] = field(default_factory=dict)
+    stored: dict[str, CompanyRecords] = field(default_factory=dict)
     sources: dict[str, sources.Source] = field(default_factory=dict)
     merges: dict[str, merges.Merge] = field(default_factory=dict)
     lapsed_merges: list[str] = field(default_factory=list)
-    """Those whose company has gone since."""
+    """These merges can no longer be undone, as the company that they went into is gone."""
     old_format: bool = False
-    opened_companies: dict[str, Item] = field(default_factory=dict)
-    opened_edges: dict[EdgeKey, Item] = field(default_factory=dict)
-    elements: dict[str, str] = field(default_factory=dict)
-    """For each company that is about to be made of one of the user's nodes, that node."""
+    opened_companies: dict[str, TrackedItem] = field(default_factory=dict)
+    opened_edges: dict[EdgeKey, TrackedItem] = field(default_factory=dict)
+    user_nodes: dict[str, dict[str, object]] = field(default_factory=dict)
+    """For each company that `attach` is about to make of a user's node, this identifies the node."""
 
     @classmethod
     def read(cls, database: Database, *, edges: bool = True) -> GraphState:
-        held = cls(
-            companies=records.held_companies(database),
-            edges=records.held_edges(database) if edges else {},
-            stored=records.read_all(database, edges=edges),
+        state = cls(
+            companies=records.stored_companies(database),
+            edges=records.stored_edges(database) if edges else {},
+            stored={id_: CompanyRecords(*texts) for id_, *texts in records.read_texts(database, edges=edges)},
             sources=sources.read_all(database),
             old_format=schema.needs_migration(database),
         )
         journal = merges.read_all(database)
         for id_, holder in holders({id_: merge.into for id_, merge in journal.items()}).items():
-            present = holder in held.companies and id_ not in held.companies
-            if present and any(former.under == (id_,) for former in held.company(holder).record.formers):
-                held.merges[id_] = journal[id_]
+            present = holder in state.companies and id_ not in state.companies
+            if present and any(moved.original_ids == (id_,) for moved in state.company(holder).record.merged_edits):
+                state.merges[id_] = journal[id_]
             else:
-                held.lapsed_merges.append(id_)
-        held.opened_companies.clear()
-        return held
+                state.lapsed_merges.append(id_)
+        state.opened_companies.clear()
+        return state
 
     @property
     def merged_into(self) -> dict[str, str]:
         return holders({id_: merge.into for id_, merge in self.merges.items()})
 
-    def company(self, id_: str) -> Item:
+    def company(self, id_: str) -> TrackedItem:
         if id_ not in self.opened_companies:
             self.opened_companies[id_] = self._item((id_,), self.companies.get(id_), self.company_record(id_))
         return self.opened_companies[id_]
 
-    def edge(self, key: EdgeKey) -> Item:
+    def edge(self, key: EdgeKey) -> TrackedItem:
         if key not in self.opened_edges:
             self.opened_edges[key] = self._item(key[:2], self.edges.get(key), self.edge_record(key))
         return self.opened_edges[key]
 
-    def company_record(self, id_: str) -> Record | None:
+    def company_record(self, id_: str) -> ItemRecord | None:
         record = self.stored[id_].company() if id_ in self.stored else None
         if record is None and self.old_format and id_ in self.companies:
             return format_1.company_record(self.companies[id_], self.sources)
         return record
 
-    def edge_record(self, key: EdgeKey) -> Record | None:
+    def edge_record(self, key: EdgeKey) -> ItemRecord | None:
         record = self.stored[key[0]].edge(key) if key[0] in self.stored else None
         if record is None and self.old_format and key in self.edges:
             return format_1.edge_record(self.edges[key], self.sources)
         return record
 
     def edge_keys(self) -> Iterator[tuple[EdgeKey, tuple[str, ...] | None]]:
-        """Every edge with its sources; and, with None, each place where a merged pair's statements may wait."""
+        """Yield every edge with its sources, and with None each place where statements may lie dormant."""
         waiting = {(holder, holder, kind) for holder in self.merged_into.values() for kind in KNOWN_TYPES}
-        yield from ((key, held.sources or ()) for key, held in self.edges.items() if key not in waiting)
+        yield from ((key, stored.sources or ()) for key, stored in self.edges.items() if key not in waiting)
         yield from ((key, None) for key in sorted(waiting))
 
     def named(self) -> dict[str, Company]:
-        """What it takes to tell which company a row means. One that was merged is still there, under its old names."""
+        """Return the companies that a row may mean. One that was merged is still there, under its old names."""
         found, into = {}, self.merged_into
         theirs = {name for id_, merge in self.merges.items() for name in (id_, *merge.names)}
-        for id_, (own, stating, _) in self.companies.items():
-            aliases = {ALIASES: [a for a in listed(own[ALIASES]) if a not in theirs]} if ALIASES in own else {}
-            found[id_] = Company(id_, str(own.get("name", id_)), str(own.get("description", "")), aliases, stating)
+        for id_, (values, stating, _) in self.companies.items():
+            aliases = {ALIASES: [a for a in listed(values[ALIASES]) if a not in theirs]} if ALIASES in values else {}
+            found[id_] = Company(
+                id_, str(values.get("name", id_)), str(values.get("description", "")), aliases, stating
+            )
         for id_, (_, (name, *others), _) in self.merges.items():
             found[id_] = Company(id_, name, "", {ALIASES: others}, found[into[id_]].sources)
         return found
 
     def verdicts(self) -> list[Verdict]:
-        judged = ((key, held) for key, held in self.edges.items() if REVIEW in (held.sources or ()))
+        judged = ((key, stored) for key, stored in self.edges.items() if REVIEW in (stored.sources or ()))
         edges = (
-            KnownEdge(*key, (REVIEW,), {k: native(v) for k, v in held.bookkeeping.items()}) for key, held in judged
+            KnownEdge(*key, (REVIEW,), {k: native(v) for k, v in stored.bookkeeping.items()}) for key, stored in judged
         )
         return list(filter(None, map(Verdict.of_edge, edges)))
 
     @staticmethod
-    def _item(key: tuple[str, ...], held: Held | None, record: Record | None) -> Item:
-        return Item(key, held.properties, held.sources, record) if held else Item(key, None, None, record)
+    def _item(key: tuple[str, ...], stored: StoredItem | None, record: ItemRecord | None) -> TrackedItem:
+        return (
+            TrackedItem(key, stored.properties, stored.sources, record)
+            if stored
+            else TrackedItem(key, None, None, record)
+        )
 
 
 def holders(into: Mapping[str, str]) -> dict[str, str]:
-    """For each merged id, the company at the end of its chain of merges."""
+    """Map each merged id to the company at the end of its chain of merges."""
     found = {}
     for id_ in into:
         holder, seen = id_, set()

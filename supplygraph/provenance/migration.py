@@ -1,42 +1,32 @@
-"""Taking the lease, and bringing an older graph up to this version's format before anything else is written."""
+"""Bringing a graph of an older format up to this version's."""
 
 from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from supplygraph.graph import records, schema
-from supplygraph.graph.database import Database
-from supplygraph.graph.lease import Writer, writing
+from supplygraph.graph.lease import Writer
 from supplygraph.provenance.graph_state import GraphState
-from supplygraph.provenance.records import Record
+from supplygraph.provenance.records import ItemRecord
+from supplygraph.provenance.serialization import CompanyRecords, to_text
 
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def changing(database: Database, job: str) -> Iterator[Writer]:
-    with writing(database, job) as writer:
-        if schema.needs_migration(database):
-            _migrate(writer)
-        yield writer
-
-
-def _migrate(writer: Writer) -> None:
-    """It only adds records, so after a kill it adds the rest. The format rises first, to keep older versions out."""
+def migrate(writer: Writer) -> None:
+    """Write the missing records. After a kill it writes the rest. The format rises first, to keep old versions out."""
     log.warning("Bringing this graph up to format %d, which earlier versions of supplygraph refuse.", schema.FORMAT)
     schema.begin_migration(writer)
     state = GraphState.read(writer.database)
-    leaving: dict[str, dict[records.EdgeKey, Record | None]] = defaultdict(dict)
+    leaving: dict[str, dict[records.EdgeKey, ItemRecord | None]] = defaultdict(dict)
     for key in state.edges:
         leaving[key[0]][key] = state.edge_record(key)
     rows = [
         {
             "id": id_,
-            "company": records.text_of(state.company_record(id_)),
-            "edges": records.Stored().edges_with(leaving[id_]),
+            "company": to_text(state.company_record(id_)),
+            "edges": CompanyRecords().edges_text_with(leaving[id_]),
         }
         for id_ in state.companies.keys() - state.stored.keys()
     ]

@@ -1,4 +1,4 @@
-"""Which source stated which value, for one company or known edge, and what shows of it."""
+"""The record of one company or known edge, and the properties that follow from it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ EXPORTED = "export"
 """The file of dealings that came back in an export. They may well be those of one of the source's real files."""
 
 Key = tuple[str, ...]
-"""A company's id, or an edge's two ids."""
+"""An item's key is a company's id, or an edge's two ids."""
 
 
 @dataclass(slots=True)
@@ -27,50 +27,51 @@ class Statement:
     dealings: tuple[Dealing, ...] = ()
     total_in: str = ""
     """The file's own name for its amounts."""
-    under: Key = ()
-    """The ids that it was stated under, where a merge has moved it."""
+    original_ids: Key = ()
+    """If a merge has moved the statement, these are the ids that it was made about. `unmerge` moves it back by them."""
 
 
 @dataclass(slots=True)
-class Former:
-    """The user's part in an item that a merge has moved, for `unmerge` to give back."""
+class UserEdits:
+    """What the user had done to an item that a merge removed. It is kept so that `unmerge` can give it back."""
 
-    under: Key
+    original_ids: Key
     sources: tuple[str, ...] = ()
-    """Those that the user gave it."""
-    order: tuple[str, ...] = ()
-    """All of them, as they stood."""
+    """These are the sources that the user added in Cypher."""
+    source_order: tuple[str, ...] = ()
+    """These are all the item's sources, in the order in which it listed them."""
     edits: dict[str, Any] = field(default_factory=dict)
-    """None stands for a property that was removed."""
+    """These are the edited values. None stands for a property that was removed."""
     written: dict[str, Any] = field(default_factory=dict)
-    called: str = ""
-    by_hand: bool = False
+    initial_name: str = ""
+    made_in_cypher: bool = False
     name: str = ""
 
 
 @dataclass(slots=True)
-class Record:
+class ItemRecord:
     statements: list[Statement] = field(default_factory=list)
-    """The latest last."""
+    """The latest statement comes last."""
     written: dict[str, Any] = field(default_factory=dict)
-    """For a property that the user has edited, what was last written to it, if that is not what is stated now."""
-    called: str = ""
-    """The name that a company came with, which shows while no source states one beside its id."""
-    by_hand: bool = False
-    """Whether it was made in Cypher."""
-    borrowed: tuple[str, ...] = ()
-    """On a node of the user's own, what `attach` gave it: `sources`, and perhaps the `label` and an `id`."""
-    formers: list[Former] = field(default_factory=list)
+    """If the user has edited a property and its stated value has changed since, this has the value last written."""
+    initial_name: str = ""
+    """This is the name that a company came with. It shows while no source states another."""
+    made_in_cypher: bool = False
+    added_by_attach: tuple[str, ...] = ()
+    """On a user's node, this lists what `attach` added: `sources`, and perhaps the `label` and an `id`."""
+    merged_edits: list[UserEdits] = field(default_factory=list)
 
     def values(self) -> dict[str, Any]:
-        """Each property's latest value. Those that a merge brought count only where there is no other."""
-        if len(self.statements) == 1 and not self.formers and not self.statements[0].dealings:
+        """Return each property's latest value. A value that a merge brought counts only where there is no other."""
+        if len(self.statements) == 1 and not self.merged_edits and not self.statements[0].dealings:
             return dict(self.statements[0].values)
         shown: dict[str, Any] = {}
-        for former in self.formers:
-            shown |= _latest([s for s in self.statements if s.under == former.under]) | former.edits
-        formerly = {former.under for former in self.formers}
-        shown |= _latest(sorted((s for s in self.statements if s.under not in formerly), key=lambda s: not s.under))
+        for moved in self.merged_edits:
+            shown |= _latest([s for s in self.statements if s.original_ids == moved.original_ids]) | moved.edits
+        formerly = {moved.original_ids for moved in self.merged_edits}
+        shown |= _latest(
+            sorted((s for s in self.statements if s.original_ids not in formerly), key=lambda s: not s.original_ids)
+        )
         if any(statement.dealings for statement in self.statements):
             shown |= _of_dealings(self)
         return {name: value for name, value in shown.items() if value is not None}
@@ -79,16 +80,17 @@ class Record:
         return [[file.dealings for file in files] for files in _ledgers(self.statements)]
 
     def company_values(self, id_: str) -> dict[str, Any]:
+        """Return the values of a company, which always has a name and collects the aliases of all its statements."""
         values = self.values()
-        names = [s.values["name"] for s in self.statements if "name" in s.values and not s.under]
+        names = [s.values["name"] for s in self.statements if "name" in s.values and not s.original_ids]
         values.pop("name", None)
-        if names or not self.by_hand:
-            values["name"] = names[-1] if names else self.called or id_
-        if not self.by_hand:
+        if names or not self.made_in_cypher:
+            values["name"] = names[-1] if names else self.initial_name or id_
+        if not self.made_in_cypher:
             values.setdefault("description", "")
         aliases = [alias for s in self.statements for alias in listed(s.values.get(ALIASES))]
-        for former in self.formers:
-            aliases += [*former.under, former.name, *listed(former.edits.get(ALIASES))]
+        for moved in self.merged_edits:
+            aliases += [*moved.original_ids, moved.name, *listed(moved.edits.get(ALIASES))]
         if aliases := sorted(set(aliases) - {"", id_}):
             values[ALIASES] = aliases
         return values
@@ -125,10 +127,10 @@ def _ledgers(statements: list[Statement]) -> list[list[Statement]]:
     return list(sources.values())
 
 
-def _of_dealings(record: Record) -> dict[str, Any]:
+def _of_dealings(record: ItemRecord) -> dict[str, Any]:
     shown: dict[str, Any] = {}
     for files in _ledgers(record.statements):
         for name in {file.total_in for file in files} - {""}:
-            own = total(dealing.amount for file in files if file.total_in == name for dealing in file.dealings)
-            shown |= {} if own is None else {name: own}
+            amount = total(dealing.amount for file in files if file.total_in == name for dealing in file.dealings)
+            shown |= {} if amount is None else {name: amount}
     return shown | summarise(record.dealings())

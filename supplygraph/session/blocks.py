@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
+from supplygraph.support.context import spell
 from supplygraph.support.errors import SetupError
 
 Shared = TypeVar("Shared")
@@ -19,7 +20,7 @@ class BlockMap(Protocol):
     def __call__(
         self, function: Callable[[Shared, Block], Result], shared: Shared, blocks: Iterable[Block]
     ) -> Iterator[Result]:
-        """`function(shared, block)` for each block, in order."""
+        """Yield `function(shared, block)` for each block, in order."""
 
 
 def map_here(function: Callable[[Shared, Block], Result], shared: Shared, blocks: Iterable[Block]) -> Iterator[Result]:
@@ -34,12 +35,14 @@ def block_map(scheduler: str | None) -> Iterator[BlockMap]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise SetupError("--scheduler needs Dask. In the checkout, run: pip install '.[cluster]'") from error
+        raise SetupError(f"{spell('scheduler')} needs Dask. In the checkout, run: pip install '.[cluster]'") from error
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
         client.wait_for_workers(1, timeout=30)
     except (OSError, ValueError) as error:
-        raise SetupError(f"No Dask scheduler with a worker answers at {scheduler}. Check --scheduler.") from error
+        raise SetupError(
+            f"No Dask scheduler with a worker answers at {scheduler}. Check {spell('scheduler')}."
+        ) from error
 
     def map_on_cluster(
         function: Callable[[Shared, Block], Result], shared: Shared, blocks: Iterable[Block]

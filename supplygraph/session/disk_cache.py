@@ -56,7 +56,7 @@ class DiskCache(ArrayCache):
                 draft.unlink()
 
     def _path(self, name: str) -> Path:
-        """A name may hold a user's column."""
+        """Return the file of an entry, whose name may hold a user's column and so cannot be used as it is."""
         return self.folder / f"{re.sub('[^a-z]+', '-', name)[:40]}-{stable_hash(name):x}.zip"
 
     def _sweep(self) -> None:
@@ -72,7 +72,7 @@ def _stamp(version: object) -> bytes:
 
 @cache
 def _code() -> int:
-    """Another release, or an edited checkout, may work the same things out differently."""
+    """Return a hash of the source, since another release or an edited checkout may work things out differently."""
     package = Path(__file__).parents[1]
     files = sorted([*package.glob("*/**/*.py"), *package.glob("*/data/*.npz")])
     return stable_hash(b"".join(file.read_bytes() for file in files))

@@ -15,7 +15,7 @@ from supplygraph.graph import bookkeeping, companies, schema, vectors
 from supplygraph.graph.lease import Writer
 from supplygraph.session.blocks import BlockMap, map_here
 from supplygraph.session.session import Session
-from supplygraph.support.context import progress
+from supplygraph.support.context import progress, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count
 
@@ -29,10 +29,10 @@ class Embedder:
     """An encoder's identity, and the way to run it."""
 
     id: EncoderId
-    own: OwnEncoder | None = None
+    custom: OwnEncoder | None = None
 
     def embed(self, texts: list[str]) -> Vectors:
-        return self.own.encode(texts) if self.own else embed_block(self.id, texts)
+        return self.custom.encode(texts) if self.custom else embed_block(self.id, texts)
 
     def blocks(
         self, wanted: Sequence[Company], map_blocks: BlockMap = map_here
@@ -43,7 +43,7 @@ class Embedder:
         blocks = [wanted[start : start + _TEXTS_PER_BLOCK] for start in range(0, len(wanted), _TEXTS_PER_BLOCK)]
         texts = ([company.description for company in block] for block in blocks)
         # The caller's own encoder may hold a device or a connection, so it stays in this process.
-        results = map(self.own.encode, texts) if self.own else map_blocks(embed_block, self.id, texts)
+        results = map(self.custom.encode, texts) if self.custom else map_blocks(embed_block, self.id, texts)
         with progress("Embedding", len(wanted), "descriptions") as advance:
             for block, found in zip(blocks, results, strict=True):
                 yield block, found
@@ -52,7 +52,7 @@ class Embedder:
     def refresh(
         self, writer: Writer, every: Sequence[Company], map_blocks: BlockMap = map_here, *, only_clear: bool = False
     ) -> int:
-        """Embed the descriptions that are new or changed, saving as it goes. Returns how many."""
+        """Embed the descriptions that are new or changed, saving as it goes. Return how many there were."""
         vectors.clear(writer, [c.id for c in every if c.embedding_of is not None and not c.description])
         wanted = stale(every, self.id)
         if only_clear:
@@ -65,26 +65,26 @@ class Embedder:
 
 
 def graph_embedder(session: Session, stored: EncoderId | None) -> Embedder:
-    """The encoder that the graph has, or will get. The caller's own must make the vectors that are there."""
-    own = session.encoder
-    if not own:
+    """Return the encoder that the graph has, or will get. The caller's own must make the vectors that are there."""
+    custom = session.encoder
+    if not custom:
         return Embedder(stored or DEFAULT_ENCODER)
-    if stored and not session.kept("encoder agrees", lambda: _agrees(session, own, stored)):
+    if stored and not session.kept("encoder agrees", lambda _: _agrees(session, custom, stored)):
         raise InputError(
             f"This graph's vectors are from {stored.name}, and the encoder given to connect() makes others. "
             "To embed every company again with it, call load(re_embed=True)."
         )
-    return Embedder(stored or own.id, own)
+    return Embedder(stored or custom.id, custom)
 
 
-def _agrees(session: Session, own: OwnEncoder, stored: EncoderId) -> bool:
-    """A name says little about an object, so it is tried on a short description that has a vector."""
+def _agrees(session: Session, custom: OwnEncoder, stored: EncoderId) -> bool:
+    """Try the caller's encoder on a short description that has a vector, since a name says little about an object."""
     database = session.connect()
     probes = [c for c in companies.briefest(database) if c.embedding_of == stored.stamp(c.description)]
-    if own.id.dimensions != stored.dimensions or not probes:
-        return own.id.dimensions == stored.dimensions
+    if custom.id.dimensions != stored.dimensions or not probes:
+        return custom.id.dimensions == stored.dimensions
     (held,) = vectors.read(database, [probes[0].id], stored.dimensions)
-    return bool(own.encode([probes[0].description])[0] @ held >= _SAME_VECTOR)
+    return bool(custom.encode([probes[0].description])[0] @ held >= _SAME_VECTOR)
 
 
 def choose_embedder(
@@ -96,7 +96,7 @@ def choose_embedder(
     *,
     re_embed: bool,
 ) -> Embedder:
-    """The encoder for a load. `dimensions` is that of ready-made vectors, whose model need not be runnable."""
+    """Return the encoder for a load. `dimensions` is that of ready-made vectors, whose model need not run."""
     if session.encoder and (model or prompt):
         raise InputError("This connection has its own encoder, so give no model or prompt.")
     if session.encoder:
@@ -105,8 +105,9 @@ def choose_embedder(
         chosen = Embedder(_named(stored, model, prompt, dimensions, re_embed=re_embed))
     if dimensions and dimensions != chosen.id.dimensions:
         raise InputError(
-            f"--vectors holds vectors of length {dimensions}, and {chosen.id.name} makes {chosen.id.dimensions}. "
-            "Name their model with --model" + (", and add --re-embed." if stored else ".")
+            f"{spell('vectors')} holds vectors of length {dimensions}, and {chosen.id.name} makes "
+            f"{chosen.id.dimensions}. Name their model with {spell('model')}"
+            + (f", and add {spell('re_embed', True)}." if stored else ".")
         )
     return chosen
 
@@ -117,10 +118,10 @@ def _named(
     name = full_name(model) if model else (stored or DEFAULT_ENCODER).name
     if stored and not re_embed:
         if name != stored.name or prompt not in (None, stored.prompt):
-            other = f"--model {name}" + ("" if prompt is None else f" --prompt {prompt!r}")
+            other = spell("model", name) + ("" if prompt is None else f" {spell('prompt', prompt)}")
             raise InputError(
                 f"This graph's vectors are from {stored.name}, and cannot be compared with those of {other}. "
-                f"To embed every company again, run: supplygraph load --re-embed {other}"
+                f"To embed every company again, run `load` with {spell('re_embed', True)} {other}"
             )
         return stored
     if name in BUILT_IN:
@@ -133,7 +134,7 @@ def _named(
 
 
 def switch_encoder(writer: Writer, every: Sequence[Company], encoder: EncoderId) -> None:
-    """Old vectors go first, so that however this ends, those of two encoders never stand side by side."""
+    """Clear the old vectors and then save the encoder, so that those of two encoders never stand side by side."""
     if embedded := [company.id for company in every if company.embedding_of is not None]:
         schema.drop_vector_index(writer.database)
         vectors.clear(writer, embedded)

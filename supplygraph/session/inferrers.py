@@ -8,36 +8,38 @@ import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
+from supplygraph.graph import bookkeeping
+from supplygraph.graph.database import Database
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import scorer_named
 from supplygraph.session.models import Refit, choose_model
-from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.hashing import stable_hash
 
 
-def whole_inferrer(session: Session, relation: Relation, settings: Settings, hidden: str | None = None) -> Inferrer:
-    def make() -> Inferrer:
-        snapshot, scorer = Snapshot.of(session), scorer_named(settings.scorer)
-        model = _model(session, scorer.fitted_for(relation, settings.inverses), settings, hidden)
-        settled = None if hidden else snapshot.labels.settled(relation)
-        return Inferrer(scorer, snapshot.task(relation, settings, hidden=hidden), model, settled)
+def fitted_inferrer(
+    database: Database, snapshot: Snapshot, relation: Relation, settings: Settings, hidden: str | None = None
+) -> Inferrer:
+    """Return an inferrer for one relation. `hidden` is a company whose known edges it must not see or learn from."""
+    scorer, task = scorer_named(settings.scorer), partial(snapshot.task, settings=settings, hidden=hidden)
+    fitted = scorer.fitted_for(relation, settings.inverses)
+    if hidden:  # one company's view is not worth keeping
+        return Inferrer(scorer, task(relation), choose_model(database, fitted, settings, task, Refit.COLD), None)
+    # An `expand` may store a new model without replacing the snapshot.
+    stored = stable_hash(bookkeeping.model(database, fitted, settings) or b"")
 
-    # One company's view is not worth keeping.
-    return make() if hidden else session.kept(("inferrer", relation, settings.model_key, settings.where), make)
+    def model() -> Model:
+        cache = snapshot.catalogue.cache
+        name, version = f"model of {settings.scorer} for {fitted}", (snapshot.version, settings.model_key, stored)
+        if cached := cache.get(name, version):
+            return Model.from_bytes(cached["archive"].tobytes())
+        chosen = choose_model(database, fitted, settings, task, Refit.IF_OUTGROWN)
+        cache.put(name, version, {"archive": np.frombuffer(chosen.to_bytes(), np.uint8)})
+        return chosen
 
+    def inferrer() -> Inferrer:
+        shared = snapshot.inferrers.get((fitted, settings.model_key), model, stored)
+        return Inferrer(scorer, task(relation), shared, snapshot.labels.settled(relation))
 
-def _model(session: Session, relation: Relation, settings: Settings, hidden: str | None) -> Model:
-    def chosen(refit: Refit) -> Model:
-        task = partial(Snapshot.of(session).task, settings=settings, hidden=hidden)
-        return choose_model(session.graph(), relation, settings, task, refit)
-
-    def cached() -> Model:
-        name, version = f"model of {settings.scorer} for {relation}", (session.state, settings.model_key)
-        if held := session.cache.get(name, version):
-            return Model.from_bytes(held["archive"].tobytes())
-        model = chosen(Refit.IF_OUTGROWN)
-        session.cache.put(name, version, {"archive": np.frombuffer(model.to_bytes(), np.uint8)})
-        return model
-
-    return chosen(Refit.COLD) if hidden else session.kept(("model", relation, settings.model_key), cached)
+    return snapshot.inferrers.get((relation, settings.model_key, settings.where), inferrer, stored)

@@ -25,7 +25,7 @@ class Refit(Enum):
     IF_OUTGROWN = auto()
     ALWAYS = auto()
     COLD = auto()
-    """For a company whose edges are hidden, as the stored model has learnt from them."""
+    """This is for a company whose edges are hidden, since the stored model has learnt from them."""
 
 
 def choose_model(
@@ -36,7 +36,7 @@ def choose_model(
     refit: Refit,
     writer: Writer | None = None,
 ) -> Model:
-    """With a `writer`, a new fit is stored."""
+    """Return the stored model, or fit a new one as `refit` says. With a `writer`, a new one is stored."""
     scorer = scorer_named(settings.scorer)
     relation = scorer.fitted_for(relation, settings.inverses)
     if refit is Refit.COLD:

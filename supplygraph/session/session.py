@@ -1,19 +1,25 @@
-"""The database that jobs work on: the local server, or one given by its address."""
+"""The connection to one graph, which any number of threads may share."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from supplygraph.domain.places import Address, default_home
 from supplygraph.embedding.own import OwnEncoder
 from supplygraph.graph import companies, own_graph, schema
 from supplygraph.graph.database import Database, Driver
+from supplygraph.graph.lease import Writer, writing
+from supplygraph.graph.version import content_version
 from supplygraph.local_neo4j.local import LocalServer
+from supplygraph.support.context import Context, check_cancelled, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.hashing import stable_hash
+from supplygraph.support.memo import Memo
 from supplygraph.support.wording import some
 
 if TYPE_CHECKING:
@@ -35,9 +41,10 @@ class Session:
         self.server = LocalServer(home or default_home())
         self.remote, self.driver, self.encoder = address, driver, encoder
         self._database: Database | None = None
-        self._kept: dict[Hashable, Any] = {}
-        self.state: Hashable = None
-        """The database's, when `kept` last looked."""
+        self._connecting, self._turn_to_write = threading.RLock(), threading.Lock()
+        self._calls: list[Context] = []
+        self._close_when_idle = False
+        self._memo = Memo(4)
 
     @property
     def where(self) -> str:
@@ -58,33 +65,32 @@ class Session:
 
     def local(self, command: str) -> LocalServer:
         if self.remote:
-            raise InputError(
-                f"`{command}` is for the local server, not {self.where}. Drop --uri or NEO4J_URI, or give --home."
-            )
+            raise InputError(f"`{command}` is for the local server, not {self.where}. Give {spell('home')} instead.")
         return self.server
 
     def connect(self, *, create: bool = False) -> Database:
-        """The connection, whatever the database holds. The local server is started if need be."""
+        """Return the connection, whatever the database holds. The local server is started if need be."""
         if not self.exists and not create:
             raise InputError(f"There is no graph in {self.where} yet. {_FIRST_STEP}")
-        if self._database and not self.remote and not self.server.process():
-            self.close()
-        if self._database is None:
-            if not self.remote:
-                self.server.start()
-            self._database = Database(self.remote or self.server.address, self.driver)
-            schema.server_version(self._database)
-        return self._database
+        with self._connecting:
+            if self._database and not self.remote and not self.server.process():
+                self.disconnect()
+            if self._database is None:
+                if not self.remote:
+                    self.server.start()
+                self._database = Database(self.remote or self.server.address, self.driver)
+                schema.server_version(self._database)
+            return self._database
 
     def graph(self) -> Database:
-        """The connection to a graph that has been set up."""
+        """Return the connection to a graph that has been set up."""
         database = self.connect()
         if not schema.check(database):
             raise InputError(f"The graph in {self.where} has no companies. {self._first_step()}")
         return database
 
     def populated(self) -> Database:
-        """The connection to a graph that has companies."""
+        """Return the connection to a graph that has companies."""
         database = self.graph()
         self.need_companies()
         return database
@@ -98,27 +104,63 @@ class Session:
         labels = own_graph.labels(self.connect())
         return _OWN_NODES.format(some(labels)) if labels else _FIRST_STEP
 
-    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gave, for as long as nobody has changed the database."""
-        state = self.connect().state()
-        if state != self.state:
-            self._kept, self.state = {}, state
-        kept = self._kept
-        if key not in kept:
-            kept[key] = make()
-        value: T = kept[key]
-        return value
+    def kept(self, key: str, make: Callable[[Hashable], T]) -> T:
+        """Return what `make` gave for the present version of the graph's content, which it is passed."""
+        # The version dates from before the reading, so if anything changes meanwhile, nobody asks for it again.
+        version = content_version(self.connect())
+        return self._memo.get(key, lambda: make(version), version)
+
+    @contextmanager
+    def writing(self, job: str) -> Iterator[Writer]:
+        """Wait for this session's other writers, take the lease, and migrate the graph if it is of an older format."""
+        from supplygraph.provenance.migration import migrate  # which a plain query need not wait for
+
+        while not self._turn_to_write.acquire(timeout=0.1):
+            check_cancelled()
+        try:
+            with writing(self.connect(), job) as writer:
+                if schema.needs_migration(writer.database):
+                    migrate(writer)
+                yield writer
+        finally:
+            self._turn_to_write.release()
+
+    @contextmanager
+    def call(self, context: Context) -> Iterator[None]:
+        """Mark a call as under way, so that it can be cancelled and its connection stays open."""
+        with self._connecting:
+            self._calls.append(context)
+        try:
+            yield
+        finally:
+            with self._connecting:
+                self._calls.remove(context)
+                if self._close_when_idle:
+                    self.close()
+
+    def cancel(self) -> None:
+        for context in list(self._calls):
+            context.cancelled.set()
 
     def close(self) -> None:
-        if self._database:
-            self._database.close()
-        self._database, self._kept, self.state = None, {}, None
+        """Disconnect as soon as no call is under way."""
+        with self._connecting:
+            self._close_when_idle = bool(self._calls)
+            if not self._calls:
+                self.disconnect()
+
+    def disconnect(self) -> None:
+        with self._connecting:
+            if self._database:
+                self._database.close()
+            self._database = None
+            self._memo.clear()
 
 
 def chosen_address(
     home: Path | None, uri: str | None, username: str | None, password: str | None, database: str | None
 ) -> Address | None:
-    """None for the local server. What is given outranks the environment, so `--home` is obeyed beside NEO4J_URI."""
+    """Return the address to use, or None for the local server. What is given outranks the environment."""
     uri = uri or (None if home else os.environ.get("NEO4J_URI"))
     if not uri:
         return None

@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from supplygraph.domain.conditions import Condition
-from supplygraph.domain.settings import ScorerOptions, Settings, many
+from supplygraph.domain.settings import Settings, many
 from supplygraph.graph import bookkeeping, companies, known, schema
 from supplygraph.graph import sources as source_nodes
 from supplygraph.graph.database import Database
 from supplygraph.matching.likeness import nearest_names
 from supplygraph.scoring.registry import scorer_named
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
 log = logging.getLogger(__name__)
 
 
-def chosen_settings(database: Database, choices: ScorerOptions) -> Settings:
-    """A name that nothing has would just match nothing, so it is refused."""
-    given = choices.given()
+def chosen_settings(database: Database, given: Mapping[str, Any]) -> Settings:
+    """Return the saved settings with the `given` ones in their place. A name that nothing has is refused."""
     saved = {key: value for key, value in bookkeeping.saved_settings(database).items() if key not in given}
     _check_saved(database, saved)
     for key, (_, check) in _FILTERS.items():
         check(database, many(given.get(key)))
     check_company_properties(database, many(given.get("ignore_columns")))
-    settings = Settings.of(saved | given)
+    settings = Settings.from_stored({**saved, **given})
     if not scorer_named(settings.scorer).reads_columns and given.keys() & {"signal_columns", "ignore_columns"}:
-        log.warning("%s reads no columns, so --signal-column and --ignore-column have no effect.", settings.scorer)
+        options = spell("signal_column"), spell("ignore_column")
+        log.warning("%s reads no columns, so %s and %s have no effect.", settings.scorer, *options)
     return settings
 
 
@@ -47,8 +48,8 @@ def _check_saved(database: Database, saved: dict[str, Any]) -> None:
             check(database, many(saved.get(key)))
         except InputError as error:
             raise InputError(
-                f"The graph's saved setting {option} {some(saved[key], between=f' {option} ')} no longer fits. "
-                f"{error} To clear it, run: supplygraph expand {option} '' --save"
+                f"The graph's saved setting {some((spell(option, text) for text in saved[key]), between=' ')} no "
+                f"longer fits. {error} To clear it, run `expand` with {spell(option, '')} {spell('save', True)}"
             ) from error
 
 
@@ -85,8 +86,8 @@ def _check_properties(
 
 
 _FILTERS = {
-    "sources": ("--source", _check_sources),
-    "where": ("--where", _check_where),
-    "where_edge": ("--where-edge", check_where_edge),
-    "signal_columns": ("--signal-column", check_company_properties),
+    "sources": ("sources", _check_sources),
+    "where": ("where", _check_where),
+    "where_edge": ("where_edge", check_where_edge),
+    "signal_columns": ("signal_column", check_company_properties),
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
-from supplygraph.domain.values import Company, KnownEdge, standing
+from supplygraph.domain.values import Company, KnownEdge, not_overruled
 from supplygraph.graph import bookkeeping, companies, known, vectors
 from supplygraph.graph.database import Database
 from supplygraph.scoring.array_cache import ArrayCache
@@ -20,11 +20,14 @@ from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import Labels
 from supplygraph.session import packing
 from supplygraph.session.session import Session
+from supplygraph.support.memo import Memo
+
+_INFERRERS_KEPT = 12
 
 
 @dataclass(frozen=True)
 class Contents:
-    """All but the vectors, which are most of the reading and not always needed."""
+    """The companies and known edges without the vectors, which are most of the reading and not always needed."""
 
     database: Database
     companies: list[Company]
@@ -37,7 +40,7 @@ class Contents:
         return cls(database, companies.read_all(database), known.read_all(database), encoder)
 
     def snapshot(self, cache: ArrayCache, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
-        """`unsaved` vectors stand in for the stored ones of their companies."""
+        """Read the vectors too. `unsaved` vectors stand in for the stored ones of their companies."""
         row_of = {company.id: row for row, company in enumerate(self.companies)}
         ids, names = list(row_of), [company.name for company in self.companies]
         found = self._vectors(cache, ids)
@@ -47,62 +50,73 @@ class Contents:
         return Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, cache), self.edges)
 
     def _vectors(self, cache: ArrayCache, ids: list[str]) -> Array:
-        """Only those are read whose mark is not that of the cached one."""
-        database, dimensions, held = self.database, self.encoder.dimensions, cache.get("catalogue", None)
-        if not held or held["vectors"].shape[1] != dimensions or (marks := vectors.marks(database, dimensions)) is None:
+        """Return the vectors, reading only those whose fingerprints differ from the cached ones."""
+        database, dimensions, cached = self.database, self.encoder.dimensions, cache.get("catalogue", None)
+        if (
+            not cached
+            or cached["vectors"].shape[1] != dimensions
+            or (fingerprints := vectors.fingerprints(database, dimensions)) is None
+        ):
             return unit(vectors.read(database, ids, dimensions, every=True))
-        row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(held["ids"]))}
+        row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(cached["ids"]))}
         rows = np.array([row_of.get(id_, -1) for id_ in ids], dtype=np.int64)
-        found = np.concatenate([held.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
-        changed = np.flatnonzero(~vectors.bear(found, [marks.get(id_) for id_ in ids]))
+        found = np.concatenate([cached.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
+        changed = np.flatnonzero(~vectors.have_fingerprints(found, [fingerprints.get(id_) for id_ in ids]))
         found[changed] = unit(vectors.read(database, [ids[row] for row in changed], dimensions))
         return found
 
 
 class Snapshot:
     def __init__(self, catalogue: Catalogue, edges: Sequence[KnownEdge], labels: Labels | None = None) -> None:
-        """`labels` come with edges that have been sifted already."""
+        """If `labels` are given, the edges must be exactly those that they were made of."""
         row_of = catalogue.row_of
         if labels is None:  # the edges were read a moment apart from the companies
-            edges = [edge for edge in standing(edges) if edge.source in row_of and edge.target in row_of]
+            edges = [edge for edge in not_overruled(edges) if edge.source in row_of and edge.target in row_of]
         self.catalogue, self.edges, self.labels = catalogue, edges, labels or Labels.of(edges, row_of)
+        self.version: Hashable = None
+        self.inferrers = Memo(_INFERRERS_KEPT)
 
     @classmethod
     def of(cls, session: Session) -> Snapshot:
-        def read() -> Snapshot:
-            # The state dates from before the reading, so if anything changes meanwhile, nobody will ask for it again.
-            state, cache = session.state, session.cache
-            if not (snapshot := cls._shelved(cache, state)):
+        """Return the session's snapshot. An operation takes it once, so that its whole answer is from one moment."""
+
+        def read(version: Hashable) -> Snapshot:
+            cache = session.cache
+            if not (snapshot := cls._from_cache(cache, version)):
                 snapshot = Contents.read(session.graph()).snapshot(cache)
                 snapshot.save_catalogue()
                 labels = {name: np.asarray(column) for name, column in vars(snapshot.labels).items()}
                 catalogue = {"catalogue": np.array(snapshot.catalogue.version)}
-                cache.put("edges", state, packing.pack_edges(snapshot.edges) | labels | catalogue)
+                cache.put("edges", version, packing.pack_edges(snapshot.edges) | labels | catalogue)
+            snapshot.version = version
             return snapshot
 
         return session.kept("snapshot", read)
 
     def save_catalogue(self) -> None:
-        own = self.catalogue
-        texts = {"ids": own.ids, "names": own.names, "encoder": [own.encoder]}
+        catalogue = self.catalogue
+        texts = {"ids": catalogue.ids, "names": catalogue.names, "encoder": [catalogue.encoder]}
         arrays = {name: packing.pack_texts(values) for name, values in texts.items()}
-        arrays |= packing.pack_companies(own.companies) | {"vectors": own.vectors, "checksums": own.checksums}
-        own.cache.put("catalogue", None, arrays)
+        arrays |= packing.pack_companies(catalogue.companies) | {
+            "vectors": catalogue.vectors,
+            "checksums": catalogue.checksums,
+        }
+        catalogue.cache.put("catalogue", None, arrays)
 
     @classmethod
-    def _shelved(cls, cache: ArrayCache, state: object) -> Snapshot | None:
-        if not (edges := cache.get("edges", state)) or not (held := cache.get("catalogue", None)):
+    def _from_cache(cls, cache: ArrayCache, version: object) -> Snapshot | None:
+        if not (edges := cache.get("edges", version)) or not (cached := cache.get("catalogue", None)):
             return None
-        ids, names, (encoder,) = (packing.unpack_texts(held[name]) for name in ("ids", "names", "encoder"))
-        catalogue = Catalogue.ready(packing.unpack_companies(held), ids, names, held["vectors"], encoder, cache)
-        catalogue.checksums = held["checksums"]
+        ids, names, (encoder,) = (packing.unpack_texts(cached[name]) for name in ("ids", "names", "encoder"))
+        catalogue = Catalogue.ready(packing.unpack_companies(cached), ids, names, cached["vectors"], encoder, cache)
+        catalogue.checksums = cached["checksums"]
         if catalogue.version != edges["catalogue"]:
             return None
         columns = (edges[name] for name in ("source", "target", "kind", "origin", "verdict"))
         return cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *columns))
 
     def task(self, relation: Relation, settings: Settings, seed: int = 0, hidden: str | None = None) -> Task:
-        """`hidden` is a company whose edges are left out."""
+        """Return what a scorer needs for one relation. `hidden` is a company whose edges are left out."""
         labels, row_of = self.labels, self.catalogue.row_of
         if settings.sources or settings.where_edge:
             labels = labels.keep(np.array([settings.uses(edge) for edge in self.edges], dtype=bool))
@@ -113,7 +127,7 @@ class Snapshot:
         return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
 
     def allowed(self, settings: Settings) -> Array | None:
-        """Which companies pass `--where`; None if there is no condition."""
+        """Say which companies pass the conditions on targets. Return None if there is no condition."""
 
         def check() -> Array:
             return np.array([settings.allows(company) for company in self.catalogue.companies], dtype=bool)

@@ -15,11 +15,15 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from supplygraph.support.errors import CancelledError
+from supplygraph.support.errors import CancelledError, InputError
 
 Confirm = Callable[[str], bool]
 """A function that is told what is about to be destroyed, and says whether to go ahead."""
+RequireConsent = Callable[[str, str], None]
+"""A function that is given a question and an error message, and returns only if the answer is yes."""
+T = TypeVar("T")
 Advance = Callable[[int], None]
 """A function that is told how many more items are done."""
 ProgressDisplay = Callable[[str, int, str], AbstractContextManager[Advance]]
@@ -44,7 +48,7 @@ def login_name() -> str:
         return f"user {os.getuid()}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Context:
     user: str = field(default_factory=login_name)
     consent: bool | Confirm = False
@@ -80,6 +84,32 @@ def using(context: Context) -> Iterator[None]:
 def spell(name: str, value: object = None) -> str:
     """Name a request's field in a message, perhaps with a value, as the caller would type it."""
     return current().spell(name, value)
+
+
+class _UnansweredError(Exception):
+    """This carries a question, and the error for a "no", out of the code that holds the lease."""
+
+
+def with_consent(attempt: Callable[[RequireConsent], T]) -> T:
+    """Run work that may need consent while it holds the lease, without making other writers wait for the answer.
+
+    The work calls the function that it is given before it writes anything. If the question is new, the work is
+    abandoned, the user is asked, and after a "yes" it is run again from the start.
+    """
+    context, agreed = current(), set[str]()
+
+    def require(question: str, refusal: str) -> None:
+        if context.consent is not True and question not in agreed:
+            raise _UnansweredError(question, refusal)
+
+    while True:
+        try:
+            return attempt(require)
+        except _UnansweredError as unanswered:
+            question, refusal = unanswered.args
+        if not context.confirm(question):
+            raise InputError(refusal)
+        agreed.add(question)
 
 
 def check_cancelled() -> None:

@@ -12,6 +12,12 @@ class InputError(SupplyGraphError):
     """A file, option or query cannot be used."""
 
 
+class UsageError(InputError):
+    """Options are missing, or cannot go together."""
+
+    exit_code = 2
+
+
 class UnknownCompanyError(InputError):
     """An id or name matches no company, or several."""
 

@@ -3,7 +3,7 @@
 The command line, the checks on a request and the command reference are all derived from these declarations.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from types import UnionType
@@ -30,6 +30,8 @@ class Option:
     """Whether it may name a file on this machine. Such a name may be any bytes."""
     choices: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
+    parse: Callable[[Any], Any] | None = None
+    """It turns what a caller gave into the field's value, or into each of them."""
 
     @property
     def types(self) -> tuple[Any, ...]:
@@ -60,17 +62,22 @@ class Options:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """Make one from a caller's values, in which one name may stand for a list and a string for a path."""
-        values = {}
+        values: dict[str, Any] = {}
         for declared in cls.options():
             value: Any = given.get(declared.name)
             if value is None and not declared.required:
                 continue
+            parse = declared.parse or (Path if Path in declared.types else lambda given: given)
             if declared.repeatable:
-                value = (value,) if isinstance(value, str) else tuple(value or ())
-            elif Path in declared.types:
-                value = Path(value)
-            values[declared.name] = value
+                values[declared.name] = tuple(map(parse, (value,) if isinstance(value, str) else value or ()))
+            else:
+                values[declared.name] = parse(value)
         return cls(**values)
+
+    def given(self) -> dict[str, Any]:
+        """Return the options whose values are not their defaults."""
+        values = ((declared, getattr(self, declared.name)) for declared in self.options())
+        return {declared.name: value for declared, value in values if value != declared.default}
 
     def __post_init__(self) -> None:
         for declared in self.options():
@@ -79,7 +86,7 @@ class Options:
 
 
 def _check(declared: Option, value: Any) -> None:
-    if declared.choices and value not in declared.choices:
+    if declared.choices and not declared.parse and value not in declared.choices:
         raise InputError(f"{spell(declared.name)} must be one of {', '.join(declared.choices)}, not {value!r}.")
     if declared.limits and not declared.limits[0] <= value <= declared.limits[1]:
         least, most = declared.limits

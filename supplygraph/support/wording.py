@@ -14,3 +14,8 @@ def count(number: int, noun: str) -> str:
     """Put a number before a noun: `1 company`, `1,200 companies`."""
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def when(condition: object, text: str) -> str:
+    """Return the text if the condition holds, and otherwise nothing."""
+    return text if condition else ""

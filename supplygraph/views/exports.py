@@ -57,7 +57,7 @@ def _is_unjudged_export(path: Path) -> bool:
         (table,) = read_tables(path, ReadOptions())
     except (InputError, ValueError):  # unreadable, or somebody has added a sheet
         return False
-    begins_alike = any(tuple(table.columns[: len(own)]) == own for own in (COMPANY_COLUMNS, EDGE_COLUMNS))
+    begins_alike = any(tuple(table.columns[: len(first)]) == first for first in (COMPANY_COLUMNS, EDGE_COLUMNS))
     is_ours = (begins_alike and exported.is_export(table)) or (begins_alike and not table.rows) or is_matches(table)
     return is_ours and not any(row.cells.get("verdict") for row in table.rows)
 

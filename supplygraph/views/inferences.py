@@ -13,12 +13,13 @@ from rich.tree import Tree
 
 from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.values import Inference, KnownEdge
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count
 from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
 
 if TYPE_CHECKING:
-    from supplygraph.operations.recommend import Explanation
+    from supplygraph.operations.recommend.explanation import Explanation
     from supplygraph.operations.review.questions import Question
 
 
@@ -33,7 +34,7 @@ def meaning(calibration: str, base_rate: float | None) -> str:
 
 def print_lists(inferences: Sequence[Inference]) -> None:
     for relation, group in groupby(inferences, lambda inference: inference.relation):
-        own = list(group)
+        ranked = list(group)
         rows = [
             {
                 "rank": i.rank,
@@ -42,9 +43,9 @@ def print_lists(inferences: Sequence[Inference]) -> None:
                 **(i.properties or {}),
                 "reason": i.reason,
             }
-            for i in own
+            for i in ranked
         ]
-        print_table(rows, title=f"{relation.capitalize()}: {meaning(own[0].calibration, own[0].base_rate)}")
+        print_table(rows, title=f"{relation.capitalize()}: {meaning(ranked[0].calibration, ranked[0].base_rate)}")
         say()
 
 
@@ -89,7 +90,7 @@ def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
         return "It shows what is known of that."
     if any(i.relation is relation and i.confidence in stored for i in explanation.inferences):
         return "It shows the strongest three routes."
-    return f"It shows what the last `expand` stored, at {max(stored)}; `expand --full` brings that up to date."
+    return f"It shows what the last `expand` stored, at {max(stored)}; a full `expand` brings that up to date."
 
 
 def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[str, str], most_routes: int) -> None:
@@ -106,9 +107,11 @@ def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[s
     listed = inference.routes[: most_routes or None]
     for route in listed:
         if route.similar not in voters:
-            own = route.similar == inference.company
+            itself = route.similar == inference.company
             label = (
-                company if own else f"{company} is like {names[route.similar]} ({route.company_similarity:.2f}), which"
+                company
+                if itself
+                else f"{company} is like {names[route.similar]} ({route.company_similarity:.2f}), which"
             )
             voters[route.similar] = routes.add(_text(label))
         onward = (
@@ -117,7 +120,7 @@ def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[s
         step = f"{inference.relation.verb} {names[route.related]}{onward}: strength {route.strength:.2f}"
         voters[route.similar].add(_text(step))
     if weaker := inference.route_count - len(listed):
-        routes.add(_text(f"and {weaker} weaker; --routes 0 shows all", "dim"))
+        routes.add(_text(f"and {weaker} weaker; {spell('routes', 0)} shows all", "dim"))
 
 
 def _said_by(edge: KnownEdge) -> str:

@@ -15,14 +15,17 @@ _ORDER = ("check", "new", "matched")
 
 
 def sheet(matches: Sequence[Match], *, duplicates: bool) -> Sheet:
-    """Each name once, those to check first. A verdict makes an alias, which would not join two duplicates."""
+    """List each name once, those to check first. Duplicates get no verdict column, as an alias would not join them."""
     distinct = (
         matches
         if duplicates
-        else sorted({own.typed: own for own in matches if own.typed}.values(), key=lambda own: _ORDER.index(own.status))
+        else sorted(
+            {match.typed: match for match in matches if match.typed}.values(),
+            key=lambda match: _ORDER.index(match.status),
+        )
     )
     more = ["typed_id"] if duplicates else ["verdict", "name_2", "id_2", "name_3", "id_3"]
-    return Sheet([*MATCH_COLUMNS, *more], [row for own in distinct for row in own.to_rows()])
+    return Sheet([*MATCH_COLUMNS, *more], [row for match in distinct for row in match.to_rows()])
 
 
 def print_matches(matches: Sequence[Match], *, duplicates: bool) -> None:
@@ -38,6 +41,6 @@ def print_matches(matches: Sequence[Match], *, duplicates: bool) -> None:
         [
             {"typed": m.typed, "status": m.status, "name": m.name, "id": m.id, "score": m.score}
             | {"other candidates": "; ".join(c.name for c in m.candidates if c.id != m.id and m.status != "matched")}
-            for m in {own.typed: own for own in matches}.values()
+            for m in {match.typed: match for match in matches}.values()
         ]
     )

@@ -13,7 +13,7 @@ from supplygraph.views.terminal import Rows, print_table, say
 
 if TYPE_CHECKING:
     from supplygraph.operations.demo import DemoResult
-    from supplygraph.operations.load import LoadResult
+    from supplygraph.operations.load.result import LoadResult
 
 _MEASURES = {
     "hits_at_10": "hits@10",
@@ -57,19 +57,19 @@ def print_load(result: LoadResult) -> None:
 
 def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:
     for relation, group in groupby(rows, lambda row: row["relation"]):
-        own = list(group)
-        first = own[0]
+        scorers = list(group)
+        first = scorers[0]
         # Under `paper` both are measured among sampled companies, and only keep their released names in JSON.
         measures = _MEASURES | ({"hits_at_10": "", "mrr": "sampled MRR"} if first["protocol"] == "paper" else {})
         table = [
             {"scorer": row["scorer"], "sampled HR@10 (95%)": _with_interval(row, "sampled_hr_at_10")}
             | {title: row[key] for key, title in measures.items() if title and row.get(key) is not None}
-            for row in own
+            for row in scorers
         ]
         sizes = f"{count(first['queries'], 'company')}, {count(first['positives'], 'positive')}"
         print_table(table, title=f"{relation.capitalize()}, {first['protocol']}, source {first['source']}: {sizes}")
         say()
-        for row in own[: len(set(asked_for)) or 1]:  # the baselines come last
+        for row in scorers[: len(set(asked_for)) or 1]:  # the baselines come last
             if row.get("reliability"):
                 skill = "" if row["brier_skill"] is None else f", Brier skill {row['brier_skill']:.3f}"
                 say(f"{row['scorer']}: {meaning(row['calibration'], row['base_rate'])}.")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
+from supplygraph.support.context import spell
+from supplygraph.support.wording import when
 from supplygraph.views.inferences import meaning
 from supplygraph.views.terminal import print_table, say
 from supplygraph.views.text import percent
@@ -22,18 +24,18 @@ _BASES = {"given": "as given", "column": "judged from its columns", "text": "gue
 
 
 def industry_chosen(result: Needs) -> str:
-    industry, others = result.industry, "; ".join(f"{own.code} {own.name}" for own in result.alternatives)
-    choice = f" If that is wrong, give --industry, such as: {others}." if others else ""
+    industry, others = result.industry, "; ".join(f"{other.code} {other.name}" for other in result.alternatives)
+    choice = f" If that is wrong, give {spell('industry')}, such as: {others}." if others else ""
     return f"Industry: {industry.name} ({industry.code}), {_BASES[industry.basis]}.{choice}"
 
 
 def print_found(found: Sequence[Found]) -> None:
     calibration = found[0].calibration if found else None
     rows = [
-        {"rank": own.rank, "name": own.name}
-        | ({"known": own.known, "confidence": own.confidence} if calibration else {})
-        | {**(own.properties or {}), "quote": own.quote}
-        for own in found
+        {"rank": company.rank, "name": company.name}
+        | ({"known": company.known, "confidence": company.confidence} if calibration else {})
+        | {**(company.properties or {}), "quote": company.quote}
+        for company in found
     ]
     print_table(rows, title=calibration and f"Whether each supplies the buyer today: {meaning(calibration, None)}")
 
@@ -44,9 +46,9 @@ def print_needs(result: Needs) -> None:
     for need in result.needs:
         title = f"{percent(need.share)} of its {'sales' if result.sells else 'purchases'}: {need.name} ({need.code})"
         say(title, "bold")
-        for own in need.companies:
-            said = shorten(own.quote.removeprefix(own.name).lstrip(" ,."), 130, placeholder=" …")
-            say(f"  {own.name}{' (known)' * bool(own.known)}: {said}")
-        say("  No company here seems to be in it.\n" * (not need.companies))
+        for member in need.companies:
+            said = shorten(member.quote.removeprefix(member.name).lstrip(" ,."), 130, placeholder=" …")
+            say(f"  {member.name}{when(member.known, ' (known)')}: {said}")
+        say(when(not need.companies, "  No company here seems to be in it.\n"))
     if not result.needs:
         say("It has no such trade with other industries that is worth listing.")

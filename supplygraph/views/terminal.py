@@ -6,7 +6,7 @@ import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -16,7 +16,6 @@ from rich.text import Text
 from supplygraph.domain.results import Result
 from supplygraph.views.text import printable, shown, to_json, write_csv
 
-T = TypeVar("T", bound=Result)
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -32,7 +31,7 @@ def say(text: str = "", style: str = "") -> None:
 def print_table(
     rows: Rows, columns: Sequence[str] | None = None, title: str | None = None, numbers: Sequence[str] = ()
 ) -> None:
-    """`numbers` are columns of text to be set as numbers are."""
+    """Print rows as a table. `numbers` names columns of text that are to be aligned as numbers."""
     columns = columns or _columns(rows)
     if title:
         say(title, "bold")
@@ -56,7 +55,7 @@ def print_table(
 
 
 def print_rows(rows: Rows, form: str, columns: Sequence[str] | None = None) -> None:
-    """`columns` narrows the table only: JSON and CSV have every field."""
+    """Print rows in a format. `columns` narrows only the table: JSON and CSV have every field."""
     if form == "json":
         _print_json(rows, indent=2)
     elif form == "csv":
@@ -68,7 +67,7 @@ def print_rows(rows: Rows, form: str, columns: Sequence[str] | None = None) -> N
 
 
 def print_record(result: Any, form: str) -> None:
-    """One result, which is a mapping or a dataclass."""
+    """Print one result, which is a mapping or a dataclass."""
     record = result if isinstance(result, Mapping) else asdict(result)
     if form == "json":
         _print_json(record)
@@ -81,11 +80,11 @@ def print_record(result: Any, form: str) -> None:
                 say(f"{key.replace('_', ' '):{width}}  {shown(value)}")
 
 
-def print_result(result: T, form: str, for_people: Callable[[T], None]) -> None:
-    """One result that has a table of its own."""
-    if form == "table":
+def print_result(result: Any, form: str, for_people: Callable[[Any], None] | None = None) -> None:
+    """Print a list of results or a single one. `for_people` prints it in place of the plain table."""
+    if form == "table" and for_people:
         for_people(result)
-    elif form == "csv":
+    elif isinstance(result, Result) and (isinstance(result, list) or form == "csv"):
         print_rows(result.to_rows(), form)
     else:
         print_record(result, form)

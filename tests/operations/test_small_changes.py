@@ -47,7 +47,7 @@ def changes(db, graph, write, ids, spare):
 def test_after_random_changes_99_in_100_edges_are_those_of_a_full_rescoring(
     data, db, graph, write, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("supplygraph.operations.expand.rescoring.SMALL_GRAPH", 0)
+    monkeypatch.setattr("supplygraph.operations.expand.staleness.SMALL_GRAPH", 0)
     whole, generator = network("taiwan"), np.random.default_rng(0)
     *companies, first, second = whole.catalogue.companies
     ids = [company.id for company in companies]

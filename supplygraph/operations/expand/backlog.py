@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -19,7 +20,7 @@ class Backlog:
         self._waiting: deque[Future[Any]] = deque()
 
     def add(self, write: Callable[[], T]) -> Future[T]:
-        """Waits while the backlog is full, and raises what an earlier write raised."""
+        """Queue a write. This waits while the backlog is full, and raises what an earlier write raised."""
         waiting = self._waiting
         while waiting and (waiting[0].done() or len(waiting) >= _MOST_WAITING):
             waiting[0].result()
@@ -31,7 +32,7 @@ class Backlog:
                 before.result()
             return write()
 
-        waiting.append(self._thread.submit(in_turn))
+        waiting.append(self._thread.submit(copy_context().run, in_turn))
         return waiting[-1]
 
     def drain(self) -> None:

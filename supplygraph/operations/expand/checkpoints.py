@@ -11,8 +11,8 @@ from supplygraph.domain.relations import Relation
 from supplygraph.graph import history, inferred
 from supplygraph.graph.lease import Writer
 from supplygraph.operations.claims import claims_now
+from supplygraph.operations.expand.lists import Lists
 from supplygraph.operations.expand.runs import Run
-from supplygraph.operations.expand.written import Lists
 from supplygraph.scoring.arrays import Pairs
 from supplygraph.session.snapshot import Snapshot
 
@@ -29,7 +29,7 @@ class Checkpoints:
             history.add(writer, None, run.started, self._before.to_bytes(), b"")
 
     def add(self, lists: Mapping[Relation, Lists]) -> None:
-        pairs = {relation: Pairs(own.company, own.target, own.confidence) for relation, own in lists.items()}
+        pairs = {relation: Pairs(found.company, found.target, found.confidence) for relation, found in lists.items()}
         claims = claims_now(self._snapshot, self._before, pairs, self._now)
         step_back = self._before.back_from(claims)[0].to_bytes()
         history.add(self._writer, self._run.id, self._run.started, claims.to_bytes(), step_back)

@@ -8,35 +8,26 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from supplygraph.domain.results import Result
-from supplygraph.domain.settings import ScorerOptions
 from supplygraph.graph import bookkeeping, companies, inferred, schema
 from supplygraph.graph.lease import Writer
-from supplygraph.operations.expand import runs
+from supplygraph.operations.expand import runs, staleness
 from supplygraph.operations.expand.checkpoints import Checkpoints
 from supplygraph.operations.expand.likeness import LikenessEdges
-from supplygraph.operations.expand.relation import Manner, Output
+from supplygraph.operations.expand.relation import Output, RunContext
 from supplygraph.operations.expand.rescoring import Rescoring
-from supplygraph.operations.load import refresh_attached
-from supplygraph.provenance.migration import changing
+from supplygraph.operations.load.attach import refresh_attached
+from supplygraph.operations.requests.inference import ExpandRequest
 from supplygraph.session import embed
 from supplygraph.session.blocks import block_map
 from supplygraph.session.models import Refit
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
 from supplygraph.session.snapshot import Contents, Snapshot
+from supplygraph.support.context import Context
 
 log = logging.getLogger(__name__)
 
 _COUNTS = ("created", "updated", "removed", "unchanged", "embedded")
-
-
-@dataclass(frozen=True)
-class ExpandOptions:
-    full: bool = False
-    dry_run: bool = False
-    save: bool = False
-    adopt: bool = False
-    scheduler: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,20 +49,20 @@ class ExpandResult(Result):
     """How many lists were scored; a company has one for each relation."""
 
 
-def expand(session: Session, options: ExpandOptions, choices: ScorerOptions) -> ExpandResult:
+def expand(session: Session, request: ExpandRequest, context: Context) -> ExpandResult:
     database = session.connect()
-    ready = schema.check(database, adopt=options.adopt)
+    ready = schema.check(database, adopt=request.adopt)
     session.need_companies()
-    settings = chosen_settings(database, choices)
-    with block_map(options.scheduler) as map_blocks:
-        job = _Expansion(session, Manner(database, settings, map_blocks, options.full, None, Counter()))
-        if options.dry_run:
+    settings = chosen_settings(database, request.settings(request.scorer))
+    with block_map(request.scheduler) as map_blocks:
+        job = _Expansion(session, RunContext(database, settings, map_blocks, request.full, None, Counter()))
+        if request.dry_run:
             job.rehearse()
             return job.result(None, "dry run")
         if not ready:
             schema.set_up(database)
-        with changing(database, "expand") as writer, runs.recorded(writer, settings) as run:
-            if options.save:
+        with session.writing("expand") as writer, runs.recorded(writer, settings) as run:
+            if request.save:
                 bookkeeping.save_settings(writer, settings)
             try:
                 job.perform(writer, run)
@@ -81,10 +72,10 @@ def expand(session: Session, options: ExpandOptions, choices: ScorerOptions) -> 
 
 
 class _Expansion:
-    def __init__(self, session: Session, manner: Manner) -> None:
-        self.session, self.manner = session, manner
-        self.database, self.settings, self.tally = manner.database, manner.settings, manner.tally
-        self.refit = Refit.ALWAYS if manner.exactly else Refit.IF_OUTGROWN
+    def __init__(self, session: Session, context: RunContext) -> None:
+        self.session, self.context = session, context
+        self.database, self.settings, self.tally = context.database, context.settings, context.tally
+        self.refit = Refit.ALWAYS if context.exactly else Refit.IF_OUTGROWN
         self.rescoring: Rescoring | None = None
 
     def counts(self) -> dict[str, int]:
@@ -101,21 +92,21 @@ class _Expansion:
         contents, embedder = self._read()
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
-        self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.manner.map_blocks)
-        inputs, previous = runs.inputs_digest(contents, self.settings), self._previous(running=True)
-        if previous.get("fingerprint") == runs.fingerprint(database, inputs) and not self.tally["embedded"]:
+        self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.context.map_blocks)
+        inputs, previous = staleness.inputs_digest(contents, self.settings), self._previous(running=True)
+        if previous.get("fingerprint") == staleness.fingerprint(database, inputs) and not self.tally["embedded"]:
             self.tally["unchanged"] = inferred.count(database, self.settings.relations)
             run.results |= {"outcome": runs.IDLE, "lists_of": previous.get("lists_of")}
         else:
             self._rescore(contents.snapshot(self.session.cache), writer, run, previous.get("lists_of"))
             run.results |= {"outcome": runs.DONE, "lists_of": run.id}
-        run.results["fingerprint"] = runs.fingerprint(database, inputs)
+        run.results["fingerprint"] = staleness.fingerprint(database, inputs)
 
     def _rescore(self, snapshot: Snapshot, writer: Writer, run: runs.Run, last_run: str | None) -> None:
         self.rescoring = rescoring = Rescoring(snapshot, self.settings, last_run)
         likeness = LikenessEdges(writer, snapshot.catalogue, rescoring.last)
         checkpoints = Checkpoints(writer, snapshot, run)
-        rescoring.run(self.manner._replace(output=Output(writer, run, likeness)), self.refit)
+        rescoring.run(self.context._replace(output=Output(writer, run, likeness)), self.refit)
         checkpoints.add(rescoring.lists)
         rescoring.remember(run.id, likeness.leave_only_those_of(rescoring.lists))
         snapshot.save_catalogue()
@@ -125,9 +116,9 @@ class _Expansion:
         contents, embedder = self._read()
         stale = embed.stale(contents.companies, embedder.id)
         self.tally["embedded"] = len(stale)
-        snapshot = contents.snapshot(self.session.cache, embedder.blocks(stale, self.manner.map_blocks))
+        snapshot = contents.snapshot(self.session.cache, embedder.blocks(stale, self.context.map_blocks))
         self.rescoring = Rescoring(snapshot, self.settings, self._previous(running=False).get("lists_of"))
-        self.rescoring.run(self.manner, self.refit)
+        self.rescoring.run(self.context, self.refit)
 
     def _previous(self, *, running: bool) -> dict[str, Any]:
         return {} if self.refit is Refit.ALWAYS else runs.previous(self.database, running=running)

@@ -9,7 +9,8 @@ import numpy as np
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import inferred, likeness
 from supplygraph.graph.lease import Writer
-from supplygraph.operations.expand.written import Changes, Lists
+from supplygraph.operations.expand.lists import Lists
+from supplygraph.operations.expand.staleness import InputChanges
 from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.arrays import Array, blocks, distinct, dots
 from supplygraph.scoring.catalogue import Catalogue
@@ -21,7 +22,7 @@ _AT_ONCE = 100_000
 class LikenessEdges:
     """One edge for each pair of companies that some route hops between. A pair is held as one number."""
 
-    def __init__(self, writer: Writer, catalogue: Catalogue, last: tuple[Arrays, Changes] | None) -> None:
+    def __init__(self, writer: Writer, catalogue: Catalogue, last: tuple[Arrays, InputChanges] | None) -> None:
         """`last` has what `leave_only_those_of` returned then, which saves reading them all if it still holds."""
         self._writer, self._catalogue = writer, catalogue
         self._checked = Numbers()
@@ -30,7 +31,7 @@ class LikenessEdges:
         # The pairs in the graph when the run began, in order, and their cosines unless those are known to hold.
         self._held, self._cosines = found
 
-    def _remembered(self, then: Arrays, changes: Changes) -> Array | None:
+    def _remembered(self, then: Arrays, changes: InputChanges) -> Array | None:
         rows = changes.rows[then["hops"]]
         rows = rows[(rows >= 0).all(axis=1)]
         if changes.edited[rows].any() or len(rows) != likeness.count(self._writer.database):
@@ -49,11 +50,11 @@ class LikenessEdges:
         return found["pair"][order], found["cosine"][order]
 
     def need(self, hops: Array) -> None:
-        """Write those that are missing or out of date."""
+        """Write the edges for these hops that are missing or out of date."""
         self._need(self._pairs(hops))
 
     def leave_only_those_of(self, lists: Mapping[Relation, Lists]) -> Arrays:
-        """And those of the stored lists, for a relation that this run leaves alone."""
+        """Delete the edges that no route needs. A relation that is not in `lists` keeps those of its stored routes."""
         pairs = distinct(np.concatenate([self._held[:0], *map(self._pairs, self._hops(lists))]))
         for some in blocks(pairs, _AT_ONCE):
             self._need(some)
@@ -62,8 +63,8 @@ class LikenessEdges:
 
     def _hops(self, lists: Mapping[Relation, Lists]) -> Iterator[Array]:
         for relation in Relation:
-            if own := lists.get(relation):
-                yield from (own.where(edges).hops for edges in blocks(np.arange(len(own.company)), _AT_ONCE))
+            if scored := lists.get(relation):
+                yield from (scored.where(edges).hops for edges in blocks(np.arange(len(scored.company)), _AT_ONCE))
             else:
                 row_of, stored = self._catalogue.row_of, inferred.hops(self._writer.database, relation)
                 hops = [(row_of[a], row_of[b]) for a, b in stored if a in row_of and b in row_of]

@@ -17,8 +17,8 @@ from supplygraph.graph.lease import Writer
 from supplygraph.operations.expand import changes
 from supplygraph.operations.expand.backlog import Backlog
 from supplygraph.operations.expand.likeness import LikenessEdges
+from supplygraph.operations.expand.lists import Lists
 from supplygraph.operations.expand.runs import Run
-from supplygraph.operations.expand.written import Lists
 from supplygraph.scoring.arrays import Array, blocks
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.session.blocks import BlockMap
@@ -33,13 +33,15 @@ class Output(NamedTuple):
     likeness: LikenessEdges
 
 
-class Manner(NamedTuple):
+class RunContext(NamedTuple):
+    """What all the relations of one run share."""
+
     database: Database
     settings: Settings
     map_blocks: BlockMap
     exactly: bool
     output: Output | None
-    """None for a dry run."""
+    """This is None for a dry run."""
     tally: Counter[str]
 
 
@@ -48,30 +50,30 @@ def infer_block(inferrer: Inferrer, rows: Array, *, top: int, min_confidence: fl
 
 
 class RelationRun:
-    def __init__(self, manner: Manner, inferrer: Inferrer, held: Lists | None, backlog: Backlog) -> None:
-        self.manner, self.inferrer, self._backlog = manner, inferrer, backlog
+    def __init__(self, context: RunContext, inferrer: Inferrer, held: Lists | None, backlog: Backlog) -> None:
+        self.context, self.inferrer, self._backlog = context, inferrer, backlog
         self.relation, self.catalogue = inferrer.task.relation, inferrer.task.catalogue
         self._lists = held or Lists.joined([])
         self._saved: list[Future[Lists]] = []
         self.scored = np.zeros(len(self.catalogue), dtype=bool)
-        self._total = inferred.count(manner.database, [self.relation])
-        found = inferred.list_lengths(manner.database, self.relation) if self._total else {}
+        self._total = inferred.count(context.database, [self.relation])
+        found = inferred.list_lengths(context.database, self.relation) if self._total else {}
         self.lengths = np.array([found.get(id_, 0) for id_ in self.catalogue.ids])
-        """Of the lists in the graph, when the run began."""
+        """These are the lengths of the lists in the graph when the run began."""
 
     @property
     def lists(self) -> Lists:
-        """Waits until all that have been scored are written."""
+        """Return the lists, once all that have been scored are written."""
         if self._saved:
-            self._lists, self._saved = Lists.joined([self._lists, *(own.result() for own in self._saved)]), []
+            self._lists, self._saved = Lists.joined([self._lists, *(saved.result() for saved in self._saved)]), []
         return self._lists
 
     def score(self, rows: Array) -> None:
         self._lists = self.lists.where(~np.isin(self.lists.company, rows))
-        settings, inferrer = self.manner.settings, self.inferrer
+        settings, inferrer = self.context.settings, self.inferrer
         parts = list(blocks(rows, min(inferrer.ranker.block_size, max(1, _INFERENCES_PER_BLOCK // settings.top))))
         function = partial(infer_block, top=settings.top, min_confidence=settings.min_confidence)
-        results = self.manner.map_blocks(function, inferrer, parts) if parts else []
+        results = self.context.map_blocks(function, inferrer, parts) if parts else []
         with progress(self.relation.capitalize(), len(rows), "companies") as advance:
             for part, inferences in zip(parts, results, strict=True):
                 self._saved.append(self._backlog.add(partial(self._save, part, inferences)))
@@ -79,30 +81,30 @@ class RelationRun:
         self.scored[rows] = True
 
     def finish(self) -> None:
-        manner = self.manner
+        context = self.context
         self._backlog.drain()
-        manner.tally["unchanged"] += int(self.lengths[~self.scored].sum())
+        context.tally["unchanged"] += int(self.lengths[~self.scored].sum())
         if (strays := self._total - int(self.lengths.sum())) > 0:  # they leave nodes that no longer take part
-            output = manner.output
-            manner.tally["removed"] += inferred.retire_strays(output.writer, self.relation) if output else strays
+            output = context.output
+            context.tally["removed"] += inferred.retire_strays(output.writer, self.relation) if output else strays
 
     def _save(self, rows: Array, inferences: list[Inference]) -> Lists:
-        manner, ids = self.manner, self.catalogue.ids
+        context, ids = self.context, self.catalogue.ids
         lists: dict[str, list[Inference]] = {ids[row]: [] for row in rows}
         for inference in inferences:
             lists[str(inference.company)].append(inference)
         held = [ids[row] for row in rows[self.lengths[rows] > 0]]
-        before = inferred.read_lists(manner.database, self.relation, held) if held else {}
+        before = inferred.read_lists(context.database, self.relation, held) if held else {}
         changed = {}
         for id_, new in lists.items():
-            if changes.differs(old := before.get(id_, []), new, exactly=manner.exactly):
+            if changes.differs(old := before.get(id_, []), new, exactly=context.exactly):
                 changed[id_] = new
-                manner.tally.update(changes.tally(old, new))
+                context.tally.update(changes.tally(old, new))
             else:
-                manner.tally["unchanged"] += len(new)
+                context.tally["unchanged"] += len(new)
         found = Lists.of(inferences, self.catalogue.row_of)
-        if manner.output:
-            writer, run, likeness = manner.output
+        if context.output:
+            writer, run, likeness = context.output
             likeness.need(found.hops)
             inferred.replace_lists(writer, self.relation, changed, before, run.id, int(run.started.timestamp() * 1000))
         return found

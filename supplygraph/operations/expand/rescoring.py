@@ -13,9 +13,9 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.operations import advice
 from supplygraph.operations.expand.backlog import Backlog
-from supplygraph.operations.expand.relation import Manner, RelationRun
-from supplygraph.operations.expand.touched import disagreeing, touched
-from supplygraph.operations.expand.written import Changes, Inputs, Lists
+from supplygraph.operations.expand.lists import Lists
+from supplygraph.operations.expand.relation import RelationRun, RunContext
+from supplygraph.operations.expand.staleness import InputChanges, Inputs, disagreeing, standing_lists, touched
 from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.inference import Inferrer
@@ -24,10 +24,6 @@ from supplygraph.session.models import Model, Refit, choose_model
 from supplygraph.session.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
-
-SMALL_GRAPH = 2000
-"""Up to this many companies all are scored, which takes seconds and leaves no figure behind at all."""
-_SMALL_CHANGE = 0.03
 
 
 class Rescoring:
@@ -41,28 +37,28 @@ class Rescoring:
         self._models: dict[Relation, Model] = {}
         self._inputs = Inputs.of(snapshot.task(settings.relations[0], settings), snapshot.labels)
         then = self.cache.get("last run", (last_run, settings)) if last_run else None
-        self.last: tuple[Arrays, Changes] | None = (then, self._inputs.since(then)) if then else None
+        self.last: tuple[Arrays, InputChanges] | None = (then, self._inputs.since(then)) if then else None
 
-    def run(self, manner: Manner, refit: Refit) -> None:
+    def run(self, context: RunContext, refit: Refit) -> None:
         partly: dict[Relation, RelationRun] = {}
         being_written: RelationRun | None = None
         with closing(Backlog()) as backlog:
             # Competitors are quick to fit and slow to write, so they are written while the next model is fitted.
             for relation in sorted(self.settings.relations, key=lambda relation: not relation.symmetric):
-                inferrer = self._inferrer(relation, manner, refit)
+                inferrer = self._inferrer(relation, context, refit)
                 if being_written:
                     self._finish(being_written)
-                own = RelationRun(manner, inferrer, held := self._held(relation), backlog)
+                part = RelationRun(context, inferrer, held := self._held(relation), backlog)
                 if held and self.last:
-                    own.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], own.lengths)))
-                    partly[relation], being_written = own, None
+                    part.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], part.lengths)))
+                    partly[relation], being_written = part, None
                 else:
-                    being_written = own  # before scoring, so as to let go of the last one's arrays
-                    own.score(np.arange(self.size))
+                    being_written = part  # before scoring, so as to let go of the last one's arrays
+                    part.score(np.arange(self.size))
             if self.settings.inverses is not False:
                 self._reconcile(partly)
-            for own in filter(None, (being_written, *partly.values())):
-                self._finish(own)
+            for part in filter(None, (being_written, *partly.values())):
+                self._finish(part)
 
     def remember(self, run: str, likeness: Arrays) -> None:
         arrays = self._inputs._asdict() | likeness
@@ -74,16 +70,16 @@ class Rescoring:
     def _task(self, relation: Relation) -> Task:
         return replace(self.snapshot.task(relation, self.settings), bulk=True)
 
-    def _inferrer(self, relation: Relation, manner: Manner, refit: Refit) -> Inferrer:
-        model = self._model(relation, manner, refit)
+    def _inferrer(self, relation: Relation, context: RunContext, refit: Refit) -> Inferrer:
+        model = self._model(relation, context, refit)
         self.columns |= set(self.scorer.columns(model.parameters))
         advice.warn_of_threshold(self.settings.min_confidence, [(relation, model.calibrator.kind)])
         return Inferrer(self.scorer, self._task(relation), model, self.snapshot.labels.settled(relation))
 
-    def _model(self, relation: Relation, manner: Manner, refit: Refit) -> Model:
+    def _model(self, relation: Relation, context: RunContext, refit: Refit) -> Model:
         if (fitted := self.scorer.fitted_for(relation, self.settings.inverses)) not in self._models:
-            writer = manner.output.writer if manner.output else None
-            self._models[fitted] = choose_model(manner.database, relation, self.settings, self._task, refit, writer)
+            writer = context.output.writer if context.output else None
+            self._models[fitted] = choose_model(context.database, relation, self.settings, self._task, refit, writer)
         return self._models[fitted]
 
     def _model_checksum(self, relation: Relation) -> int:
@@ -92,30 +88,25 @@ class Rescoring:
         return zlib.crc32(b"".join(arrays) + repr(model.calibrator).encode())
 
     def _held(self, relation: Relation) -> Lists | None:
-        """The lists as the last run left them, if most of them can be expected to stand."""
-        if not self.last or not self.scorer.scores_pairs or self.size <= SMALL_GRAPH:
+        if not self.last or not self.scorer.scores_pairs:
             return None
-        then, changes = self.last
-        small = np.mean(changes.edited | changes.relinked) <= _SMALL_CHANGE
-        if not small or then[f"{relation} model"] != self._model_checksum(relation):
-            return None
-        return Lists(*(then[f"{relation} {name}"] for name in Lists._fields)).renumbered(changes.rows)
+        return standing_lists(*self.last, relation, self._model_checksum(relation))
 
     def _reconcile(self, runs: dict[Relation, RelationRun]) -> None:
         """A claim has one confidence, so a list that was left standing may have to follow one that was not."""
         settled = False
         while not settled:
             settled = True
-            for own in (own for relation, own in runs.items() if relation.inverse in runs):
-                rows = disagreeing(own.lists, runs[own.relation.inverse].lists, self.size)
-                if len(rows := rows[~own.scored[rows]]):
-                    own.score(rows)
+            for part in (part for relation, part in runs.items() if relation.inverse in runs):
+                rows = disagreeing(part.lists, runs[part.relation.inverse].lists, self.size)
+                if len(rows := rows[~part.scored[rows]]):
+                    part.score(rows)
                     settled = False
 
-    def _finish(self, own: RelationRun) -> None:
-        own.finish()
-        self.lists[own.relation] = own.lists
-        self.rescored += int(own.scored.sum())
-        if not len(own.lists.company):
-            hint = advice.for_no_inferences(own.relation, bool(own.inferrer.warm.any()), own.inferrer.task)
-            log.warning("No %s were inferred. %s", own.relation, hint)
+    def _finish(self, part: RelationRun) -> None:
+        part.finish()
+        self.lists[part.relation] = part.lists
+        self.rescored += int(part.scored.sum())
+        if not len(part.lists.company):
+            hint = advice.for_no_inferences(part.relation, bool(part.inferrer.warm.any()), part.inferrer.task)
+            log.warning("No %s were inferred. %s", part.relation, hint)

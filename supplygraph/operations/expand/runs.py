@@ -1,25 +1,24 @@
-"""The record of each `expand`, and the fingerprint by which one knows that it has nothing to do."""
+"""The record of each `expand`."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Any
 
-from supplygraph.domain import limits
+from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Settings
-from supplygraph.graph import inferred, likeness, runs
+from supplygraph.graph import runs as stored_runs
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer, holder
-from supplygraph.scoring.evidence.signals import SIGNALS
-from supplygraph.session.snapshot import Contents
-from supplygraph.support.errors import InputError, SupplyGraphError
+from supplygraph.operations.requests.inference import RunsRequest
+from supplygraph.session.session import Session
+from supplygraph.support.context import Context, uncancellable
+from supplygraph.support.errors import CancelledError, SupplyGraphError
 
 DONE, IDLE = "done", "nothing to do"
 RUNS_KEPT = 100
@@ -36,68 +35,37 @@ class Run:
 def recorded(writer: Writer, settings: Settings) -> Iterator[Run]:
     started = datetime.now(UTC)
     run = Run(f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", started)
-    runs.start(writer, run.id, started, settings)
+    stored_runs.start(writer, run.id, started, settings)
     try:
         yield run
     except BaseException as error:
-        if isinstance(error, Exception):
+        if isinstance(error, Exception) and not isinstance(error, CancelledError):
             ending = {"outcome": "failed", "error": str(error) or type(error).__name__}
         else:
             ending = {"outcome": "stopped", "error": "It was told to stop."}
-        with suppress(SupplyGraphError):  # with the database gone, the next run marks this one as interrupted
-            runs.finish(writer, run.id, run.results | ending)
+        # With the database gone, the next run marks this one as interrupted.
+        with uncancellable(), suppress(SupplyGraphError):
+            stored_runs.finish(writer, run.id, run.results | ending)
         raise
-    runs.finish(writer, run.id, run.results)
-    runs.prune(writer, RUNS_KEPT)
-
-
-def inputs_digest(contents: Contents, settings: Settings) -> str:
-    digest = hashlib.sha256(repr((version("supplygraph"), SIGNALS, settings, contents.encoder)).encode())
-    for company in contents.companies:
-        digest.update(
-            repr(
-                (
-                    company.id,
-                    company.name,
-                    company.description,
-                    sorted(company.properties.items()),
-                    settings.allows(company),
-                )
-            ).encode()
-        )
-    for edge in contents.edges:
-        digest.update(repr((edge.key, edge.sources, settings.uses(edge))).encode())
-    return digest.hexdigest()[:32]
-
-
-def fingerprint(database: Database, inputs: str) -> str:
-    """The inputs, and how many edges runs have written, which shows if somebody has deleted any."""
-    return f"{inputs}-{inferred.count(database)}-{likeness.count(database)}"
+    stored_runs.finish(writer, run.id, run.results)
+    stored_runs.prune(writer, RUNS_KEPT)
 
 
 def previous(database: Database, *, running: bool) -> dict[str, Any]:
-    """The run before this one; nothing if that did not finish, as it may have written anything."""
-    earlier = runs.latest(database, 1 + running)[running:]
+    """Return the run before this one, or nothing if that did not finish, as it may have written anything."""
+    earlier = stored_runs.latest(database, 2)[1 if running else 0 :]
     return earlier[0] if earlier and earlier[0].get("fingerprint") else {}
 
 
+def runs(session: Session, request: RunsRequest, context: Context) -> Rows[dict[str, Any]]:
+    return Rows(history(session.graph(), request.count))
+
+
 def history(database: Database, count: int) -> list[dict[str, Any]]:
-    if not 0 <= count <= limits.RUNS:
-        raise InputError(f"--last must be from 1 to {limits.RUNS:,}.")
-    fields = (
-        "started",
-        "finished",
-        "outcome",
-        "created",
-        "updated",
-        "removed",
-        "unchanged",
-        "embedded",
-        "error",
-    )
+    fields = "started", "finished", "outcome", "created", "updated", "removed", "unchanged", "embedded", "error"
     alive = holder(database) is not None
     rows = []
-    for run in runs.latest(database, count):
+    for run in stored_runs.latest(database, count):
         if run["outcome"] == "running" and not alive:
             run |= {"outcome": "interrupted", "error": "It was killed, or lost the database or the lease."}
         rows.append(

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from supplygraph.domain import limits
-from supplygraph.support.errors import DatabaseError, InputError, SupplyGraphError
+from supplygraph.support.context import Context, using
+from supplygraph.support.errors import CancelledError, DatabaseError, InputError, SupplyGraphError
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -28,21 +29,23 @@ def parse_interval(text: str) -> float:
     return seconds
 
 
-def repeat(job: Callable[[], T], seconds: float, rest: Callable[[], None]) -> Iterator[T]:
-    """Each run's result, for ever. Only bad input on the first run ends it: all else may have passed next time."""
+def repeat(job: Callable[[], T], seconds: float, rest: Callable[[], None], context: Context) -> Iterator[T]:
+    """Yield each run's result, for ever. Bad input ends it only on the first run: all else may pass by the next."""
     first = True
     while True:
         started, wait = time.monotonic(), seconds
         try:
             yield job()
         except SupplyGraphError as error:
-            if first and isinstance(error, InputError):
+            if isinstance(error, CancelledError) or (first and isinstance(error, InputError)):
                 raise
             wait = min(seconds, _RETRY_SECONDS) if isinstance(error, DatabaseError) else seconds
-            log.warning("%s Trying again in %.0f s.", error, wait)
+            with using(context):
+                log.warning("%s Trying again in %.0f s.", error, wait)
             started = time.monotonic()
         except Exception:
-            log.exception("The run failed unexpectedly. Trying again in %.0f s.", wait)
+            with using(context):
+                log.exception("The run failed unexpectedly. Trying again in %.0f s.", wait)
         first = False
         rest()
         time.sleep(max(0, started + wait - time.monotonic()))

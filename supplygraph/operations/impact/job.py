@@ -5,24 +5,26 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 import numpy as np
 
 from supplygraph.analysis.impact import Hit, reaching, spread
 from supplygraph.analysis.lines import Basket, Line, baskets
 from supplygraph.analysis.paths import Paths
+from supplygraph.domain.days import window
 from supplygraph.domain.dealings import Window, total
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import companies
 from supplygraph.operations import inferred_paths
 from supplygraph.operations.impact.result import Affected, Impact, Replacement
 from supplygraph.operations.impact.stand_ins import StandIns
+from supplygraph.operations.requests.risk import ImpactRequest
 from supplygraph.operations.supply import supply_lines
 from supplygraph.scoring.arrays import Array
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count
 
@@ -31,31 +33,25 @@ log = logging.getLogger(__name__)
 _SUPPLIERS_REPLACED, _EACH = 10, 3
 
 
-class ImpactOptions(NamedTuple):
-    where: Sequence[str]
-    buyer: str | None
-    tiers: int
-    window: Window
-    inferred: bool
-    max_inferred: int
-
-
-def impact(session: Session, named: Sequence[str], options: ImpactOptions) -> Impact:
-    inferred_paths.check_reach(options.tiers, options.max_inferred)
+def impact(session: Session, request: ImpactRequest, context: Context) -> Impact:
     database = session.populated()
-    buyer = None if options.buyer is None else companies.find(database, options.buyer).id
-    out, snapshot = _out(session, named, options.where, buyer), Snapshot.of(session)
+    buyer = None if request.for_ is None else companies.find(database, request.for_).id
+    out, snapshot = _out(session, request.company, request.where, buyer), Snapshot.of(session)
     name_of = dict(zip(snapshot.catalogue.ids, snapshot.catalogue.names, strict=True))
-    buyers = _downstream(snapshot, out, options.tiers)
-    lines, lapsed = _lines(session, np.ones_like(buyers), buyers, options.window)
+    buyers = _downstream(snapshot, out, request.tiers)
+    lines, lapsed = _lines(session, np.ones_like(buyers), buyers, window(request.as_of, request.since))
     if lapsed:
-        log.info("Left out %s with no dealing in force on %s.", count(lapsed, "known link"), options.window.as_of)
+        log.info(
+            "Left out %s with no dealing in force on %s.",
+            count(lapsed, "known link"),
+            window(request.as_of, request.since).as_of,
+        )
     held = baskets(lines)
-    hits = spread(out, held, options.tiers)
-    kept = hits.keys() | out if buyer is None else reaching(buyer, out, hits, held, options.tiers)
+    hits = spread(out, held, request.tiers)
+    kept = hits.keys() | out if buyer is None else reaching(buyer, out, hits, held, request.tiers)
     affected = _known(session, {id_: hits[id_] for id_ in kept - out}, held, hits.keys() | out, name_of)
 
-    paths = _likely_paths(session, out, options) if options.inferred else Paths([], 0)
+    paths = _likely_paths(session, out, request) if request.inferred else Paths([], 0)
     on_the_way = paths.best[buyer].nodes if buyer in paths.best else ()
     affected += [
         Affected(
@@ -69,33 +65,31 @@ def impact(session: Session, named: Sequence[str], options: ImpactOptions) -> Im
         for path in paths.inferred()
         if buyer is None or path.nodes[-1] in on_the_way
     ]
-    counted = [own for own in affected if (own.id == buyer if buyer else own.tier == 1)]
+    counted = [hit for hit in affected if (hit.id == buyer if buyer else hit.tier == 1)]
     mentioned = {*out, *filter(None, [buyer])}
-    for own in affected:
-        mentioned.update(own.path, own.sole_sources, (other.replaces for other in own.replacements))
+    for hit in affected:
+        mentioned.update(hit.path, hit.sole_sources, (other.replaces for other in hit.replacements))
     return Impact(
         out=sorted(out),
         affected=affected,
         names={id_: name_of[id_] for id_ in sorted(mentioned)},
-        as_of=options.window.as_of,
-        amount_at_risk=total(own.amount_at_risk for own in counted),
+        as_of=window(request.as_of, request.since).as_of,
+        amount_at_risk=total(hit.amount_at_risk for hit in counted),
         buyer=buyer,
         inferred_left_out=paths.left_out if buyer is None else 0,
     )
 
 
 def _out(session: Session, named: Sequence[str], where: Sequence[str], buyer: str | None) -> set[str]:
-    if not named and not where:
-        raise InputError("Name the companies that stop, or choose them with --where, such as country=Taiwan.")
     out = {companies.find(session.graph(), typed).id for typed in named}
     if buyer in out:
-        raise InputError("The company of --for is itself out. Name one that buys from those that are.")
+        raise InputError(f"The company of {spell('for_')} is itself out. Name one that buys from those that are.")
     if where:
         ids = Snapshot.of(session).catalogue.ids
-        if not (chosen := {ids[row] for row in np.flatnonzero(passing(session, where))}):
-            raise InputError(f"No company passes --where {' and '.join(where)}. Check the values.")
+        if not (chosen := {ids[row] for row in np.flatnonzero(passing(session.graph(), Snapshot.of(session), where))}):
+            raise InputError(f"No company passes {' and '.join(where)}. Check the values.")
         if buyer in chosen:
-            log.warning("The company of --for passes --where too, but is taken to go on working.")
+            log.warning("The buyer passes the conditions too, but is taken to go on working.")
         out |= chosen - {buyer}
     return out
 
@@ -145,24 +139,26 @@ def _known(
         at_hand = {seller: stand_ins.among(seller, standing) for seller in by_weight if seller in down}
         replacements = [
             Replacement(other, name_of[other], seller, other in basket.shares)
-            for seller, own in islice(at_hand.items(), _SUPPLIERS_REPLACED)
+            for seller, hit in islice(at_hand.items(), _SUPPLIERS_REPLACED)
             for other in islice(
-                (o for o in dict.fromkeys(chain(own, stand_ins.anywhere(seller))) if (buyer, o) not in rejected), _EACH
+                (o for o in dict.fromkeys(chain(hit, stand_ins.anywhere(seller))) if (buyer, o) not in rejected), _EACH
             )
         ]
-        sole = [seller for seller, own in at_hand.items() if not own]
+        sole = [seller for seller, hit in at_hand.items() if not hit]
         at_risk = basket.amount_of(share), round(share, 9), basket.unpriced
         found.append(Affected(buyer, name_of[buyer], len(path) - 1, "known", list(path), *at_risk, sole, replacements))
-    return sorted(found, key=lambda own: (own.tier, -(own.amount_at_risk or 0), -(own.share_at_risk or 0), own.id))
+    return sorted(found, key=lambda hit: (hit.tier, -(hit.amount_at_risk or 0), -(hit.share_at_risk or 0), hit.id))
 
 
-def _likely_paths(session: Session, out: set[str], options: ImpactOptions) -> Paths:
+def _likely_paths(session: Session, out: set[str], request: ImpactRequest) -> Paths:
     """For one buyer there is no cap, which could cut off the only way to it."""
     snapshot = Snapshot.of(session)
-    paths = Paths(sorted(out), options.max_inferred if options.buyer is None else len(snapshot.catalogue))
+    paths = Paths(sorted(out), request.max_inferred if request.for_ is None else len(snapshot.catalogue))
     complete, everyone = True, np.ones(len(snapshot.catalogue), dtype=bool)
-    for _ in range(options.tiers):
-        for line in _lines(session, _among(snapshot, paths.frontier()), everyone, options.window)[0]:
+    for _ in range(request.tiers):
+        for line in _lines(session, _among(snapshot, paths.frontier()), everyone, window(request.as_of, request.since))[
+            0
+        ]:
             paths.add_known(line.far, line.near)
         complete &= inferred_paths.add_inferred_steps(session.graph(), paths, Relation.CUSTOMERS, 0)
         paths.advance()

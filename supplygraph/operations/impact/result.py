@@ -58,4 +58,4 @@ class Impact(Result):
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each company in `affected`, with its replacements as ids."""
-        return [vars(own) | {"replacements": [other.id for other in own.replacements]} for own in self.affected]
+        return [vars(hit) | {"replacements": [other.id for other in hit.replacements]} for hit in self.affected]

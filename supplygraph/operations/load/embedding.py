@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from supplygraph.graph import bookkeeping, companies, vectors
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
 from supplygraph.loaders.resolve.resolver import Statements
-from supplygraph.provenance.changes import Changes
+from supplygraph.provenance.changes import PendingWrites
 from supplygraph.session import embed
 from supplygraph.session.session import Session
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError, SetupError
 
 
@@ -23,7 +23,6 @@ class EmbedOptions:
     model: str | None = None
     prompt: str | None = None
     re_embed: bool = False
-    vectors: Path | None = None
 
 
 class Embedding:
@@ -34,13 +33,13 @@ class Embedding:
         options: EmbedOptions,
         given: Vectors | None,
         stated: Statements,
-        changes: Changes,
+        changes: PendingWrites,
     ) -> None:
-        stored, held = bookkeeping.encoder(database) if database else None, changes.state.companies
+        stored, stored_companies = bookkeeping.encoder(database) if database else None, changes.state.companies
         if given is not None and len(set(stated.row_ids)) < len(stated.row_ids):
             raise InputError(
-                "--vectors needs one row for each company, and some are repeated or spelled alike. Merge those rows "
-                "first, or give --exact-names."
+                f"{spell('vectors')} needs one row for each company, and some are repeated or spelled alike. "
+                f"Merge those rows first, or give {spell('exact_names', True)}."
             )
         dimensions = None if given is None else given.shape[1]
         self._embedder = embed.choose_embedder(
@@ -48,9 +47,9 @@ class Embedding:
         )
         encoder = self._embedder.id
         self._switch, self._given = options.re_embed or encoder != stored, given
-        texts = {id_: str(own.properties.get("description", "")).strip() for id_, own in held.items()}
+        texts = {id_: str(item.properties.get("description", "")).strip() for id_, item in stored_companies.items()}
         texts |= changes.descriptions
-        # A ready-made vector is of its row's text, which an edit or --keep-existing may keep from showing.
+        # A ready-made vector is of its row's text, which an edit or `keep_existing` may keep from showing.
         described = {
             id_: said.values.get("description")
             for (_, _, id_), said in stated.companies.items()
@@ -61,7 +60,9 @@ class Embedding:
             for row, id_ in enumerate(stated.row_ids if given is not None else ())
             if texts.get(id_) and texts[id_] == described.get(id_)
         }
-        self._stamps = {} if self._switch else {id_: own.bookkeeping["embedding_of"] for id_, own in held.items()}
+        self._stamps = (
+            {} if self._switch else {id_: item.bookkeeping["embedding_of"] for id_, item in stored_companies.items()}
+        )
         self.count = sum(
             bool(text) and id_ not in self._rows and self._stamps.get(id_) != encoder.stamp(text)
             for id_, text in texts.items()
@@ -91,10 +92,10 @@ class Embedding:
         self._embedder.refresh(writer, companies.read_all(writer.database), only_clear=not self._can_run)
 
     def _write_given(self, writer: Writer, given: Vectors) -> None:
-        ids, own = list(self._rows), given[[row for row, _ in self._rows.values()]]
+        ids, new = list(self._rows), given[[row for row, _ in self._rows.values()]]
         stamped = np.array([self._stamps.get(id_) == stamp for id_, (_, stamp) in self._rows.items()], dtype=bool)
-        same = np.isclose(vectors.read(writer.database, ids, given.shape[1]), own, atol=1e-6).all(axis=1)
+        same = np.isclose(vectors.read(writer.database, ids, given.shape[1]), new, atol=1e-6).all(axis=1)
         if (stamped & ~same).any():
             bookkeeping.forget_results(writer)
         rows = np.flatnonzero(~(stamped & same))
-        vectors.write(writer, [ids[row] for row in rows], [self._rows[ids[row]][1] for row in rows], own[rows])
+        vectors.write(writer, [ids[row] for row in rows], [self._rows[ids[row]][1] for row in rows], new[rows])

@@ -14,13 +14,13 @@ class LoadResult(Result):
     database: str
     dry_run: bool
     companies: int
-    """How many the files state, whether or not the graph had them."""
+    """This many are stated by the files, whether or not the graph had them."""
     known_edges: int
     companies_added: int
     companies_changed: int
     companies_removed: int
     companies_kept: int
-    """No longer stated by any source, but still needed by some edge, or edited in Cypher."""
+    """No source states these any longer, but an edge or an edit in Cypher still needs them."""
     edges_added: int
     edges_removed: int
     verdicts: int
@@ -28,6 +28,6 @@ class LoadResult(Result):
     notes: list[str]
     warnings: list[str]
     replaced: dict[str, int] = field(default_factory=dict)
-    """How many values that showed were changed or removed, by property."""
+    """This counts, by property, the visible values that were changed or removed."""
     dealings: int = 0
-    """How many rows gave an amount or a date."""
+    """This many rows gave an amount or a date."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -13,93 +14,101 @@ from supplygraph.loaders.resolve.resolver import Statements
 from supplygraph.operations.load.embedding import Embedding, EmbedOptions
 from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.load.verdicts import plan_verdicts
-from supplygraph.provenance.apply import Manner, apply
-from supplygraph.provenance.changes import Changes
+from supplygraph.provenance.apply import ApplyOptions, apply
+from supplygraph.provenance.changes import PendingWrites
 from supplygraph.provenance.graph_state import GraphState
-from supplygraph.provenance.migration import changing
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_saved_settings
-from supplygraph.support.context import Confirm
+from supplygraph.support.context import RequireConsent, spell, with_consent
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
 class Update:
     session: Session
     gather: Callable[[GraphState], Statements]
-    """What is stated now, given what the graph holds."""
-    manner: Manner = field(default_factory=Manner)
+    """This returns what is stated now, given what the graph holds."""
+    options: ApplyOptions = field(default_factory=ApplyOptions)
     embedding: EmbedOptions = field(default_factory=EmbedOptions)
     given: Vectors | None = None
     has_edges: bool = True
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     attached: dict[str, list[dict[str, object]]] = field(default_factory=dict)
-    """For each source that is a part of the user's own graph, which part."""
+    """For each source that is a part of the user's own graph, this says which part."""
+    agreed: bool = False
+    """If this is set, nothing is asked."""
 
-    def run(self, confirm: Confirm, *, dry_run: bool = False, adopt: bool = False) -> LoadResult:
-        session = self.session
-        database = session.connect() if session.exists else None
+    def run(self, *, dry_run: bool = False, adopt: bool = False) -> LoadResult:
+        database = self.session.connect() if self.session.exists else None
         ready = database is not None and schema.check(database, adopt=adopt)
         if dry_run:
             plan = _Plan(self, database)
             plan.warnings += plan.questions()
-            return plan.result(dry_run=True)
-        answered: list[str] = []
-        if not ready:
-            # A bad file must not leave even an empty database behind.
-            first = _Plan(self, database)
-            first.check(confirm, answered)
-            schema.set_up(session.connect(create=True))
-        with changing(session.connect(), "load") as writer:
-            if not ready and not first.state.companies and not companies.count_all(writer.database):
-                return first.write(writer)
-            return self.under_lease(writer, confirm, answered)
+            result = plan.result(dry_run=True)
+        else:
+            first = None if ready else _Plan(self, database)
+            result = with_consent(lambda require: self._attempt(first, require))
+        for note in result.notes:
+            log.info("%s", note)
+        for warning in result.warnings:
+            log.warning("%s", warning)
+        return result
 
-    def under_lease(self, writer: Writer, confirm: Confirm, answered: list[str] | None = None) -> LoadResult:
+    def _attempt(self, first: _Plan | None, require: RequireConsent) -> LoadResult:
+        """`first` is the plan for a graph that is not set up yet. A bad file must not leave even an empty one."""
+        if first:
+            first.check(require)
+            schema.set_up(self.session.connect(create=True))
+        with self.session.writing("load") as writer:
+            if first and not first.state.companies and not companies.count_all(writer.database):
+                return first.write(writer)
+            return self.under_lease(writer, require)
+
+    def under_lease(self, writer: Writer, require: RequireConsent) -> LoadResult:
         plan = _Plan(self, writer.database)
-        plan.check(confirm, [] if answered is None else answered)
+        plan.check(require)
         return plan.write(writer)
 
 
 class _Plan:
-    """An update that is sound against the graph as it stood."""
+    """An update that has been checked against the graph as it stood, and is ready to be written."""
 
     def __init__(self, update: Update, database: Database | None) -> None:
-        self.update, replaced = update, update.manner.replaced
+        self.update, replaced = update, update.options.replaced
         self.state = GraphState.read(database, edges=update.has_edges or bool(replaced)) if database else GraphState()
         self.stated = stated = update.gather(self.state)
-        self.applied = apply(self.state, stated, update.manner)
-        sheets = {name: list(own.values()) for name, own in stated.sheets.items()}
+        self.applied = apply(self.state, stated, update.options)
+        sheets = {name: list(answers.values()) for name, answers in stated.sheets.items()}
         before = bookkeeping.sheets(database) if database and sheets else {}
         self.verdicts = plan_verdicts(self.state.verdicts(), before, stated.carried_verdicts, sheets, stated.names)
         judged = {end for _, *ends in self.verdicts.new for end in ends}
-        self.changes = Changes.of(self.state, database, self.applied.unstated, judged)
+        self.changes = PendingWrites.of(self.state, database, self.applied.unstated, judged)
         self.embedding = Embedding(update.session, database, update.embedding, update.given, stated, self.changes)
         self.warnings = [*update.warnings, *stated.warnings, *self.applied.warnings, *self.verdicts.warnings]
-        if database and not update.manner.refresh and (left_out := companies.left_out(database)):
+        if database and not update.options.refresh and (left_out := companies.left_out(database)):
             self.warnings.append(left_out)
 
     def questions(self) -> list[str]:
-        counts, manner = self.applied.counts, self.update.manner
+        counts, options = self.applied.counts, self.update.options
         asked = list(self.stated.questions)
         if self.applied.takes_most:
             asked.append(
                 f"This takes back {counts['companies_withdrawn']:,} of the "
                 f"{count(counts['companies_before'], 'company')} "
                 f"and {counts['edges_withdrawn']:,} of the {count(counts['edges_before'], 'edge')} "
-                f"that {manner.unloaded or some(sorted(manner.replaced))} stated."
+                f"that {options.unloaded or some(sorted(options.replaced))} stated."
             )
-        if manner.replaced and (erased := self.changes.counts["descriptions_erased"]):
+        if options.replaced and (erased := self.changes.counts["descriptions_erased"]):
             asked.append(f"This erases the description of {count(erased, 'company')}, which no other source gives.")
         return asked
 
-    def check(self, confirm: Confirm, answered: list[str]) -> None:
-        if (question := " ".join(self.questions())) and question not in answered:
-            if not confirm(question):
-                raise InputError(f"Nothing was changed. {question} Give --yes to go ahead.")
-            answered.append(question)
+    def check(self, require: RequireConsent) -> None:
+        if (question := " ".join(self.questions())) and not self.update.agreed:
+            require(question, f"Nothing was changed. {question} Give {spell('yes', True)} to go ahead.")
         brings_text = any("description" in said.values for said in self.stated.companies.values())
         self.warnings += self.embedding.try_encoder(needed=brings_text or self.update.embedding.re_embed)
 
@@ -117,9 +126,9 @@ class _Plan:
         for name, answers in self.verdicts.sheets.items():
             bookkeeping.save_sheet(writer, name, answers)
         self.embedding.after(writer)
-        if update.manner.replaced:
+        if update.options.replaced:
             records.sweep(writer)
-            for name in set(update.manner.replaced) - saved.keys() - update.attached.keys():
+            for name in set(update.options.replaced) - saved.keys() - update.attached.keys():
                 sources.delete(writer, name)
             try:
                 check_saved_settings(writer.database)

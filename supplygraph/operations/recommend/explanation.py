@@ -8,15 +8,18 @@ from typing import Any
 
 from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.results import Result, Rows
-from supplygraph.domain.settings import ScorerOptions
 from supplygraph.domain.values import Inference, InferredEdge, KnownEdge
 from supplygraph.graph import companies, inferred, known
+from supplygraph.operations import advice
 from supplygraph.operations.recommend.link import picture_link
 from supplygraph.operations.recommend.subject import Subject
+from supplygraph.operations.requests.inference import ExplainRequest
 from supplygraph.scoring.registry import scorer_named
-from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
+from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.context import Context
 from supplygraph.support.errors import InputError
 
 
@@ -44,25 +47,29 @@ class Explanation(Result):
         return Rows(self.inferences).to_rows()
 
 
-def explain(session: Session, subject: Subject, other: str, choices: ScorerOptions) -> Explanation:
-    database = session.graph()
-    settings, target = chosen_settings(database, choices), companies.find(database, other).id
-    own = subject.company.id if subject.company else None
-    if own == target:
+def explain(session: Session, request: ExplainRequest, context: Context) -> Explanation:
+    advice.warn_if_cut(request)
+    subject, database = Subject.find(session, request.company, request.text, cold=request.cold), session.graph()
+    settings = chosen_settings(database, request.settings(request.scorer, relations=()))
+    target, snapshot = companies.find(database, request.other).id, Snapshot.of(session)
+    asked = subject.company.id if subject.company else None
+    if asked == target:
         raise InputError("Those are the same company. Name two different ones.")
     inferences: list[Inference] = []
     for relation in settings.relations:
-        inferrer = whole_inferrer(session, relation, settings, subject.hidden)
+        inferrer = fitted_inferrer(database, snapshot, relation, settings, subject.hidden)
         catalogue = inferrer.task.catalogue
         inferences += filter(None, [inferrer.pair(subject.query(catalogue), catalogue.row_of[target])])
-    edges = [edge for edge in known.touching(database, [own]) if target in (edge.source, edge.target)] if own else []
-    stored = inferred.between(database, own, target) if own else []
+    edges = (
+        [edge for edge in known.touching(database, [asked]) if target in (edge.source, edge.target)] if asked else []
+    )
+    stored = inferred.between(database, asked, target) if asked else []
     on_routes = (end for i in inferences for route in i.routes for end in (route.similar, route.related))
-    mentioned = companies.read(database, [target, *filter(None, [own]), *on_routes])
-    drawn = _drawable(own, target, settings.relations, inferences, stored, edges) if own else None
-    link = picture_link(session, own, target, drawn) if own and drawn else None
+    mentioned = companies.read(database, [target, *filter(None, [asked]), *on_routes])
+    drawn = _drawable(asked, target, settings.relations, inferences, stored, edges) if asked else None
+    link = picture_link(session, asked, target, drawn) if asked and drawn else None
     names = {id_: company.name for id_, company in mentioned.items()}
-    return Explanation(own, target, names, edges, stored, inferences, link, drawn if link else None)
+    return Explanation(asked, target, names, edges, stored, inferences, link, drawn if link else None)
 
 
 def _drawable(
@@ -73,8 +80,8 @@ def _drawable(
     stored: list[InferredEdge],
     edges: list[KnownEdge],
 ) -> Relation | None:
-    """The best ranked claim whose stored edge is the one explained; else one that is known."""
-    for inference in sorted(inferences, key=lambda own: (not own.rank, own.rank, -own.confidence)):
+    """Return the best ranked claim whose stored edge is the one explained, or else one that is known."""
+    for inference in sorted(inferences, key=lambda i: (not i.rank, i.rank, -i.confidence)):
         wanted = claim(inference.relation, company, other)
         for edge in (edge for edge in stored if claim(edge.relation, edge.source, edge.target) == wanted):
             # Only a scorer of pairs says the same from both ends.

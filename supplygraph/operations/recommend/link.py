@@ -11,7 +11,7 @@ from supplygraph.session.session import Session
 
 
 def picture_link(session: Session, company: str, other: str, relation: Relation) -> str | None:
-    """A link that fills the local Browser's editor with the query for one claim."""
+    """Return a link that fills the local Browser's editor with the query for one claim."""
     if session.remote:
         return None
     values = {"company": _literal(company), "other": _literal(other), "relation": _literal(relation)}
@@ -20,7 +20,7 @@ def picture_link(session: Session, company: str, other: str, relation: Relation)
 
 
 def _literal(text: str) -> str:
-    """A Cypher string that no character can break out of, nor cut the link short as `&` and `#` would."""
+    """Return a Cypher string that no character can break out of, nor cut the link short as `&` and `#` would."""
     if re.fullmatch(r"[A-Za-z0-9 ._-]*", text):
         return f"'{text}'"
     units = text.encode("utf-16-be").hex()

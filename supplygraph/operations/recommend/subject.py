@@ -15,6 +15,7 @@ from supplygraph.graph import bookkeeping, companies, vectors
 from supplygraph.scoring.catalogue import Catalogue, Queries
 from supplygraph.session import embed
 from supplygraph.session.session import Session
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -29,14 +30,14 @@ class Subject:
 
     @classmethod
     def find(cls, session: Session, company: str | None, text: str | None, *, cold: bool) -> Subject:
-        if (company is None) == (text is None):
-            raise InputError("Give either a company or --text.")
         database = session.populated()
         stored = bookkeeping.encoder(database)
         if company is None:
             text = (text or "").strip()
             if not 0 < len(text) <= limits.DESCRIPTION_LENGTH:
-                raise InputError(f"--text needs a description of 1 to {limits.DESCRIPTION_LENGTH:,} characters.")
+                raise InputError(
+                    f"{spell('text')} needs a description of 1 to {limits.DESCRIPTION_LENGTH:,} characters."
+                )
             return cls(None, text, embed.graph_embedder(session, stored).embed([text])[0], cold=False)
         found, encoder = companies.find(database, company), stored or DEFAULT_ENCODER
         if embed.stale([found], encoder):

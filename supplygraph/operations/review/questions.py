@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
 
-from supplygraph.domain import limits
 from supplygraph.domain.relations import Claim, Relation, claim
-from supplygraph.domain.results import Result
-from supplygraph.domain.settings import ScorerOptions, check_threshold
+from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.values import Company, InferredEdge, strongest
 from supplygraph.graph import companies, inferred
+from supplygraph.operations.requests.inference import QuestionsRequest
 from supplygraph.scoring.arrays import Array, Pairs, blocks
 from supplygraph.scoring.inference import Inferrer
-from supplygraph.session.inferrers import whole_inferrer
+from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
-from supplygraph.support.errors import InputError
+from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.context import Context
 
 _GUESSES, _COMPANIES_TRIED = 3, 3000
 
@@ -44,26 +44,18 @@ class Question(Result):
         return [vars(self) | ends | {"other": self.other.id, "other_name": self.other.name}]
 
 
-def questions(
-    session: Session,
-    relations: Sequence[Relation],
-    company: str | None,
-    min_confidence: float,
-    count: int,
-) -> list[Question]:
+def questions(session: Session, request: QuestionsRequest, context: Context) -> Rows[Question]:
     """The relations take turns, and a company comes up again only after the others have."""
-    check_threshold(min_confidence)
-    if not 0 <= count <= limits.QUESTIONS:
-        raise InputError(f"--count must be from 1 to {limits.QUESTIONS:,}.")
+    company, min_confidence, count = request.company, request.min_confidence, request.count
     database = session.populated()
     about = companies.find(database, company).id if company else None
     queues, taken = [], set[Claim]()
-    for relation in relations:
+    for relation in dict.fromkeys(request.relation or Relation):
         if not inferred.count(database, [relation]):
             edges = [e for e in _guesses(session, relation, about, count) if e.confidence >= min_confidence]
         elif about:
-            own = inferred.touching(database, [about], min_confidence)
-            edges = [edge for edge in own if (edge.source, edge.relation) == (about, relation)]
+            touching = inferred.touching(database, [about], min_confidence)
+            edges = [edge for edge in touching if (edge.source, edge.relation) == (about, relation)]
         else:
             # Just enough of the top of every list.
             depth = 2 + 2 * count * companies.count_all(database) // inferred.count(database, [relation]) // 10
@@ -71,9 +63,10 @@ def questions(
         queues.append(_spread(strongest(edges), taken))
     chosen = list(islice((edge for turn in zip_longest(*queues) for edge in turn if edge), count))
     found = companies.read(database, [end for edge in chosen for end in (edge.source, edge.target)])
-    return [
-        Question(found[e.source], found[e.target], e.relation, e.reason, e.confidence, e.calibration) for e in chosen
-    ]
+    return Rows(
+        [Question(found[e.source], found[e.target], e.relation, e.reason, e.confidence, e.calibration) for e in chosen],
+        Question,
+    )
 
 
 def _spread(edges: list[InferredEdge], taken: set[Claim]) -> Iterator[InferredEdge]:
@@ -96,8 +89,9 @@ def _spread(edges: list[InferredEdge], taken: set[Claim]) -> Iterator[InferredEd
 
 
 def _guesses(session: Session, relation: Relation, about: str | None, count: int) -> list[InferredEdge]:
-    """With nothing inferred yet: the likeliest pairs by descriptions alone, as a yes teaches far more than a no."""
-    inferrer = whole_inferrer(session, relation, chosen_settings(session.graph(), ScorerOptions(scorer="evidence")))
+    """Return the likeliest pairs by descriptions alone, for when nothing is inferred yet. A yes teaches most."""
+    settings = chosen_settings(database := session.graph(), {"scorer": "evidence"})
+    inferrer = fitted_inferrer(database, Snapshot.of(session), relation, settings)
     catalogue, size = inferrer.task.catalogue, inferrer.ranker.block_size
     rows = np.array([catalogue.row_of[about]]) if about else _promising(inferrer, count)
     return [
@@ -113,7 +107,7 @@ def _guesses(session: Session, relation: Relation, about: str | None, count: int
 
 
 def _promising(inferrer: Inferrer, count: int) -> Array:
-    """The companies that have the best guesses, among a sample of them."""
+    """Return the companies that have the best guesses, among a sample of them."""
     catalogue, described = inferrer.task.catalogue, np.flatnonzero(inferrer.task.catalogue.described)
     sample = np.sort(np.random.default_rng(0).permutation(described)[: max(_COMPANIES_TRIED, 2 * count)])
     found = []

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import getpass
 import logging
-import os
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from supplygraph.domain.relations import Relation, claim
+from supplygraph.domain.relations import claim
 from supplygraph.domain.results import Result
 from supplygraph.domain.values import InferredEdge, Verdict
 from supplygraph.graph import companies, inferred, known
 from supplygraph.graph.database import Database
+from supplygraph.operations.requests.inference import AcceptRequest, RejectRequest, UndoRequest, VerdictOptions
 from supplygraph.session.session import Session
+from supplygraph.support.context import Context
 from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ class Receipt(Result):
     verdict: Verdict
     company: str
     other: str
-    """Like `company`, a name."""
+    """Like `company`, this is a name."""
     earlier: tuple[Verdict, ...]
     inferences: tuple[InferredEdge, ...]
 
@@ -36,19 +36,19 @@ class Receipt(Result):
         return [self.verdict.to_rows()[0] | {"company": self.company, "other": self.other}]
 
 
-def reviewer() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return f"user {os.getuid()}"
+def accept(session: Session, request: AcceptRequest, context: Context) -> Receipt:
+    return _give(session.graph(), request, True, context.user)
 
 
-def give(session: Session, company: str, other: str, relation: Relation, holds: bool, by: str | None) -> Receipt:
-    database = session.graph()
-    a, b = (companies.find(database, typed, whole_name=True) for typed in (company, other))
+def reject(session: Session, request: RejectRequest, context: Context) -> Receipt:
+    return _give(session.graph(), request, False, context.user)
+
+
+def _give(database: Database, request: VerdictOptions, holds: bool, user: str) -> Receipt:
+    a, b = (companies.find(database, typed, whole_name=True) for typed in (request.company, request.other))
     if a.id == b.id:
         raise InputError("Those are the same company. Name two different ones.")
-    verdict = Verdict(a.id, b.id, relation, holds, by or reviewer(), datetime.now(UTC))
+    verdict = Verdict(a.id, b.id, request.relation, holds, request.by or user, datetime.now(UTC))
     earlier = _standing(database, verdict)
     between = inferred.between(database, a.id, b.id)
     displaced = tuple(e for e in between if claim(e.relation, e.source, e.target) == verdict.claim)
@@ -56,7 +56,8 @@ def give(session: Session, company: str, other: str, relation: Relation, holds: 
     return Receipt(verdict, a.name, b.name, earlier, displaced)
 
 
-def undo(session: Session, receipt: Receipt) -> None:
+def undo(session: Session, request: UndoRequest, context: Context) -> None:
+    receipt: Receipt = request.receipt
     database, verdict = session.graph(), receipt.verdict
     now = _standing(database, verdict)
     if [(v.holds, v.at) for v in now] != [(verdict.holds, verdict.at)]:
@@ -70,6 +71,6 @@ def undo(session: Session, receipt: Receipt) -> None:
 
 
 def _standing(database: Database, verdict: Verdict) -> tuple[Verdict, ...]:
-    """The verdict that the graph has on the same claim, if any."""
+    """Return the verdict that the graph has on the same claim, if any."""
     given = filter(None, map(Verdict.of_edge, known.touching(database, [verdict.source])))
     return tuple(other for other in given if other.claim == verdict.claim)

@@ -11,7 +11,7 @@ from supplygraph.views.handover.report import Box, Column, Details, Report, Tabl
 from supplygraph.views.text import amount, percent
 
 if TYPE_CHECKING:
-    from supplygraph.operations.impact import Affected, Impact
+    from supplygraph.operations.impact.result import Affected, Impact
 
 _TIER, _COMPANY = Column("Tier", "number"), Column("Company", "name")
 _HOW = (

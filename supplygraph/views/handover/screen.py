@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from supplygraph.support.context import spell
+from supplygraph.support.wording import when
 from supplygraph.views.handover.report import Report, Table, worded
 from supplygraph.views.terminal import print_table, say
 
@@ -18,12 +20,12 @@ def print_report(report: Report, top: int) -> None:
 def _print_table(table: Table, top: int) -> None:
     """Each tier gets `top` rows, or a long first one would hide the rest."""
     tiered = table.columns[0].title == "Tier"
-    shown = [row for _, own in groupby(table.rows, lambda row: tiered and row[0]) for row in list(own)[:top]]
+    shown = [row for _, tier in groupby(table.rows, lambda row: tiered and row[0]) for row in list(tier)[:top]]
     rows = [
         {c.title.lower(): worded(value, c.kind) for c, value in zip(table.columns, row, strict=True)} for row in shown
     ]
-    more = f" ({len(shown):,} of {len(table.rows):,}; --top shows more)" * (len(shown) < len(table.rows))
+    more = when(len(shown) < len(table.rows), f" ({len(shown):,} of {len(table.rows):,}; {spell('top')} shows more)")
     numbers = [column.title.lower() for column in table.columns if column.kind in ("number", "amount", "share")]
     if rows:
         print_table(rows, title=table.title + more, numbers=numbers)
-        say(f"{table.note}\n" * bool(table.note), "dim")
+        say(when(table.note, f"{table.note}\n"), "dim")

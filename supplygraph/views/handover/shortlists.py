@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, Inference
-from supplygraph.support.wording import count, some
+from supplygraph.support.wording import count, some, when
 from supplygraph.views.handover.report import Column, Details, Report, Table, detail_columns, details_of
 from supplygraph.views.inferences import meaning
 from supplygraph.views.sourcing import US_AVERAGE, industry_chosen
@@ -34,15 +34,15 @@ def confidence_column(calibration: str | None) -> Column:
 def of_inferences(found: Sequence[Inference], company: Company | None, text: str | None, details: Details) -> Report:
     who, tables, answers = company.name if company else f"“{text}”", [], []
     for relation, group in groupby(found, lambda inference: inference.relation):
-        own = list(group)
-        columns = [_RANK, _COMPANY, *detail_columns(details), confidence_column(own[0].calibration)]
-        rows = [[i.rank, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in own]
-        note = f"Here {meaning(own[0].calibration, own[0].base_rate)}."
-        claims = _claims(company, relation, [i.id for i in own])
+        ranked = list(group)
+        columns = [_RANK, _COMPANY, *detail_columns(details), confidence_column(ranked[0].calibration)]
+        rows = [[i.rank, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in ranked]
+        note = f"Here {meaning(ranked[0].calibration, ranked[0].base_rate)}."
+        claims = _claims(company, relation, [i.id for i in ranked])
         tables.append(Table(f"Likely {relation}", [*columns, Column("Why", "prose")], rows, note, claims))
-        answers.append(f"The likeliest {relation.noun} is {own[0].name}, of {len(own)} listed.")
+        answers.append(f"The likeliest {relation.noun} is {ranked[0].name}, of {len(ranked)} listed.")
     subject = found[0].relation if len(tables) == 1 else "partners"
-    notes = [f"{_LEADS} Known partners are not listed.", *[_VERDICTS] * bool(company)]
+    notes = [f"{_LEADS} Known partners are not listed.", *([_VERDICTS] if company else [])]
     return Report(f"Likely {subject} of {who}", " ".join(answers) or "There is too little to go on.", tables, notes)
 
 
@@ -56,33 +56,41 @@ def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details
         confidence_column(calibration),
         _QUOTE,
     ]
-    rows = [[own.rank, own.name, *details_of(details, own.id), own.known, own.confidence, own.quote] for own in found]
-    answer = f"{count(len(found), 'company')} found" + f", first {some((f.name for f in found[:3]), 3, '; ')}" * bool(
-        found
+    rows = [[hit.rank, hit.name, *details_of(details, hit.id), hit.known, hit.confidence, hit.quote] for hit in found]
+    answer = f"{count(len(found), 'company')} found" + when(
+        found, f", first {some((f.name for f in found[:3]), 3, '; ')}"
     )
     notes = [f"{_LEADS} They are in order of how well a sentence of their description fits."]
     if buyer and calibration:
-        answer += f"; {sum(bool(own.known) for own in found)} known to supply {buyer.name} already"
+        answer += f"; {sum(bool(hit.known) for hit in found)} known to supply {buyer.name} already"
         notes += [f"Confidence is in its supplying {buyer.name} anything today. Here {meaning(calibration, None)}."]
         notes += [_VERDICTS]
-    table = Table("Shortlist", columns, rows, claims=_claims(buyer, Relation.SUPPLIERS, [own.id for own in found]))
+    table = Table("Shortlist", columns, rows, claims=_claims(buyer, Relation.SUPPLIERS, [hit.id for hit in found]))
     return Report(f"Who makes or does “{phrase}”", f"{answer.rstrip('.')}.", [table], notes)
 
 
 def of_needs(result: Needs, company: Company | None, text: str | None, details: Details) -> Report:
     relation, verb = (Relation.CUSTOMERS, "sells to") if result.sells else (Relation.SUPPLIERS, "buys from")
     share = Column("Share of sales" if result.sells else "Share of purchases", "share")
-    members = [(need, own) for need in result.needs for own in need.companies]
+    members = [(need, member) for need in result.needs for member in need.companies]
     columns = [Column("Industry"), share, _COMPANY, *detail_columns(details), Column(f"Known {relation.noun}"), _QUOTE]
     rows = [
-        [need.name, need.share, own.name, *details_of(details, own.id), own.known, own.quote] for need, own in members
+        [need.name, need.share, member.name, *details_of(details, member.id), member.known, member.quote]
+        for need, member in members
     ]
-    tables = [Table("Shortlist", columns, rows, claims=_claims(company, relation, [own.id for _, own in members]))]
+    tables = [
+        Table("Shortlist", columns, rows, claims=_claims(company, relation, [member.id for _, member in members]))
+    ]
     if empty := [[need.name, need.share] for need in result.needs if not need.companies]:
         tables.append(Table("With no company listed", [Column("Industry", "name"), share], empty))
     most = "; ".join(f"{need.name.lower()} ({percent(need.share)})" for need in result.needs[:3]) or "none"
     who = company.name if company else f"“{text or result.industry.name}”"
-    notes = [US_AVERAGE, industry_chosen(result), f"{_LEADS} They have no confidence.", *[_VERDICTS] * bool(company)]
+    notes = [
+        US_AVERAGE,
+        industry_chosen(result),
+        f"{_LEADS} They have no confidence.",
+        *([_VERDICTS] if company else []),
+    ]
     answer = f"In the US, the industry “{result.industry.name}” {verb} these most: {most}."
     return Report(f"Whom a company like {who} {verb}", answer, tables, notes)
 

@@ -1,4 +1,4 @@
-"""What the runs so far have left in the graph, as arrays: the lists, and the companies that they were made from."""
+"""The inferred lists that the runs so far have left in the graph, as arrays."""
 
 from __future__ import annotations
 
@@ -7,13 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from supplygraph.domain.values import Company, Inference
-from supplygraph.scoring.array_cache import Arrays
-from supplygraph.scoring.arrays import Array, Pairs, places_in
-from supplygraph.scoring.base import Task
+from supplygraph.domain.values import Inference
+from supplygraph.scoring.arrays import Array, Pairs
 from supplygraph.scoring.inference import ROUTES_KEPT
-from supplygraph.scoring.labels import Labels
-from supplygraph.support.hashing import stable_hash
 
 NONE, GONE = -1, -2
 """In place of a row: there is no such route; the company is no longer there."""
@@ -27,12 +23,12 @@ class Lists(NamedTuple):
     score: Array
     confidence: Array
     routes: Array
-    """[edge, route, similar or related]"""
+    """This has for each edge and each of its routes the similar company and the related one."""
 
     @classmethod
     def of(cls, inferences: Sequence[Inference], row_of: Mapping[str, int]) -> Lists:
         routes = [[row_of[end] for r in i.routes for end in (r.similar, r.related)] for i in inferences]
-        padded = [own + [NONE] * (2 * ROUTES_KEPT - len(own)) for own in routes]
+        padded = [ends + [NONE] * (2 * ROUTES_KEPT - len(ends)) for ends in routes]
         return cls(
             np.array([row_of[str(i.company)] for i in inferences], np.int64),
             np.array([row_of[i.id] for i in inferences], np.int64),
@@ -61,44 +57,9 @@ class Lists(NamedTuple):
 
     @property
     def hops(self) -> Array:
-        """[hop, 2]: the companies that routes join by likeness."""
+        """Return the pairs of companies that routes join by likeness."""
         edge, route = np.nonzero(self.routes[:, :, 0] != NONE)
         similar, related = self.routes[edge, route].T
         return np.stack(
             [np.concatenate([self.company[edge], related]), np.concatenate([similar, self.target[edge]])], 1
         )
-
-
-class Changes(NamedTuple):
-    rows: Array
-    """The row now of each company then, or `GONE`."""
-    edited: Array
-    """For each company now: whether it is new, or anything but its edges has changed."""
-    relinked: Array
-
-
-class Inputs(NamedTuple):
-    """Checksums for each company."""
-
-    ids: Array
-    own: Array
-    edges: Array
-
-    @classmethod
-    def of(cls, task: Task, every: Labels) -> Inputs:
-        """`every` has the edges that settings hide from the scorer too, since they still settle their pairs."""
-        ids, edges = task.catalogue.by_company("ids", _ids), np.zeros(every.size, np.int64)
-        for labels in (task.labels, every):
-            kinds = labels.kind * 4 + labels.verdict * 2
-            np.add.at(edges, labels.source, ids[labels.target] * (kinds * 2 + 1))
-            np.add.at(edges, labels.target, ids[labels.source] * (kinds * 2 + 3))
-        return cls(ids, task.catalogue.checksums, edges)
-
-    def since(self, then: Arrays) -> Changes:
-        rows, places = places_in(self.ids, then["ids"]), places_in(then["ids"], self.ids)
-        edited, relinked = ((places < 0) | (then[name][places] != getattr(self, name)) for name in ("own", "edges"))
-        return Changes(np.where(rows < 0, GONE, rows), edited, relinked)
-
-
-def _ids(companies: Sequence[Company], _: Array) -> Array:
-    return np.array([stable_hash(company.id) for company in companies], np.int64)

@@ -1,0 +1,135 @@
+"""`merge` and `unmerge`: making one company of two, and taking that back. Each is one transaction."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+
+from supplygraph.domain.properties import ALIASES, listed
+from supplygraph.domain.results import Result
+from supplygraph.graph import bookkeeping, companies, known, merges, records
+from supplygraph.graph.lease import Writer
+from supplygraph.operations.requests.data import MergeRequest, UnmergeRequest
+from supplygraph.provenance import merging
+from supplygraph.provenance.changes import PendingWrites
+from supplygraph.provenance.graph_state import GraphState, holders
+from supplygraph.session import embed
+from supplygraph.session.session import Session
+from supplygraph.support.context import Context, RequireConsent, spell, with_consent
+from supplygraph.support.errors import InputError, SetupError
+from supplygraph.support.wording import count, some
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class MergeResult(Result):
+    """What a merge moved from `other` to `keep`, or an unmerge moved back. Both are ids."""
+
+    keep: str
+    keep_name: str
+    other: str
+    other_name: str
+    known_edges: int
+    """This includes verdicts."""
+    own_edges: int
+    """These are the edges of the user's own types."""
+
+
+def merge(session: Session, request: MergeRequest, context: Context) -> MergeResult:
+    session.populated()
+
+    def attempt(require: RequireConsent) -> MergeResult:
+        with session.writing("merge") as writer:
+            return _merge(session, writer, request.keep, request.other, require)
+
+    return with_consent(attempt)
+
+
+def _merge(session: Session, writer: Writer, keep: str, other: str, require: RequireConsent) -> MergeResult:
+    database = writer.database
+    kept, gone = (companies.find(database, typed, whole_name=True) for typed in (keep, other))
+    state = GraphState.read(database)
+    if kept.id == gone.id:
+        if state.merged_into.get(other) == kept.id or any(other in done.names for done in state.merges.values()):
+            log.warning("%s has been merged into %s already.", other, kept.name)
+            _embed(session, writer, [kept.id])
+            return MergeResult(kept.id, kept.name, other, other, 0, 0)
+        raise InputError(f"Both are {kept.name} (id {kept.id}). Name two different companies, by their ids.")
+    if (record := state.company_record(gone.id)) and record.added_by_attach:
+        raise InputError(
+            f"{gone.name} is an attached node of your own graph, which a merge would delete. Keep that one."
+        )
+    user_edges = merges.own_edges(database, [kept.id, gone.id])
+    moved = {
+        e: tuple(kept.id if end == gone.id else end for end in user_edges[e].ends)
+        for e in user_edges
+        if gone.id in user_edges[e].ends
+    }
+    result = MergeResult(
+        kept.id, kept.name, gone.id, gone.name, sum(gone.id in key[:2] for key in state.edges), len(moved)
+    )
+    require(
+        f"This moves {count(result.known_edges + result.own_edges, 'edge')} and the values of {gone.name} "
+        f"(id {gone.id}) to {kept.name} (id {kept.id}), and removes the former. `unmerge` takes that back.",
+        f"Nothing was merged. Give {spell('yes', True)} to go ahead.",
+    )
+    names = [gone.name, *listed(state.named()[gone.id].properties.get(ALIASES))]
+    with writer.together() as together:
+        _move(
+            together,
+            state,
+            gone.id,
+            {id_: done.into for id_, done in state.merges.items()} | {gone.id: kept.id},
+        )
+        merges.move_own_edges(together, user_edges, moved)
+        merges.record(together, gone.id, merges.Merge(kept.id, names, list(user_edges.values())))
+        records.sweep(together)
+    _embed(session, writer, [kept.id])
+    return result
+
+
+def unmerge(session: Session, request: UnmergeRequest, context: Context) -> MergeResult:
+    database, other = session.graph(), request.other
+    with session.writing("unmerge") as writer:
+        state = GraphState.read(database)
+        found = [other] if other in state.merges else [i for i, done in state.merges.items() if done.names[0] == other]
+        if len(found) != 1:
+            every = some((f"{id_} ({done.names[0]})" for id_, done in sorted(state.merges.items())), 10, "; ")
+            raise InputError(
+                f"No merged company has the id {other!r}. "
+                + (f"These have been merged: {every}." if every else "None has been merged.")
+            )
+        id_, before = found[0], state.merged_into
+        holder, steps = before[id_], {gone: done.into for gone, done in state.merges.items() if gone != id_}
+        user_edges = merges.own_edges(database, [holder])
+        back = merging.own_edges_back(user_edges, state.merges[id_].own_edges, before, holders(steps))
+        with writer.together() as together:
+            _move(together, state, holder, steps)
+            merges.move_own_edges(together, user_edges, back)
+            merges.take_back(together, id_)
+            records.sweep(together)
+        _embed(session, writer, [holder, id_])
+    names = companies.read(database, [holder, id_])
+    return MergeResult(
+        holder, names[holder].name, id_, names[id_].name, len(known.touching(database, [id_])), len(back)
+    )
+
+
+def _move(together: Writer, state: GraphState, company: str, steps: dict[str, str]) -> None:
+    """Move the statements and verdicts of a company. `steps` says which id each merged one goes into from now on."""
+    before, after = state.merged_into, holders(steps)
+    verdicts, remembered = merging.move_verdicts(merges.verdicts(together.database), state.verdicts(), before, after)
+    merging.move_statements(state, company, after)
+    PendingWrites.of(state).write(together)
+    known.judge(together.database, verdicts, together)
+    merges.save_verdicts(together, remembered)
+
+
+def _embed(session: Session, writer: Writer, ids: list[str]) -> None:
+    """Embed these companies again if need be, as one with no description may have gained or lost the other's."""
+    embedder = embed.graph_embedder(session, bookkeeping.encoder(writer.database))
+    try:
+        embedder.refresh(writer, list(companies.read(writer.database, ids).values()))
+    except SetupError as error:
+        log.warning("A description has changed, and its vector could not be made again. %s", error)
