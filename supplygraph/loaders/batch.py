@@ -73,7 +73,7 @@ class EdgeTable:
     part: str = ""
     """Its sheet."""
     exported: bool = False
-    in_passing: bool = False
+    from_company_column: bool = False
     """From a column of a table of companies, which may as well be prose. What is unknown there refuses nothing."""
 
 

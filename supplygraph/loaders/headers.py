@@ -39,7 +39,7 @@ def _keys(text: str | Iterable[str], *suffixes: str) -> tuple[str, ...]:
     return tuple(stem + suffix for stem in stems for suffix in suffixes or ("",))
 
 
-class Party:
+class PartyHeaders:
     """The headers for one company of a row: those that hold its id, and those that hold its name."""
 
     def __init__(self, stems: str | Iterable[str], *, also: str = "") -> None:
@@ -49,19 +49,21 @@ class Party:
 
 
 _FIRM = "company organisation organization business firm account entity"
-COMPANY = Party(_FIRM, also="name")
+COMPANY = PartyHeaders(_FIRM, also="name")
 COMPANY.ids += ("id",)
-PARTIES = {relation: Party(relation.declared.nouns) for relation in Relation}
-SUPPLIER = Party([*Relation.SUPPLIERS.declared.nouns, "payee", "creditor", "contractor", "merchant", "beneficiary"])
+PARTIES = {relation: PartyHeaders(relation.declared.nouns) for relation in Relation}
+SUPPLIER = PartyHeaders(
+    [*Relation.SUPPLIERS.declared.nouns, "payee", "creditor", "contractor", "merchant", "beneficiary"]
+)
 CUSTOMER = PARTIES[Relation.CUSTOMERS]
-PAYER = Party(
+PAYER = PartyHeaders(
     "entity body payer purchaser authority contractingauthority buyingorganisation organisation organization "
     "council agency awardingagency company department departmentfamily"
 )
 """What a ledger calls the buyer."""
-PARTNER = Party("partner counterparty other related")
+PARTNER = PartyHeaders("partner counterparty other related")
 ENDS = [
-    (Party(start), Party(end))
+    (PartyHeaders(start), PartyHeaders(end))
     for start, end in (
         ("source", "target"),
         ("start startnode", "end endnode"),
@@ -123,47 +125,47 @@ _NOT_AMOUNT = {"category", "type", "area", "code", "date", "share", "percent", "
 
 def amount_columns(columns: Iterable[str]) -> list[str]:
     def rank(column: str) -> int | None:
-        own = set(_words(column))
+        terms = set(_words(column))
         if (
-            own & _NOT_AMOUNT
+            terms & _NOT_AMOUNT
             or "%" in column
-            or (own & {"vat", "tax"} and not own & {"ex", "excl", "excluding", "net"})
+            or (terms & {"vat", "tax"} and not terms & {"ex", "excl", "excluding", "net"})
         ):
             return None
         if key(column) in _AMOUNT:
             return _AMOUNT.index(key(column))
-        return 50 if own & _AMOUNT_WORDS else 60 if _LESSER_AMOUNT.fullmatch(key(column)) else None
+        return 50 if terms & _AMOUNT_WORDS else 60 if _LESSER_AMOUNT.fullmatch(key(column)) else None
 
-    ranked = {column: own for column in columns if (own := rank(column)) is not None}
-    return sorted(ranked, key=ranked.__getitem__)
+    ranks = {column: place for column in columns if (place := rank(column)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def date_columns(columns: Iterable[str]) -> list[str]:
     """Those that may say when a payment was made."""
 
     def rank(column: str) -> int | None:
-        own = set(_words(column))
+        terms = set(_words(column))
         if key(column) in (*_DATE, *_PERIOD):
             return _DATE.index(key(column)) if key(column) in _DATE else 100 + _PERIOD.index(key(column))
-        return 50 if "date" in own and not own & {*_NOT_WHEN, "start", "end", "expiry", "from", "to"} else None
+        return 50 if "date" in terms and not terms & {*_NOT_WHEN, "start", "end", "expiry", "from", "to"} else None
 
-    ranked = {column: own for column in columns if (own := rank(column)) is not None}
-    return sorted(ranked, key=ranked.__getitem__)
+    ranks = {column: place for column in columns if (place := rank(column)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def period_columns(columns: Iterable[str], *, end: bool) -> list[str]:
-    known, telling = (END, {"end", "expiry"}) if end else (START, {"start", "commencement"})
+    known, hints = (END, {"end", "expiry"}) if end else (START, {"start", "commencement"})
     named = sorted((column for column in columns if key(column) in known), key=lambda c: known.index(key(c)))
-    return named or [c for c in columns if telling & set(_words(c)) and {"date", "year"} & set(_words(c))]
+    return named or [c for c in columns if hints & set(_words(c)) and {"date", "year"} & set(_words(c))]
 
 
 def may_hold_dates(header: str) -> bool:
     return "date" in key(header) or key(header) in (*START, *END, *_DATE)
 
 
-def is_some_id(header: str) -> bool:
-    own = _words(header)
-    return len(own) > 1 and own[-1] == "id"
+def is_id_header(header: str) -> bool:
+    terms = _words(header)
+    return len(terms) > 1 and terms[-1] == "id"
 
 
 def list_relation(header: str) -> Relation | None:
@@ -176,6 +178,6 @@ _PARTIES = COMPANY, SUPPLIER, PAYER, PARTNER, *PARTIES.values(), *(party for pai
 _ALL = {*ID, *NAME, *TEXT, *TYPE, *_AMOUNT, *_DATE, *(k for p in _PARTIES for k in (*p.ids, *p.names, *p.lists))}
 
 
-def familiar(cells: Iterable[str], also: Iterable[str] = ()) -> int:
+def count_known(cells: Iterable[str], also: Iterable[str] = ()) -> int:
     """How many cells of a row look like headers."""
     return len({key(cell) for cell in cells if len(cell) < 100} & (_ALL | set(map(key, also))) - {""})

@@ -15,10 +15,10 @@ from supplygraph.loaders.formats import read_tables, unzipped_name
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import Records, from_python
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices, shortlists
 from supplygraph.loaders.tables.companies import key_columns, read_companies, text_columns
-from supplygraph.loaders.tables.ends import Ends, find_ends, one_sided
+from supplygraph.loaders.tables.ends import EdgeEnds, find_ends, one_sided
 from supplygraph.loaders.tables.relationships import read_relationships
 from supplygraph.support.errors import InputError
 
@@ -27,15 +27,17 @@ Loadable: TypeAlias = "str | PathLike[str] | Records"
 
 def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
     budget, batch = ReadBudget(), Batch()
-    files = [opened(place, one, options, budget) for place, one in enumerate(given)]
+    files = [open_source(place, one, options, budget) for place, one in enumerate(given)]
     every = [table for _, tables in files for table in tables]
     for column in options.columns:
         if every and not any(table.named(column) for table in every):
-            raise InputError("\n".join(str(table.lacks(f"column {column!r}", "Pick one of those.")) for table in every))
+            raise InputError(
+                "\n".join(str(table.missing_error(f"column {column!r}", "Pick one of those.")) for table in every)
+            )
     fixed = _with_a_fixed_end(every, options)
     for origin, tables in files:
         source = options.source or origin.name
-        for table in _usable([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
+        for table in _usable_sheets([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
             # An exported sheet names its own sources, so it may well be called review.xlsx.
             if source in (REVIEW, MANUAL) and (options.source or not exported.is_export(table)):
                 raise InputError(f"{table.name}: the source name {source!r} is reserved. Give another with --source.")
@@ -44,7 +46,9 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
     return batch
 
 
-def opened(place: int, given: Loadable, options: ReadOptions, budget: ReadBudget) -> tuple[Origin, list[Table]]:
+def open_source(
+    place: int, given: Loadable, options: ReadOptions, budget: ReadBudget
+) -> tuple[Origin, list[TextTable]]:
     now = datetime.now(UTC)
     if not isinstance(given, str | PathLike):
         if not options.source:
@@ -54,12 +58,14 @@ def opened(place: int, given: Loadable, options: ReadOptions, budget: ReadBudget
     path = Path(given)
     tables = read_tables(path, options, budget)
     tables = shortlists.verdict_tables(tables) if shortlists.is_report(tables) else tables
-    name, whole = (fsencode(own).decode(errors="replace") for own in (unzipped_name(path).stem, path.resolve()))
+    name, whole = (fsencode(text).decode(errors="replace") for text in (unzipped_name(path).stem, path.resolve()))
     saved = min(now, datetime.fromtimestamp(path.stat().st_mtime, UTC))
     return Origin(place, name, whole, saved, one_sheet=bool(options.sheet and tables[0].sheet)), tables
 
 
-def _read(table: Table, fixed: Ends | None, options: ReadOptions, source: str, origin: Origin, batch: Batch) -> None:
+def _read(
+    table: TextTable, fixed: EdgeEnds | None, options: ReadOptions, source: str, origin: Origin, batch: Batch
+) -> None:
     iwsc.take_labels(table, origin, batch)
     if checked_matches.is_matches(table):
         checked_matches.read_matches(table, source, origin, batch)
@@ -72,7 +78,7 @@ def _read(table: Table, fixed: Ends | None, options: ReadOptions, source: str, o
         read_companies(table, options, source, origin, batch)
 
 
-def _with_a_fixed_end(tables: list[Table], options: ReadOptions) -> dict[str, Ends]:
+def _with_a_fixed_end(tables: list[TextTable], options: ReadOptions) -> dict[str, EdgeEnds]:
     """The tables that `--from-company` or `--to-company` is for. Beside a vendor list, a company list is not one."""
     if not options.from_company and not options.to_company:
         return {}
@@ -80,10 +86,12 @@ def _with_a_fixed_end(tables: list[Table], options: ReadOptions) -> dict[str, En
         if found := {t.name: ends for t in tables if (ends := one_sided(t, options, any_names=any_names))}:
             return found
     option = "--to-column" if options.from_company else "--from-column"
-    raise InputError("\n".join(str(table.lacks("column of companies", f"Pick it with {option}.")) for table in tables))
+    raise InputError(
+        "\n".join(str(table.missing_error("column of companies", f"Pick it with {option}.")) for table in tables)
+    )
 
 
-def _is_described_list(table: Table, ends: Ends, options: ReadOptions) -> bool:
+def _is_described_list(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> bool:
     """A vendor list describes each vendor once. In a ledger, the description is of a payment."""
     named = next(filter(None, ends.columns))
     if not text_columns(table, options) or named not in key_columns(table, options):
@@ -92,7 +100,9 @@ def _is_described_list(table: Table, ends: Ends, options: ReadOptions) -> bool:
     return bool(not is_ledger or any(map(table.named, options.text_column)))
 
 
-def _usable(tables: list[Table], options: ReadOptions, fixed: dict[str, Ends], batch: Batch) -> list[Table]:
+def _usable_sheets(
+    tables: list[TextTable], options: ReadOptions, fixed: dict[str, EdgeEnds], batch: Batch
+) -> list[TextTable]:
     """Of several sheets, those that plainly hold companies or relationships."""
     if len(tables) == 1:
         return tables
@@ -100,7 +110,7 @@ def _usable(tables: list[Table], options: ReadOptions, fixed: dict[str, Ends], b
     named = [t for t in tables if t not in edges and any(key_columns(t, options))]
     chosen = edges + ([table for table in named if text_columns(table, options)] or named)
     if not chosen:
-        lines = [str(table.lacks("companies or relationships", "")).strip() for table in tables]
+        lines = [str(table.missing_error("companies or relationships", "")).strip() for table in tables]
         raise InputError("\n".join([*lines, "Pick the sheet with --sheet, and its names with --name-column."]))
     batch.warnings += [
         f"{table.name} was skipped: it has no descriptions or relationships. Load it by itself with --sheet."
@@ -110,7 +120,7 @@ def _usable(tables: list[Table], options: ReadOptions, fixed: dict[str, Ends], b
     return [table for table in tables if table in chosen]
 
 
-def _has_ends(table: Table, options: ReadOptions) -> bool:
+def _has_ends(table: TextTable, options: ReadOptions) -> bool:
     try:
         return find_ends(table, options) is not None
     except InputError:

@@ -18,7 +18,7 @@ class Row(NamedTuple):
 
 
 @dataclass(eq=False)
-class Table:
+class TextTable:
     name: str
     """The file, and the sheet if it has several."""
     columns: list[str]
@@ -48,7 +48,7 @@ class Table:
         filled = list(filter(None, self.column(column)))
         return len(set(filled)) < len(filled)
 
-    def lacks(self, what: str, fix: str) -> InputError:
+    def missing_error(self, what: str, fix: str) -> InputError:
         return InputError(f"{self.name}: found no {what}. Its columns are: {some(self.columns, 40)}. {fix}")
 
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from supplygraph.loaders import cells, headers
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.read import Loadable, opened
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.read import Loadable, open_source
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
@@ -20,11 +20,11 @@ def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
     """One for each row."""
     if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
         return [cells.one_line(cells.text(name)) for name in given]
-    _, tables = opened(0, given, replace(options, source="match"), ReadBudget())
+    _, tables = open_source(0, given, replace(options, source="match"), ReadBudget())
     named = [(table, column) for table in tables if (column := _name_column(table, options))]
     if not named:
         what = f"column {options.name_column!r}" if options.name_column else "column of company names"
-        raise InputError("\n".join(str(table.lacks(what, "Pick it with --name-column.")) for table in tables))
+        raise InputError("\n".join(str(table.missing_error(what, "Pick it with --name-column.")) for table in tables))
     for table, column in named:
         others = [
             c for c in table.columns if c != column and headers.key(c) in _PARTY_NAMES and not options.name_column
@@ -40,7 +40,7 @@ def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
     return [cells.one_line(cell) for table, column in named for cell in table.column(column)]
 
 
-def _name_column(table: Table, options: ReadOptions) -> str | None:
+def _name_column(table: TextTable, options: ReadOptions) -> str | None:
     if options.name_column:
         return table.named(options.name_column)
     return table.find(("typed", "name", "companyname", *_PARTY_NAMES)) or (

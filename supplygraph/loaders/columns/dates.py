@@ -26,7 +26,7 @@ _NAMED = re.compile(
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
-class Span(NamedTuple):
+class DateSpan(NamedTuple):
     """A year or a month begins on its first day, and as an end it lasts to its last."""
 
     first: date
@@ -34,7 +34,7 @@ class Span(NamedTuple):
 
 
 @lru_cache(maxsize=65536)
-def read(cell: str, order: str) -> Span | None:
+def read(cell: str, order: str) -> DateSpan | None:
     """None if it is no date, or none in this order."""
     try:
         return _span(cell.translate(PLAIN_SIGNS), order) if len(cell) < 50 else None
@@ -42,9 +42,9 @@ def read(cell: str, order: str) -> Span | None:
         return None
 
 
-def _span(cell: str, order: str) -> Span | None:
+def _span(cell: str, order: str) -> DateSpan | None:
     if match := _YEAR.fullmatch(cell):
-        return Span(date(int(match[1]), 1, 1), date(int(match[1]), 12, 31))
+        return DateSpan(date(int(match[1]), 1, 1), date(int(match[1]), 12, 31))
     if match := _SERIAL.fullmatch(cell):
         day = _EXCEL_EPOCH + timedelta(int(match[1]))
     elif match := _YEAR_FIRST.fullmatch(cell):
@@ -56,12 +56,12 @@ def _span(cell: str, order: str) -> Span | None:
         day = _parse(match[1].replace(" ", ""), dayfirst=order == "dmy")
     elif match := _MONTH.fullmatch(cell):
         first = _parse(f"1 {match[1]} {match[2]}", dayfirst=True) if match[1] else _parse(cell)
-        return Span(first, first.replace(day=monthrange(first.year, first.month)[1]))
+        return DateSpan(first, first.replace(day=monthrange(first.year, first.month)[1]))
     elif match := _NAMED.fullmatch(cell):
         day = _parse(f"{match[1]} {match[2]}", dayfirst=True)
     else:
         return None
-    return Span(day, day)
+    return DateSpan(day, day)
 
 
 def _parse(text: str, *, dayfirst: bool = False, yearfirst: bool = False) -> date:

@@ -7,7 +7,7 @@ from typing import Any
 
 from supplygraph.domain.dealings import DEALING_PROPERTIES, Amount, Dealing
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.columns.dates import Span
+from supplygraph.loaders.columns.dates import DateSpan
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.table import Row
 from supplygraph.support.errors import InputError
@@ -32,7 +32,7 @@ class Ledger:
             )
             if (found := self._find_dates(role, column, guesses))
         }
-        if backwards := [row.number for row in table.rows if _ends_first(self.dealings(row))]:
+        if backwards := [row.number for row in table.rows if _ends_before_start(self.dealings(row))]:
             table.warnings.append(f"{table.name}, row {some(backwards)}: it ends before it starts. Check the dates.")
 
     @property
@@ -56,12 +56,12 @@ class Ledger:
 
     def dates_as_properties(self, row: Row) -> dict[str, Any]:
         """A date column keeps its own name too, and is written one way however the file had it."""
-        own: dict[str, Any] = {}
+        properties: dict[str, Any] = {}
         for column, days in self._dates.values():
             name, span = headers.property_name(column), days.get(row.cells[column])
             if span and name not in DEALING_PROPERTIES:
-                own[name] = _plainly(span)
-        return own
+                properties[name] = _as_iso(span)
+        return properties
 
     def _find_amounts(self, named: str | None, guesses: list[str]) -> None:
         table = self._columns.table
@@ -75,7 +75,7 @@ class Ledger:
                     )
                 return
 
-    def _find_dates(self, role: str, named: str | None, guesses: list[str]) -> tuple[str, dict[str, Span]] | None:
+    def _find_dates(self, role: str, named: str | None, guesses: list[str]) -> tuple[str, dict[str, DateSpan]] | None:
         table, causes = self._columns.table, []
         for column in [named] if named else guesses:
             found = self._columns.dates(column, end=role == "end")
@@ -89,11 +89,11 @@ class Ledger:
         return None
 
 
-def _ends_first(dealings: tuple[Dealing, ...]) -> bool:
+def _ends_before_start(dealings: tuple[Dealing, ...]) -> bool:
     return any(dealing.start and dealing.end and dealing.end < dealing.start for dealing in dealings)
 
 
-def _plainly(span: Span) -> int | str:
+def _as_iso(span: DateSpan) -> int | str:
     if span.first.month != span.last.month:
         return span.first.year
     return span.first.isoformat()[: 10 if span.first == span.last else 7]

@@ -31,7 +31,7 @@ _SHAPES = {
 }
 
 
-class _Written(NamedTuple):
+class _ParsedNumber(NamedTuple):
     digits: str
     negative: bool
     currency: str
@@ -40,19 +40,19 @@ class _Written(NamedTuple):
 
 
 @dataclass
-class Column:
+class NumberColumn:
     """The distinct cells of one column."""
 
-    written: dict[str, _Written] = field(default_factory=dict)
+    parsed: dict[str, _ParsedNumber] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     """Those that are no number, however they are read."""
 
     @classmethod
-    def of(cls, cells: Iterable[str], most_others: int | None = None) -> Column:
+    def of(cls, cells: Iterable[str], most_others: int | None = None) -> NumberColumn:
         column = cls()
         for cell in dict.fromkeys(cells):
-            if own := _written(cell):
-                column.written[cell] = own
+            if number := _parse(cell):
+                column.parsed[cell] = number
             else:
                 column.others.append(cell)
                 if most_others is not None and len(column.others) > most_others:
@@ -61,32 +61,32 @@ class Column:
 
     @property
     def currencies(self) -> set[str]:
-        return {own.currency for own in self.written.values()} - {""}
+        return {number.currency for number in self.parsed.values()} - {""}
 
     @property
-    def telling(self) -> dict[str, str]:
+    def unambiguous(self) -> dict[str, str]:
         """For each mark, a cell that can be read with it alone."""
-        texts = ((cell, own) for cell, own in self.written.items() if not isinstance(cell, Number))
-        return {own.marks[0]: cell for cell, own in texts if len(own.marks) == 1}
+        texts = ((cell, number) for cell, number in self.parsed.items() if not isinstance(cell, Number))
+        return {number.marks[0]: cell for cell, number in texts if len(number.marks) == 1}
 
     @property
-    def doubtful(self) -> str | None:
+    def ambiguous(self) -> str | None:
         """A cell such as `1,200`, whose value depends on the mark."""
-        either = (cell for cell, own in self.written.items() if len(own.marks) == 2)
-        return next((cell for cell in either if re.search("[.,]", self.written[cell].digits)), None)
+        either = (cell for cell, number in self.parsed.items() if len(number.marks) == 2)
+        return next((cell for cell in either if re.search("[.,]", self.parsed[cell].digits)), None)
 
     def values(self, mark: str) -> dict[str, Amount]:
         """All whole, or all not. A cell that cannot have this mark is left out."""
         found = {}
-        for cell, own in self.written.items():
-            if isinstance(cell, Number) or mark in own.marks:
-                value = _value(own.digits, "point" if isinstance(cell, Number) else mark)
-                found[cell] = -value if own.negative else value
+        for cell, number in self.parsed.items():
+            if isinstance(cell, Number) or mark in number.marks:
+                value = _value(number.digits, "point" if isinstance(cell, Number) else mark)
+                found[cell] = -value if number.negative else value
         whole = all(type(value) is int for value in found.values())
         return found if whole else {cell: float(value) for cell, value in found.items()}
 
 
-def _written(cell: str) -> _Written | None:
+def _parse(cell: str) -> _ParsedNumber | None:
     match = _WRITTEN.fullmatch(cell.translate(PLAIN_SIGNS)) if len(cell) < 50 else None
     if not match:
         return None
@@ -98,7 +98,7 @@ def _written(cell: str) -> _Written | None:
     marks = tuple(mark for mark in MARKS if _SHAPES[mark].fullmatch(match["digits"]))
     if isinstance(cell, Number) or (currency in ("£", "$") and "point" in marks):
         marks = marks[:1]
-    return _Written(match["digits"], signs in ("-", "()", "CR"), currency, marks) if marks else None
+    return _ParsedNumber(match["digits"], signs in ("-", "()", "CR"), currency, marks) if marks else None
 
 
 def _value(digits: str, mark: str) -> Amount:

@@ -11,7 +11,7 @@ from supplygraph.domain.dealings import Amount
 from supplygraph.loaders import cells, headers
 from supplygraph.loaders.columns import dates, numbers
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Row, Table, unused_name
+from supplygraph.loaders.table import Row, TextTable, unused_name
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -20,9 +20,9 @@ _PHONE_OR_CODE = re.compile(r"\+.*|[A-Z]{3}\d+|\d+ ?-|\(\d+\)")
 
 
 class Columns:
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: TextTable, options: ReadOptions) -> None:
         self.table, self.options = table, options
-        self._numbers: dict[str, numbers.Column] = {}
+        self._numbers: dict[str, numbers.NumberColumn] = {}
 
     def properties(self, rows: list[Row], used: Iterable[str | None], reserved: Iterable[str]) -> list[dict[str, Any]]:
         """The other columns of each row, typed. One with a name that the graph uses is renamed, not lost."""
@@ -34,7 +34,7 @@ class Columns:
                 table.warnings.append(f"{table.name}: the column {column} is stored as {names[column]}.")
         typed = [(column, name, self._typed(column)) for column, name in names.items()]
         return [
-            {name: value for c, name, own in typed if (cell := row.cells[c]) and (value := own(cell)) is not None}
+            {name: value for c, name, read in typed if (cell := row.cells[c]) and (value := read(cell)) is not None}
             for row in rows
         ]
 
@@ -47,21 +47,21 @@ class Columns:
             return {cell: cell.lower() == "true" for cell in given}.get
         if filled and all(cells.text_list(cell) is not None for cell in filled):
             return cells.text_list
-        own = self._column(column)
-        if own.others:
-            self._report_odd_ones(column, given)
-        if not given or own.others or len(own.currencies) > 1 or all(map(_PHONE_OR_CODE.fullmatch, given)):
+        parsed = self._column(column)
+        if parsed.others:
+            self._report_stray_text(column, given)
+        if not given or parsed.others or len(parsed.currencies) > 1 or all(map(_PHONE_OR_CODE.fullmatch, given)):
             return str
-        mark = self._mark(own)
-        if mark is None and (cell := own.doubtful):
-            kept = "text" if "," in cell else f"{own.values('point')[cell]}"
+        mark = self._mark(parsed)
+        if mark is None and (cell := parsed.ambiguous):
+            kept = "text" if "," in cell else f"{parsed.values('point')[cell]}"
             self.table.warnings.append(
                 f"{self.table.first(column, cell)}: {column} is {cell!r}, and is kept as {kept}. "
                 "To say what its mark means, give --decimal point or --decimal comma."
             )
             if "," in cell:
                 return str
-        values = own.values(mark or "point")
+        values = parsed.values(mark or "point")
         if len(values) < len(given):
             return str
         self._report_blanks(column, set(filled) - set(given))
@@ -70,80 +70,84 @@ class Columns:
     def amounts(self, column: str, *, asked: bool) -> dict[str, Amount] | None:
         """The value of each cell. None, with a warning, if the column mostly holds something else."""
         table, filled = self.table, [cell for cell in self.table.column(column) if cell]
-        own = numbers.Column.of(cell for cell in filled if not cells.is_no_value(cell))
-        if own.others and sum(cell in own.written for cell in filled) < len(own.others):
-            cause = f"{table.first(column, own.others[0])}: {column} is {own.others[0][:60]!r}, which is no amount."
+        parsed = numbers.NumberColumn.of(cell for cell in filled if not cells.is_no_value(cell))
+        if parsed.others and sum(cell in parsed.parsed for cell in filled) < len(parsed.others):
+            cause = (
+                f"{table.first(column, parsed.others[0])}: {column} is {parsed.others[0][:60]!r}, which is no amount."
+            )
             if asked:
                 raise InputError(f"{cause} Correct it, or give another --amount-column.")
             table.warnings.append(f"{cause} The column stays text. If another has the amounts, give --amount-column.")
             return None
-        mark, telling = self._mark(own), own.telling
-        if wrong := next((cell for other, cell in telling.items() if other != (mark or "point")), None):
+        mark, unambiguous = self._mark(parsed), parsed.unambiguous
+        if wrong := next((cell for other, cell in unambiguous.items() if other != (mark or "point")), None):
             whose = "--decimal" if self.options.decimal else "the other rows"
             raise InputError(
                 f"{table.first(column, wrong)}: {column} is {wrong!r}, which lacks the decimal "
                 f"{mark or 'point'} of {whose}. Write all of them alike."
             )
-        if mark is None and (cell := own.doubtful):
-            readings = " or ".join(f"{own.values(m)[cell]:g} with --decimal {m}" for m in numbers.MARKS)
-            self._in_doubt(column, cell, readings)
+        if mark is None and (cell := parsed.ambiguous):
+            readings = " or ".join(f"{parsed.values(m)[cell]:g} with --decimal {m}" for m in numbers.MARKS)
+            self._refuse_ambiguous(column, cell, readings)
             return None
-        values = own.values(mark or "point")
+        values = parsed.values(mark or "point")
         self._report_blanks(column, set(filled) - values.keys())
-        self._report_currencies(own.currencies)
+        self._report_currencies(parsed.currencies)
         return values
 
-    def dates(self, column: str, *, end: bool = False) -> dict[str, dates.Span] | str | None:
+    def dates(self, column: str, *, end: bool = False) -> dict[str, dates.DateSpan] | str | None:
         """The days of each cell; or else a cell that is no date; or None where the order stays in doubt."""
         table, filled = self.table, [cell for cell in dict.fromkeys(self.table.column(column)) if cell]
         given = [c for c in filled if not cells.is_no_value(c) and not (end and c.lower() in _STILL_OPEN)]
         if other := next((c for c in given if not any(dates.read(c, order) for order in dates.ORDERS)), None):
             return other
-        telling = _telling_orders(given)
-        order = self.options.date_order or next(iter(telling or self._table_orders), None)
-        if wrong := next((cell for own, cell in telling.items() if own != order), None):
-            because = "--date-order" if self.options.date_order else f"{telling[order or '']!r} in the same column"
+        unambiguous = _unambiguous_orders(given)
+        order = self.options.date_order or next(iter(unambiguous or self._table_orders), None)
+        if wrong := next((cell for other_order, cell in unambiguous.items() if other_order != order), None):
+            because = "--date-order" if self.options.date_order else f"{unambiguous[order or '']!r} in the same column"
             raise InputError(
                 f"{table.first(column, wrong)}: {column} is {wrong!r}, which is not in the order {order} of {because}. "
                 "Write all dates alike."
             )
         if order is None and (cell := next((c for c in given if dates.read(c, "dmy") != dates.read(c, "mdy")), None)):
-            spans = {own: dates.read(cell, own) for own in dates.ORDERS}
-            readings = " or ".join(f"{s.first:%d %B %Y} with --date-order {own}" for own, s in spans.items() if s)
-            self._in_doubt(column, cell, readings)
+            spans = {other_order: dates.read(cell, other_order) for other_order in dates.ORDERS}
+            readings = " or ".join(
+                f"{s.first:%d %B %Y} with --date-order {other_order}" for other_order, s in spans.items() if s
+            )
+            self._refuse_ambiguous(column, cell, readings)
             return None
         self._report_blanks(column, {cell for cell in filled if cells.is_no_value(cell)})
         return {cell: span for cell in given if (span := dates.read(cell, order or "dmy"))}
 
-    def _in_doubt(self, column: str, cell: str, readings: str) -> None:
+    def _refuse_ambiguous(self, column: str, cell: str, readings: str) -> None:
         cause = f"{self.table.first(column, cell)}: {column} is {cell!r}"
         if self.options.may_ask:
             raise InputError(f"{cause}, which is {readings}. Say which.")
         self.table.warnings.append(f"{cause}, which can be read two ways, so the column stays text.")
 
-    def _column(self, column: str) -> numbers.Column:
+    def _column(self, column: str) -> numbers.NumberColumn:
         if column not in self._numbers:
             given = (cell for cell in self.table.column(column) if cell and not cells.is_no_value(cell))
-            self._numbers[column] = numbers.Column.of(given, most_others=0)
+            self._numbers[column] = numbers.NumberColumn.of(given, most_others=0)
         return self._numbers[column]
 
-    def _mark(self, own: numbers.Column) -> str | None:
+    def _mark(self, parsed: numbers.NumberColumn) -> str | None:
         """The option, or else what the column shows, or else what the table's other columns agree on."""
-        if self.options.decimal or own.telling or not own.doubtful:
-            return self.options.decimal or min(own.telling, key=numbers.MARKS.index, default=None)
+        if self.options.decimal or parsed.unambiguous or not parsed.ambiguous:
+            return self.options.decimal or min(parsed.unambiguous, key=numbers.MARKS.index, default=None)
         others = (self._column(column) for column in self.table.columns)
-        marks = {mark for other in others if not other.others for mark in other.telling}
+        marks = {mark for other in others if not other.others for mark in other.unambiguous}
         return marks.pop() if len(marks) == 1 else None
 
     @cached_property
     def _table_orders(self) -> list[str]:
         dated = (column for column in self.table.columns if headers.may_hold_dates(column))
-        orders = _telling_orders({cell for column in dated for cell in self.table.column(column)})
+        orders = _unambiguous_orders({cell for column in dated for cell in self.table.column(column)})
         return list(orders) if len(orders) == 1 else []
 
-    def _report_odd_ones(self, column: str, given: list[str]) -> None:
+    def _report_stray_text(self, column: str, given: list[str]) -> None:
         """One word among numbers is more likely a slip than a sign that they are codes."""
-        others = numbers.Column.of(given, most_others=3).others
+        others = numbers.NumberColumn.of(given, most_others=3).others
         if len(others) <= min(3, len(given) // 3) and not any(cell.isdigit() for cell in others):
             self.table.warnings.append(
                 f"{self.table.first(column, others[0])}: {column} is {others[0][:60]!r}, so that column is kept as "
@@ -169,7 +173,7 @@ class Columns:
                 return
 
 
-def _telling_orders(given: Iterable[str]) -> dict[str, str]:
+def _unambiguous_orders(given: Iterable[str]) -> dict[str, str]:
     """For each order, a cell that can be read in it alone."""
     fits = ((cell, [order for order in dates.ORDERS if dates.read(cell, order)]) for cell in given)
     return {orders[0]: cell for cell, orders in fits if len(orders) == 1}

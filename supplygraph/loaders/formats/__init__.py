@@ -8,10 +8,10 @@ from pathlib import Path
 
 from supplygraph.domain import limits
 from supplygraph.loaders.formats import delimited, json_files, workbooks
-from supplygraph.loaders.formats.decoding import decoded, doubt_of_encoding
+from supplygraph.loaders.formats.decoding import decoded, encoding_warnings
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 
 _TEXT_READERS = dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), delimited.read) | dict.fromkeys(
@@ -24,7 +24,7 @@ def unzipped_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = None) -> list[Table]:
+def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = None) -> list[TextTable]:
     suffix, budget = unzipped_name(path).suffix.lower(), budget or ReadBudget()
     if not path.is_file():
         raise InputError(f"{path} is a folder: name the files in it." if path.is_dir() else f"{path}: no such file.")
@@ -34,7 +34,7 @@ def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = No
         text, encoding = decoded(path, _bytes(path, budget), options.encoding)
         tables = _TEXT_READERS[suffix](path, text, options, budget)
         if tables and not options.encoding:
-            tables[0].warnings += doubt_of_encoding(path, encoding, tables)
+            tables[0].warnings += encoding_warnings(path, encoding, tables)
     else:
         raise InputError(f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
     if not any(table.columns for table in tables):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chardet
 
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 
 # Offered other one-byte encodings, chardet often takes a lone £ or curly quote in a Western file for one of them.
@@ -40,7 +40,7 @@ def decoded(path: Path, data: bytes, given: str | None) -> tuple[str, str]:
     return text.removeprefix("\ufeff"), str(encoding)
 
 
-def doubt_of_encoding(path: Path, encoding: str, tables: list[Table]) -> list[str]:
+def encoding_warnings(path: Path, encoding: str, tables: list[TextTable]) -> list[str]:
     """Anything but Unicode is a guess, and a few foreign names among English text mislead it."""
     every = (cell for table in tables for row in table.rows for cell in row.cells.values())
     if encoding.lower().startswith("utf") or not (odd := [cell for cell in every if not cell.isascii()]):

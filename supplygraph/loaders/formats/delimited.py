@@ -13,7 +13,7 @@ from supplygraph.loaders import cells, headers
 from supplygraph.loaders.formats.grids import from_grid
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
@@ -22,7 +22,7 @@ _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep Excel from droppin
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def read(path: Path, text: str, options: ReadOptions, budget: ReadBudget) -> list[Table]:
+def read(path: Path, text: str, options: ReadOptions, budget: ReadBudget) -> list[TextTable]:
     if text.startswith("```"):
         raise InputError(f"{path}, line 1: the table is inside a code fence. Delete the lines of ``` round it.")
     csv.field_size_limit(2**31 - 1)  # the limit on descriptions has the better message
@@ -68,11 +68,11 @@ def _cell(cell: str) -> str:
 
 def _plausibility(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
     lines = list(islice(csv.reader(_lines(text), delimiter=delimiter), 30))
-    marks = [headers.familiar(line, options.columns) for line in lines]
+    marks = [headers.count_known(line, options.columns) for line in lines]
     if marks and marks[0] == len(lines[0]) == 1 and max(marks) == 1:
         return 1, delimiter not in text  # a single column, whose names may hold commas
     widths = Counter(len(line) for line in lines if len(line) > 1)
-    return max((own for own, line in zip(marks, lines, strict=True) if len(line) > 1), default=0), max(
+    return max((known for known, line in zip(marks, lines, strict=True) if len(line) > 1), default=0), max(
         widths.values(), default=0
     )
 
@@ -81,8 +81,8 @@ def _quotes_are_text(text: str) -> bool:
     """Many programs write TSV with no quoting. Then every line is a whole row, and a cell may open with a quote."""
     if len({line.count("\t") for line in _lines(text) if line.strip()}) != 1:
         return False
-    opened = (cell.strip() for line in _lines(text) if '"' in line for cell in line.split("\t"))
-    return any(cell[:1] == '"' and not re.fullmatch(r'"([^"]|"")*"', cell) for cell in opened)
+    open_source = (cell.strip() for line in _lines(text) if '"' in line for cell in line.split("\t"))
+    return any(cell[:1] == '"' and not re.fullmatch(r'"([^"]|"")*"', cell) for cell in open_source)
 
 
 def _holds_rows(cell: str, delimiter: str, width: int) -> bool:

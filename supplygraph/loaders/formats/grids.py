@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from supplygraph.loaders import cells, headers
 from supplygraph.loaders.columns import numbers
-from supplygraph.loaders.table import Row, Table, unused_name
+from supplygraph.loaders.table import Row, TextTable, unused_name
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -22,16 +22,16 @@ _FOOTER = re.compile(
 )
 
 
-def from_grid(name: str, grid: Iterable[Line], asked: Sequence[str]) -> Table:
+def from_grid(name: str, grid: Iterable[Line], asked: Sequence[str]) -> TextTable:
     """`asked` are columns that the user named."""
     lines = [(number, line) for number, line in grid if any(line)]
     if not lines:
-        return Table(name, [], [])
+        return TextTable(name, [], [])
     start = _header_place([line for _, line in lines[:_HEADER_WITHIN]], asked)
-    header, body, table = lines[start][1], lines[start + 1 :], Table(name, [], [])
+    header, body, table = lines[start][1], lines[start + 1 :], TextTable(name, [], [])
     if start:
         table.warnings.append(f"{name}: the header is in row {lines[start][0]}; what is above it was skipped.")
-    for what, find in (("repeated header", _repeats), ("footer", _footer), ("total", _totals)):
+    for what, find in (("repeated header", _repeated_headers), ("footer", _footer), ("total", _totals)):
         if skipped := find(header, body):
             table.warnings.append(f"{name}: left out the {what} in row {some(sorted(skipped))}.")
             body = [(number, line) for number, line in body if number not in skipped]
@@ -52,7 +52,7 @@ def from_grid(name: str, grid: Iterable[Line], asked: Sequence[str]) -> Table:
     return table
 
 
-def blank_errors(table: Table) -> None:
+def blank_errors(table: TextTable) -> None:
     failed = [
         (row, c) for row in table.rows for c, cell in row.cells.items() if cell[:1] == "#" and cells.is_error(cell)
     ]
@@ -66,18 +66,18 @@ def blank_errors(table: Table) -> None:
 def _header_place(lines: list[list[str]], asked: Sequence[str]) -> int:
     widths = [sum(map(bool, line)) for line in lines]
     first_wide = next(place for place, width in enumerate(widths) if width >= min(max(widths), max(2, max(widths) / 2)))
-    marks = [headers.familiar(line, asked) for line in lines]
+    marks = [headers.count_known(line, asked) for line in lines]
     likeliest = marks.index(max(marks))
     enough = 1 if max(widths) == 1 else 2
     return likeliest if marks[likeliest] >= enough and marks[likeliest] > marks[first_wide] else first_wide
 
 
-def _named_places(table: Table, header: list[str], body: list[Line]) -> dict[str, int]:
+def _named_places(table: TextTable, header: list[str], body: list[Line]) -> dict[str, int]:
     last_named = max(place for place, title in enumerate(header) if title)
     places: dict[str, int] = {}
     for place, title in enumerate(header):
         nameless = not title or title == "Unnamed: 0"
-        if nameless and _says_nothing([line[place] for _, line in body], counter=place < last_named):
+        if nameless and _is_empty_or_index([line[place] for _, line in body], counter=place < last_named):
             continue
         column = unused_name(f"column_{place + 1}" if nameless else cells.one_line(title), places)
         if nameless or title in places:
@@ -88,13 +88,13 @@ def _named_places(table: Table, header: list[str], body: list[Line]) -> dict[str
     return places
 
 
-def _says_nothing(column: list[str], *, counter: bool) -> bool:
+def _is_empty_or_index(column: list[str], *, counter: bool) -> bool:
     """Empty, or the row numbers that pandas and R write."""
     numberings = ([str(number + first) for number in range(len(column))] for first in (0, 1))
     return not any(column) or (counter and column in numberings)
 
 
-def _repeats(header: list[str], body: list[Line]) -> set[int]:
+def _repeated_headers(header: list[str], body: list[Line]) -> set[int]:
     return {number for number, line in body if line == header}
 
 
@@ -121,12 +121,12 @@ def _totals(_: list[str], body: list[Line]) -> set[int]:
         if len(labels) != 1:
             continue
         figures = {column: cell for column, cell in enumerate(line) if cell and cell != labels[0]}
-        if not figures or numbers.Column.of(figures.values()).others:
+        if not figures or numbers.NumberColumn.of(figures.values()).others:
             continue
-        rows = [[own for n, own in part if n not in found] for part in (body[since:place], body[:place])]
-        fuller = all(sum(map(bool, own)) > len(figures) + 1 for own in rows[0][-20:])
+        rows = [[above for n, above in part if n not in found] for part in (body[since:place], body[:place])]
+        fuller = all(sum(map(bool, above)) > len(figures) + 1 for above in rows[0][-20:])
         if (fuller and _PLAIN_TOTAL.fullmatch(labels[0])) or any(
-            _adds_up(cell, [own[column] for own in part if column < len(own)])
+            _adds_up(cell, [above[column] for above in part if column < len(above)])
             for column, cell in figures.items()
             for part in rows
             if len(part) > 1 or (part and (fuller or _PLAIN_TOTAL.fullmatch(labels[0])))
@@ -137,7 +137,7 @@ def _totals(_: list[str], body: list[Line]) -> set[int]:
 
 
 def _adds_up(total: str, above: list[str]) -> bool:
-    column = numbers.Column.of([total, *above])
+    column = numbers.NumberColumn.of([total, *above])
     return any(
         values.get(total) and math.isclose(values[total], sum(values.get(cell, 0) for cell in above), rel_tol=1e-4)
         for values in map(column.values, numbers.MARKS)

@@ -11,14 +11,14 @@ from supplygraph.loaders import headers
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import from_records
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 
 _CONTENT = re.compile(r"\S")
 _WRAPPERS = ("elements", "graph", "data", "result", "results")
 
 
-def read(path: Path, text: str, _: ReadOptions, budget: ReadBudget) -> list[Table]:
+def read(path: Path, text: str, _: ReadOptions, budget: ReadBudget) -> list[TextTable]:
     # Counted before it is parsed, as Python's objects take many times the room of their text.
     values = sum(text.count(mark) for mark in ('":', "},", "],", '",')) // 2
     ReadBudget(cells=budget.cells).spend(path, cells=max(values, text.count(",") // 4))
@@ -29,7 +29,7 @@ def read(path: Path, text: str, _: ReadOptions, budget: ReadBudget) -> list[Tabl
             return [from_records(str(path), enumerate(whole, 1), budget)]
         if lists := _lists(whole):
             _name_by_place(lists)
-            return [from_records(f"{path}, list {key!r}", enumerate(own, 1), budget) for key, own in lists.items()]
+            return [from_records(f"{path}, list {key!r}", enumerate(items, 1), budget) for key, items in lists.items()]
     return [from_records(str(path), documents, budget)]
 
 
@@ -54,14 +54,14 @@ def _lists(whole: Any) -> dict[str, list[Any]]:
     if not isinstance(whole, dict):
         return {}
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    if "nodes" not in lists and headers.familiar(whole) >= 2:
+    if "nodes" not in lists and headers.count_known(whole) >= 2:
         return {}
     if not lists:
         return next(filter(None, (_lists(whole.get(key)) for key in _WRAPPERS)), {})
     # Cytoscape keeps each item's fields under `data`.
     return {
-        key: [item["data"] if isinstance(item, dict) and isinstance(item.get("data"), dict) else item for item in own]
-        for key, own in lists.items()
+        key: [item["data"] if isinstance(item, dict) and isinstance(item.get("data"), dict) else item for item in items]
+        for key, items in lists.items()
     }
 
 

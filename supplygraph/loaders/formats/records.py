@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from supplygraph.loaders import cells
 from supplygraph.loaders.formats.grids import blank_errors
 from supplygraph.loaders.formats.read_budget import ReadBudget
-from supplygraph.loaders.table import Row, Table
+from supplygraph.loaders.table import Row, TextTable
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Records: TypeAlias = "pd.DataFrame | Iterable[Mapping[str, Any]]"
 
 
-def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudget | None = None) -> Table:
+def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudget | None = None) -> TextTable:
     rows, not_numbers = [], []
     columns: dict[Any, str] = {}
     for number, record in records:
@@ -35,12 +35,12 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudg
     empty = dict.fromkeys(columns.values(), "")
     warnings = [f"{name}: NaN was read as blank in row {some(not_numbers)}."] if not_numbers else []
     rows = [row if len(row.cells) == len(empty) else Row(row.number, empty | row.cells) for row in rows if row.cells]
-    table = Table(name, list(empty), rows, warnings)
+    table = TextTable(name, list(empty), rows, warnings)
     blank_errors(table)
     return table
 
 
-def from_python(name: str, given: Records) -> Table:
+def from_python(name: str, given: Records) -> TextTable:
     import pandas as pd
 
     records: Any = given

@@ -16,14 +16,14 @@ from supplygraph.domain.names import fold
 from supplygraph.loaders import cells
 from supplygraph.loaders.formats.grids import from_grid
 from supplygraph.loaders.formats.read_budget import ReadBudget
-from supplygraph.loaders.formats.sheet_looks import Looks, read_looks
+from supplygraph.loaders.formats.sheet_appearance import SheetAppearance, read_appearance
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
 
-def read(path: Path, data: bytes, options: ReadOptions, budget: ReadBudget) -> list[Table]:
+def read(path: Path, data: bytes, options: ReadOptions, budget: ReadBudget) -> list[TextTable]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
         if archive:
@@ -47,31 +47,31 @@ def _table(
     sheet_name: str,
     options: ReadOptions,
     budget: ReadBudget,
-) -> Table:
-    def spend(own: ReadBudget, rows: int, columns: int) -> None:
+) -> TextTable:
+    def spend(account: ReadBudget, rows: int, columns: int) -> None:
         hint = f"It reaches row {rows:,} and column {columns:,}: delete any stray cell out there, or split the sheet."
-        own.spend(name, rows=rows, cells=rows * columns, hint=hint)
+        account.spend(name, rows=rows, cells=rows * columns, hint=hint)
 
-    looks = read_looks(archive, sheet_name) if archive else Looks()
+    appearance = read_appearance(archive, sheet_name) if archive else SheetAppearance()
     # The reader lays out every cell up to the farthest, so that is checked first.
-    spend(ReadBudget(rows=budget.rows, cells=budget.cells), *looks.extent)
+    spend(ReadBudget(rows=budget.rows, cells=budget.cells), *appearance.extent)
     sheet = book.get_sheet_by_name(sheet_name)
     spend(budget, *(last + 1 for last in sheet.end or (0, 0)))
-    table = from_grid(name, enumerate(_lines(sheet, looks), 1), options.columns)
+    table = from_grid(name, enumerate(_lines(sheet, appearance), 1), options.columns)
     table.sheet = sheet_name
-    if hidden := [row.number for row in table.rows if row.number - 1 in looks.hidden_rows]:
+    if hidden := [row.number for row in table.rows if row.number - 1 in appearance.hidden_rows]:
         table.warnings.append(f"{name}: {count(len(hidden), 'hidden row')} loaded with the rest: {some(hidden)}.")
-    if looks.uncalculated:
+    if appearance.uncalculated:
         table.warnings.append(
-            f"{name}: the formulas in {some(looks.uncalculated)} have no saved value, and were read as blank. "
+            f"{name}: the formulas in {some(appearance.uncalculated)} have no saved value, and were read as blank. "
             "Open the workbook in a spreadsheet and save it."
         )
     return table
 
 
-def _lines(sheet: CalamineSheet, looks: Looks) -> Iterator[list[str]]:
+def _lines(sheet: CalamineSheet, appearance: SheetAppearance) -> Iterator[list[str]]:
     lines = [[_cell(value) for value in line] for line in sheet.to_python(skip_empty_area=False)]
-    for (row, column), shown in looks.shown.items():
+    for (row, column), shown in appearance.shown.items():
         if row < len(lines) and column < len(lines[row]):
             lines[row][column] = shown
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():

@@ -18,7 +18,7 @@ def of_companies(
     new: Collection[str],
     names: Mapping[str, str],
 ) -> Iterator[str]:
-    if repeated := [f"{names[id_]} ({some(_short(own), 4)})" for (_, id_), own in places.items() if len(own) > 1]:
+    if repeated := [f"{names[id_]} ({some(_short(rows), 4)})" for (_, id_), rows in places.items() if len(rows) > 1]:
         yield f"Several rows were joined for {count(len(repeated), 'company')}: {some(repeated, 10, '; ')}."
     if conflicts:
         listed = some(conflicts, 5, "; ")
@@ -35,8 +35,8 @@ def of_companies(
 
 def of_edges(keys: Collection[tuple[str, str, str]], names: Mapping[str, str]) -> Iterator[str]:
     edges = [KnownEdge(*key) for key in sorted(keys)]
-    if own := [names[edge.source] for edge in edges if edge.source == edge.target]:
-        yield f"Kept {count(len(own), 'edge')} from a company to itself: {some(dict.fromkeys(own), 3)}."
+    if loops := [names[edge.source] for edge in edges if edge.source == edge.target]:
+        yield f"Kept {count(len(loops), 'edge')} from a company to itself: {some(dict.fromkeys(loops), 3)}."
     denied = {claim for edge in edges if not edge.positive for claim in edge.claims()}
     both = sorted({claim for edge in edges if edge.positive for claim in edge.claims()} & denied) if denied else []
     if both:

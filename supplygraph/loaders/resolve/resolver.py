@@ -17,7 +17,7 @@ from supplygraph.loaders.batch import AliasRow, Batch, CompanyRow, CompanyTable,
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.resolve import load_warnings
 from supplygraph.loaders.resolve.id_clashes import IdClashes
-from supplygraph.loaders.resolve.naming import Naming, described
+from supplygraph.loaders.resolve.linker import NameLinker, described
 from supplygraph.loaders.tables.companies import check_lengths
 from supplygraph.loaders.tables.relationships import REVIEW_COLUMNS
 from supplygraph.matching.spelling import spelling
@@ -62,21 +62,23 @@ class Statements:
 def resolve(
     batch: Batch, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions, reviewer: str
 ) -> Statements:
-    return _Resolver(existing, Naming(existing, merged_into, options), options, reviewer).resolve(batch)
+    return _Resolver(existing, NameLinker(existing, merged_into, options), options, reviewer).resolve(batch)
 
 
 class _Resolver:
-    def __init__(self, existing: Mapping[str, Company], naming: Naming, options: ReadOptions, reviewer: str) -> None:
-        self.existing, self.naming, self.unknown, self.reviewer = existing, naming, options.unknown, reviewer
-        self.out = Statements(names=naming.names)
+    def __init__(
+        self, existing: Mapping[str, Company], linker: NameLinker, options: ReadOptions, reviewer: str
+    ) -> None:
+        self.existing, self.linker, self.unknown, self.reviewer = existing, linker, options.unknown, reviewer
+        self.out = Statements(names=linker.names)
         self.places: dict[tuple[Origin, str], list[str]] = defaultdict(list)
         self.first_stated: dict[str, tuple[Origin, CompanyRow]] = {}
         self.clashes: dict[Origin, IdClashes] = defaultdict(IdClashes)
         self.conflicts: list[str] = []
-        self.passed_over: dict[str, None] = {}
+        self.ignored_names: dict[str, None] = {}
 
     def resolve(self, batch: Batch) -> Statements:
-        out, naming = self.out, self.naming
+        out, linker = self.out, self.linker
         # Companies first, so that any file may name those of any other.
         for table in sorted(batch.companies, key=lambda table: table.no_text is not None):
             self._companies(table)
@@ -85,35 +87,37 @@ class _Resolver:
         for edges in batch.edges:
             self._edges(edges)
         out.tables = batch.edges
-        self._report_strangers()
-        out.questions = [asked for origin, own in self.clashes.items() if (asked := own.question(origin.name))]
-        out.warnings += naming.links()
+        self._report_unknown_names()
+        out.questions = [asked for origin, clashes in self.clashes.items() if (asked := clashes.question(origin.name))]
+        out.warnings += linker.links()
         blank = [id_ for id_ in dict.fromkeys(out.row_ids) if not self._description(id_)]
         out.warnings += load_warnings.of_companies(
-            self.places, self.conflicts, blank, self.first_stated.keys(), naming.names
+            self.places, self.conflicts, blank, self.first_stated.keys(), linker.names
         )
-        out.warnings += load_warnings.of_edges({key for *_, key in out.edges}, naming.names)
+        out.warnings += load_warnings.of_edges({key for *_, key in out.edges}, linker.names)
         return out
 
     # Companies
 
     def _companies(self, table: CompanyTable) -> None:
-        naming, before = self.naming, len(self.first_stated)
+        linker, before = self.linker, len(self.first_stated)
         # A list with no descriptions that names other sources' companies is there to add to those.
-        adds_to_others = table.no_text is not None and any(map(self._names_anothers, table.rows))
-        namesakes = Counter(spelling(name).key for _, name in {(r.id, r.name) for r in table.rows if naming.may_adopt})
+        adds_to_others = table.no_text is not None and any(map(self._names_company_of_other_source, table.rows))
+        namesakes = Counter(
+            spelling(name).key for _, name in {(r.id, r.name) for r in table.rows if linker.has_name_only_companies}
+        )
         for row in table.rows:
-            may_link = not table.exported and naming.may_adopt and namesakes[spelling(row.name).key] == 1
+            may_link = not table.exported and linker.has_name_only_companies and namesakes[spelling(row.name).key] == 1
             id_, values = self._company_of(row, table, may_link=may_link)
             if id_ is None and adds_to_others:
-                naming.strangers[Mention(row.id or row.name, row.name if row.id else "")].append(row.place)
+                linker.unknown_names[Mention(row.id or row.name, row.name if row.id else "")].append(row.place)
                 if self.unknown != "create":
                     continue
             if id_ is None:
-                id_ = naming.options.id_prefix + row.id if row.id else row.name
+                id_ = linker.options.id_prefix + row.id if row.id else row.name
                 self.first_stated[id_] = table.origin, row
-            naming.add(
-                id_, values.get("name") or ("" if id_ in naming.names else row.name), listed(values.get(ALIASES))
+            linker.add(
+                id_, values.get("name") or ("" if id_ in linker.names else row.name), listed(values.get(ALIASES))
             )
             self.places[table.origin, id_].append(row.place)
             self.out.row_ids += [id_] if table.no_text is None else []
@@ -124,25 +128,27 @@ class _Resolver:
 
     def _company_of(self, row: CompanyRow, table: CompanyTable, *, may_link: bool) -> tuple[str | None, dict[str, Any]]:
         """Only a name beside the company's own id is stated. Any other merely finds it."""
-        naming = self.naming
+        linker = self.linker
         values = row.properties | ({"description": row.description} if row.description else {})
         if row.id is None:
-            return naming.by_id(row.name, "") or naming.by_name(row.name, row.place), values
-        own_id = naming.options.id_prefix + row.id
-        id_ = (own_id if own_id in naming.names else None) if table.exported else naming.by_id(row.id, row.name)
-        if id_ is None and may_link and (id_ := naming.without_an_id(row.name)):
-            return id_, values | {ALIASES: [*listed(values.get(ALIASES)), own_id]}
+            return linker.by_id(row.name, "") or linker.by_name(row.name, row.place), values
+        prefixed_id = linker.options.id_prefix + row.id
+        id_ = (
+            (prefixed_id if prefixed_id in linker.names else None) if table.exported else linker.by_id(row.id, row.name)
+        )
+        if id_ is None and may_link and (id_ := linker.without_an_id(row.name)):
+            return id_, values | {ALIASES: [*listed(values.get(ALIASES)), prefixed_id]}
         if id_ and not table.exported and (table.origin, id_) not in self.places:
             same_text = bool(row.description) and row.description == self._description(id_)
             self._note_id(table.origin, id_, row.name, row.sources, same_text=same_text)
-        return id_, values | ({"name": row.name} if row.name and id_ in (None, own_id, f"{own_id}.0") else {})
+        return id_, values | ({"name": row.name} if row.name and id_ in (None, prefixed_id, f"{own_id}.0") else {})
 
-    def _names_anothers(self, row: CompanyRow) -> bool:
-        naming = self.naming
+    def _names_company_of_other_source(self, row: CompanyRow) -> bool:
+        linker = self.linker
         if row.id is None:
-            found = naming.directory.find(row.name, exact=naming.options.exact_names)
+            found = linker.directory.find(row.name, exact=linker.options.exact_names)
         else:
-            found = set(filter(None, [naming.by_id(row.id, row.name)]))
+            found = set(filter(None, [linker.by_id(row.id, row.name)]))
         return any(self._sources(id_) != set(row.sources) for id_ in found)
 
     def _sources(self, id_: str) -> set[str]:
@@ -153,12 +159,12 @@ class _Resolver:
 
     def _note_id(self, origin: Origin, id_: str, name: str, sources: tuple[str, ...], *, same_text: bool) -> None:
         same_source = not self._sources(id_).isdisjoint(sources)
-        self.clashes[origin].note(id_, name, self.naming.names, same_source=same_source, same_text=same_text)
+        self.clashes[origin].note(id_, name, self.linker.names, same_source=same_source, same_text=same_text)
 
     def _state(self, origin: Origin, source: str, id_: str, row: CompanyRow, values: dict[str, Any]) -> SaidOfCompany:
         """Within a file, a repeated company's texts are joined, and its first value of each property wins."""
         if (said := self.out.companies.get((origin, source, id_))) is None:
-            said = self.out.companies[origin, source, id_] = SaidOfCompany(dict(values), self.naming.names[id_])
+            said = self.out.companies[origin, source, id_] = SaidOfCompany(dict(values), self.linker.names[id_])
             return said
         for name, value in values.items():
             kept = said.values.setdefault(name, value)
@@ -173,7 +179,7 @@ class _Resolver:
         return said
 
     def _alias(self, origin: Origin, row: AliasRow) -> None:
-        directory = self.naming.directory
+        directory = self.linker.directory
         if row.id not in directory.names:
             raise InputError(f"{row.place}: no company has the id {row.id!r}. Correct it, or run `match` again.")
         name, taken = directory.names[row.id], set(map(directory.holder, directory.find(row.typed, exact=True)))
@@ -189,9 +195,9 @@ class _Resolver:
                 f"not made an alias of {name}. If the two are one, use `merge`."
             )
         elif row.typed not in (name, row.id):
-            self.naming.add(row.id, name, [row.typed])
-            own = CompanyRow(row.place, row.id, "", "", {}, (row.source,))
-            self._state(origin, row.source, row.id, own, {ALIASES: [row.typed]})
+            self.linker.add(row.id, name, [row.typed])
+            company = CompanyRow(row.place, row.id, "", "", {}, (row.source,))
+            self._state(origin, row.source, row.id, company, {ALIASES: [row.typed]})
 
     # Edges
 
@@ -206,39 +212,41 @@ class _Resolver:
                     self._state_edge(source, target, row, table)
 
     def _end(self, mention: Mention, row: EdgeRow, table: EdgeTable) -> list[str]:
-        naming, sources = self.naming, tuple(source for source in row.sources if source != REVIEW)
-        if id_ := naming.of(mention, row.place):
-            if mention.name and not table.exported and id_ == naming.options.id_prefix + mention.typed:
+        linker, sources = self.linker, tuple(source for source in row.sources if source != REVIEW)
+        if id_ := linker.of(mention, row.place):
+            if mention.name and not table.exported and id_ == linker.options.id_prefix + mention.typed:
                 self._note_id(table.origin, id_, mention.name, sources, same_text=False)
             # Loaded by itself, this file would have made the company, so unloading the later one must leave it.
             comes_later = id_ in self.first_stated and self.first_stated[id_][0].place > table.origin.place
             if comes_later and self.unknown == "create" and not table.exported:
-                self._state_bare(table.origin, id_, sources)
+                self._state_name_only(table.origin, id_, sources)
             return [id_]
         divisible = "," in mention.typed and not mention.name and all(d.amount is None for d in row.dealings)
-        if divisible and (several := naming.between_commas(mention.typed, row.place)):
+        if divisible and (several := linker.between_commas(mention.typed, row.place)):
             return several
-        if table.in_passing and self.unknown != "create":
-            self.passed_over[described(mention)] = None
+        if table.from_company_column and self.unknown != "create":
+            self.ignored_names[described(mention)] = None
             return []
-        naming.strangers[mention].append(row.place)
+        linker.unknown_names[mention].append(row.place)
         if self.unknown != "create":
             return []
-        id_ = naming.new_id(mention)
+        id_ = linker.new_id(mention)
         new = CompanyRow(row.place, id_, mention.name or id_, "", {}, sources)
         check_lengths(new)
-        naming.add(id_, new.name)
+        linker.add(id_, new.name)
         self.first_stated[id_] = table.origin, new
-        self._state_bare(table.origin, id_, sources)
+        self._state_name_only(table.origin, id_, sources)
         return [id_]
 
-    def _state_bare(self, origin: Origin, id_: str, sources: tuple[str, ...]) -> None:
+    def _state_name_only(self, origin: Origin, id_: str, sources: tuple[str, ...]) -> None:
         for source in sources or ("",):
-            self.out.companies.setdefault((origin, source, id_), SaidOfCompany(called=self.naming.names[id_]))
+            self.out.companies.setdefault((origin, source, id_), SaidOfCompany(called=self.linker.names[id_]))
 
     def _state_edge(self, source: str, target: str, row: EdgeRow, table: EdgeTable) -> None:
         if row.verdict is not None or REVIEW in row.sources:
-            self._judge(self.naming.directory.holder(source), self.naming.directory.holder(target), row, table.origin)
+            self._record_verdict(
+                self.linker.directory.holder(source), self.linker.directory.holder(target), row, table.origin
+            )
         values = row.properties
         if table.exported:
             apart = (*REVIEW_COLUMNS, *(DEALING_PROPERTIES if row.dealings else ()))
@@ -251,7 +259,7 @@ class _Resolver:
             elif name != REVIEW:
                 self.out.edges[key] = SaidOfEdge(table, dict(values), list(row.dealings))
 
-    def _judge(self, source: str, target: str, row: EdgeRow, origin: Origin) -> None:
+    def _record_verdict(self, source: str, target: str, row: EdgeRow, origin: Origin) -> None:
         if row.verdict is not None:
             verdict = Verdict(source, target, Relation.of_type(row.type), row.verdict, self.reviewer, origin.saved)
             if self.out.sheets.setdefault(origin.name, {}).setdefault(verdict.claim, verdict).holds != verdict.holds:
@@ -264,22 +272,22 @@ class _Resolver:
             raise InputError(f"{row.place}: this verdict's type or reviewed_at was edited. Export it again.") from error
         self.out.carried_verdicts.append(Verdict(source, target, relation, row.type not in NEGATIVE_TYPES, by, when))
 
-    def _report_strangers(self) -> None:
-        strangers, warnings = self.naming.strangers, self.out.warnings
-        if self.passed_over:
+    def _report_unknown_names(self) -> None:
+        unknown_names, warnings = self.linker.unknown_names, self.out.warnings
+        if self.ignored_names:
             warnings.append(
-                f"No edge was made for {count(len(self.passed_over), 'name')} in a company's row that no company has: "
-                f"{some(self.passed_over)}. If they are companies, give --unknown create."
+                f"No edge was made for {count(len(self.ignored_names), 'name')} in a company's row that no company has: "
+                f"{some(self.ignored_names)}. If they are companies, give --unknown create."
             )
-        if not strangers:
+        if not unknown_names:
             return
-        total = count(len(strangers), "unknown company")
+        total = count(len(unknown_names), "unknown company")
         if self.unknown == "refuse":
-            raise self.naming.unknown()
+            raise self.linker.unknown()
         if self.unknown == "create":
             warnings.append(f"Created {total}, with no description: {some(m.name or m.typed for m in strangers)}.")
         else:
-            places = dict.fromkeys(place for own in strangers.values() for place in own)
+            places = dict.fromkeys(place for rows in unknown_names.values() for place in rows)
             warnings.append(f"Skipped {count(len(places), 'row')} naming {total}: {some(places, 10, '; ')}.")
 
 

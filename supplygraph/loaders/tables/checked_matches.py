@@ -5,16 +5,16 @@ from __future__ import annotations
 from supplygraph.domain.sheets import MATCH_COLUMNS
 from supplygraph.loaders.batch import AliasRow, Batch, Origin
 from supplygraph.loaders.columns import edge_words
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count
 
 
-def is_matches(table: Table) -> bool:
+def is_matches(table: TextTable) -> bool:
     return set(MATCH_COLUMNS) <= set(table.columns)
 
 
-def read_matches(table: Table, source: str, origin: Origin, batch: Batch) -> None:
+def read_matches(table: TextTable, source: str, origin: Origin, batch: Batch) -> None:
     if "verdict" not in table.columns:
         raise InputError(
             f"{table.name} is a list from `match` with no verdict column. To join two companies, use `merge`."

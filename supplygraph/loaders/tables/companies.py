@@ -11,7 +11,7 @@ from supplygraph.loaders import cells, headers
 from supplygraph.loaders.batch import Batch, CompanyRow, CompanyTable, EdgeRow, EdgeTable, Mention, Origin
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.loaders.tables import exported
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
@@ -19,29 +19,34 @@ from supplygraph.support.wording import count, some
 RESERVED = ("id", "name", "description", "embedding", "embedding_of", "sources")
 
 
-def text_columns(table: Table, options: ReadOptions) -> list[str]:
+def text_columns(table: TextTable, options: ReadOptions) -> list[str]:
     chosen = [table.named(column) for column in options.text_column]
     return list(filter(None, chosen)) or list(filter(None, [table.find(headers.TEXT)]))
 
 
-def key_columns(table: Table, options: ReadOptions) -> tuple[str | None, str | None]:
+def key_columns(table: TextTable, options: ReadOptions) -> tuple[str | None, str | None]:
     """Those of the ids and of the names."""
     id_column = table.named(options.id_column) or table.find(headers.ID)
     first = table.columns[0]
-    if not id_column and headers.is_some_id(first) and all(table.column(first)) and not table.repeats(first):
+    if not id_column and headers.is_id_header(first) and all(table.column(first)) and not table.repeats(first):
         id_column = first
     return id_column, table.named(options.name_column) or table.find(headers.NAME)
 
 
 def read_companies(
-    table: Table, options: ReadOptions, source: str, origin: Origin, batch: Batch, apart: Collection[str | None] = ()
+    table: TextTable,
+    options: ReadOptions,
+    source: str,
+    origin: Origin,
+    batch: Batch,
+    apart: Collection[str | None] = (),
 ) -> None:
     """The columns in `apart` belong to the edges that the same rows state."""
     (id_column, name_column), texts = key_columns(table, options), text_columns(table, options)
     key_column = id_column or name_column
     if not key_column:
-        no_header = "" if headers.familiar(table.columns) else "If those are data, the file has no header: add one. "
-        raise table.lacks(
+        no_header = "" if headers.count_known(table.columns) else "If those are data, the file has no header: add one. "
+        raise table.missing_error(
             "column of company names",
             f"{no_header}For companies, pick --name-column and --text-column; for relationships, --from-column and "
             "--to-column.",
@@ -56,36 +61,42 @@ def read_companies(
     else:
         properties = Columns(table, options).properties(table.rows, used, RESERVED)
     rows = []
-    for row, own in zip(table.rows, properties, strict=True):
+    for row, values in zip(table.rows, properties, strict=True):
         stated = cells.text_list(row.cells["sources"]) if is_export and not options.source else None
-        if ALIASES in own and not isinstance(own[ALIASES], list):
-            own[ALIASES] = cells.several_names(row.cells[ALIASES])
+        if ALIASES in values and not isinstance(values[ALIASES], list):
+            values[ALIASES] = cells.several_names(row.cells[ALIASES])
         company = CompanyRow(
             place=table.at(row),
             id=(str if is_export else cells.identifier)(row.cells[id_column]) if id_column else None,
             name=cells.one_line(row.cells[name_column]) if name_column else "",
             description="\n".join(filter(None, (row.cells[column] for column in texts))),
-            properties=own,
+            properties=values,
             sources=(source,) if stated is None else tuple(stated) or (KEPT,),
         )
         check_lengths(company)
         rows.append(company)
 
     roles = {"id": id_column, "name": name_column, "description": " + ".join(texts)}
-    others = dict.fromkeys(name for own in properties for name in own)
+    others = dict.fromkeys(name for values in properties for name in values)
     batch.notes.append(
         f"{table.name}: {count(len(rows), 'row')} of companies; "
         + ", ".join(f"{role} from {column!r}" for role, column in roles.items() if column)
         + ("" if id_column else "; the name identifies the company")
         + (f"; properties: {some(others, 12)}." if others else ".")
     )
-    no_text = None if texts else str(table.lacks("description column", "If one is, load it again with --text-column."))
+    no_text = (
+        None
+        if texts
+        else str(table.missing_error("description column", "If one is, load it again with --text-column."))
+    )
     batch.companies.append(CompanyTable(origin, rows, no_text, is_export))
     if not is_export:
         _read_partners(table, rows, used, origin, batch)
 
 
-def _read_partners(table: Table, rows: list[CompanyRow], used: list[str | None], origin: Origin, batch: Batch) -> None:
+def _read_partners(
+    table: TextTable, rows: list[CompanyRow], used: list[str | None], origin: Origin, batch: Batch
+) -> None:
     """A column such as `customers` stays a property, and also gives an edge for each company that it names."""
     for column in table.columns:
         relation = headers.list_relation(column)
@@ -99,7 +110,7 @@ def _read_partners(table: Table, rows: list[CompanyRow], used: list[str | None],
         ]
         if edges:
             batch.notes.append(f"{table.name}: {column!r} also names each company's {relation}.")
-            batch.edges.append(EdgeTable(origin, edges, in_passing=True))
+            batch.edges.append(EdgeTable(origin, edges, from_company_column=True))
 
 
 def _is_a_flag(cell: str) -> bool:

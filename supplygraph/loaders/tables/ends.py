@@ -8,9 +8,9 @@ from typing import NamedTuple
 from supplygraph.domain.relations import Relation
 from supplygraph.loaders import headers
 from supplygraph.loaders.columns import dates, edge_words
-from supplygraph.loaders.headers import Party
+from supplygraph.loaders.headers import PartyHeaders
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.loaders.tables import exported
 from supplygraph.loaders.tables.companies import text_columns
 from supplygraph.support.errors import InputError
@@ -18,7 +18,7 @@ from supplygraph.support.errors import InputError
 _SELLS_TO = Relation.CUSTOMERS.known
 
 
-class End(NamedTuple):
+class EdgeEnd(NamedTuple):
     column: str | None
     """Its ids, or its names if it has none. None where an option names the `company` for every row."""
     names: str | None = None
@@ -32,9 +32,9 @@ class End(NamedTuple):
         )
 
 
-class Ends(NamedTuple):
-    source: End
-    target: End
+class EdgeEnds(NamedTuple):
+    source: EdgeEnd
+    target: EdgeEnd
     implied_type: str | None = None
 
     @property
@@ -42,32 +42,32 @@ class Ends(NamedTuple):
         return [*self.source[:2], *self.target[:2]]
 
 
-def find_ends(table: Table, options: ReadOptions) -> Ends | None:
+def find_ends(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """None for a table of companies."""
     given = [_chosen(table, table.named(column)) for column in (options.from_column, options.to_column)]
-    if not any(given) and _told_companies(table, options):
+    if not any(given) and _is_company_table(table, options):
         return None
     for rule in (_typed_pair, _supplier_and_customer, _ledger, _bare_pair, _company_and_partner):
         if (found := rule(table, options)) is None:
             continue
         source, target = given[0] or found.source, given[1] or found.target
         as_found = all(
-            {*own[:2]} & {*other[:2]} - {None} for own, other in zip((source, target), found[:2], strict=True)
+            {*end[:2]} & {*other[:2]} - {None} for end, other in zip((source, target), found[:2], strict=True)
         )
         if not {*source[:2]} & {*target[:2]} - {None} and (as_found or not all(given)):
-            return Ends(source, target, found.implied_type if as_found else None)
+            return EdgeEnds(source, target, found.implied_type if as_found else None)
     if given[0] and given[1]:
-        return Ends(given[0], given[1])
+        return EdgeEnds(given[0], given[1])
     if any(given):
-        raise table.lacks("second company for each row", "Give both --from-column and --to-column.")
+        raise table.missing_error("second company for each row", "Give both --from-column and --to-column.")
     _refuse_half_a_ledger(table, options)
     return None
 
 
-def one_sided(table: Table, options: ReadOptions, *, any_names: bool) -> Ends | None:
+def one_sided(table: TextTable, options: ReadOptions, *, any_names: bool) -> EdgeEnds | None:
     """The ends where an option names one of them. With `any_names`, a plain list of companies will do."""
     outward = bool(options.from_company)
-    fixed = End(None, company=options.from_company or options.to_company)
+    fixed = EdgeEnd(None, company=options.from_company or options.to_company)
     chosen = _chosen(table, table.named(options.to_column if outward else options.from_column))
     parties = {r: _end(table, headers.SUPPLIER if r is Relation.SUPPLIERS else p) for r, p in headers.PARTIES.items()}
     expected = Relation.CUSTOMERS if outward else Relation.SUPPLIERS
@@ -76,18 +76,20 @@ def one_sided(table: Table, options: ReadOptions, *, any_names: bool) -> Ends | 
         return None
     named = table.named(options.name_column)
     other = (
-        chosen or parties[relation] or (End(named) if named else _end(table, headers.COMPANY) if any_names else None)
+        chosen
+        or parties[relation]
+        or (EdgeEnd(named) if named else _end(table, headers.COMPANY) if any_names else None)
     )
     if other is None:
         return None
-    return Ends(fixed, other, relation.known) if outward else Ends(other, fixed, relation.inverse.known)
+    return EdgeEnds(fixed, other, relation.known) if outward else EdgeEnds(other, fixed, relation.inverse.known)
 
 
-def has_dealings(table: Table) -> bool:
+def has_dealings(table: TextTable) -> bool:
     return bool(headers.amount_columns(table.columns) or headers.date_columns(table.columns))
 
 
-def type_column(table: Table) -> str | None:
+def type_column(table: TextTable) -> str | None:
     """Of the columns that may hold the type of relationship, the one whose words most often are one."""
     found = [column for column in table.columns if headers.key(column) in headers.TYPE]
     found.sort(
@@ -96,7 +98,7 @@ def type_column(table: Table) -> str | None:
     return next(iter(found), None)
 
 
-def _told_companies(table: Table, options: ReadOptions) -> bool:
+def _is_company_table(table: TextTable, options: ReadOptions) -> bool:
     if exported.is_export(table):
         return "target" not in table.columns or "id" in table.columns[:1]
     lists = [column for column in table.columns if headers.key(column).endswith("s") and headers.list_relation(column)]
@@ -105,15 +107,15 @@ def _told_companies(table: Table, options: ReadOptions) -> bool:
     return bool(table.named(options.name_column) and (text_columns(table, options) or not _has_pair(table, options)))
 
 
-def _has_pair(table: Table, options: ReadOptions) -> bool:
+def _has_pair(table: TextTable, options: ReadOptions) -> bool:
     return bool(_supplier_and_customer(table, options) or _bare_pair(table, options))
 
 
-def _describes_companies(table: Table, options: ReadOptions) -> bool:
+def _describes_companies(table: TextTable, options: ReadOptions) -> bool:
     return bool(text_columns(table, options) and table.find(["name", "companyname"]))
 
 
-def _typed_pair(table: Table, _: ReadOptions) -> Ends | None:
+def _typed_pair(table: TextTable, _: ReadOptions) -> EdgeEnds | None:
     """`source` and `target` beside a column of types outweigh all else."""
     column = type_column(table)
     if column and (not table.rows or _share(table, column, edge_words.edge_type) >= 0.5):
@@ -121,14 +123,14 @@ def _typed_pair(table: Table, _: ReadOptions) -> Ends | None:
     return None
 
 
-def _supplier_and_customer(table: Table, options: ReadOptions) -> Ends | None:
+def _supplier_and_customer(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     source, target = _end(table, headers.SUPPLIER), _end(table, headers.CUSTOMER)
     if source and target and (has_dealings(table) or not _describes_companies(table, options)):
-        return Ends(source, target, _SELLS_TO)
+        return EdgeEnds(source, target, _SELLS_TO)
     return None
 
 
-def _ledger(table: Table, options: ReadOptions) -> Ends | None:
+def _ledger(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """A supplier beside whoever paid. Its description is then of what was bought."""
     supplier, payer = _end(table, headers.SUPPLIER), _end(table, headers.PAYER)
     if not supplier or not payer or any(map(table.named, options.text_column)):
@@ -136,15 +138,15 @@ def _ledger(table: Table, options: ReadOptions) -> Ends | None:
     if _describes_companies(table, options) and not has_dealings(table):
         return None
     if payer != _end(table, headers.COMPANY) or not headers.key(payer.column or "").startswith("company"):
-        return Ends(supplier, payer, _SELLS_TO)
+        return EdgeEnds(supplier, payer, _SELLS_TO)
     return None
 
 
-def _bare_pair(table: Table, options: ReadOptions) -> Ends | None:
+def _bare_pair(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     return None if _describes_companies(table, options) and not options.type else _generic_pair(table)
 
 
-def _company_and_partner(table: Table, options: ReadOptions) -> Ends | None:
+def _company_and_partner(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """Beside the description of a company that has one row, `supplier` is one of its columns."""
     company = _end(table, headers.COMPANY)
     if company is None or company.column is None:
@@ -152,38 +154,38 @@ def _company_and_partner(table: Table, options: ReadOptions) -> Ends | None:
     if text_columns(table, options) and not has_dealings(table) and not _varies_by_row(table, company.column, options):
         return None
     partners = [*((party, r.known) for r, party in headers.PARTIES.items()), (headers.PARTNER, None)]
-    for party, implied in sorted(partners, key=lambda own: own[0] is headers.CUSTOMER):
+    for party, implied in sorted(partners, key=lambda pair: pair[0] is headers.CUSTOMER):
         partner = _end(table, party)
         # `id` or `name` beside `supplier` may be that supplier's own.
         if partner and not _same_company(company, partner, table):
-            return Ends(company, partner, implied)
+            return EdgeEnds(company, partner, implied)
     return None
 
 
-def _same_company(company: End, partner: End, table: Table) -> bool:
-    own, other = headers.key(company.column or ""), headers.key(partner.column or "")
+def _same_company(company: EdgeEnd, partner: EdgeEnd, table: TextTable) -> bool:
+    key, other = headers.key(company.column or ""), headers.key(partner.column or "")
     if company.names or partner.names or type_column(table):
         return False
-    return (own == "name" and other.endswith(("id", "no", "number", "code"))) or (
-        own == "id" and other.endswith("name")
+    return (key == "name" and other.endswith(("id", "no", "number", "code"))) or (
+        key == "id" and other.endswith("name")
     )
 
 
-def _varies_by_row(table: Table, company: str, options: ReadOptions) -> bool:
+def _varies_by_row(table: TextTable, company: str, options: ReadOptions) -> bool:
     """Whether a company has several rows that are described otherwise, so that the text is not about it."""
     texts = table.column(text_columns(table, options)[0])
     return len(set(zip(table.column(company), texts, strict=True))) >= 1.5 * len(set(table.column(company))) > 0
 
 
-def _generic_pair(table: Table) -> Ends | None:
+def _generic_pair(table: TextTable) -> EdgeEnds | None:
     for start, end in headers.ENDS:
         source, target = _end(table, start), _end(table, end)
         if source and target and not (_is_period(table, source) and _is_period(table, target)):
-            return Ends(source, target)
+            return EdgeEnds(source, target)
     return None
 
 
-def _is_period(table: Table, end: End) -> bool:
+def _is_period(table: TextTable, end: EdgeEnd) -> bool:
     """`From` and `To` are as often dates."""
     if headers.key(end.column or "") not in (*headers.START, *headers.END):
         return False
@@ -194,7 +196,7 @@ def _is_period(table: Table, end: End) -> bool:
     )
 
 
-def _refuse_half_a_ledger(table: Table, options: ReadOptions) -> None:
+def _refuse_half_a_ledger(table: TextTable, options: ReadOptions) -> None:
     for party, option, who in ((headers.SUPPLIER, "to", "paid"), (headers.CUSTOMER, "from", "was paid")):
         end = _end(table, party)
         if not end or not end.column or _end(table, headers.COMPANY, names_only=True) or options.text_column:
@@ -208,27 +210,27 @@ def _refuse_half_a_ledger(table: Table, options: ReadOptions) -> None:
             )
 
 
-def _end(table: Table, party: Party, *, names_only: bool = False) -> End | None:
+def _end(table: TextTable, party: PartyHeaders, *, names_only: bool = False) -> EdgeEnd | None:
     ids, names = None if names_only else table.find(party.ids), table.find((*party.names, *party.lists))
     if names and not ids and not names_only and headers.key(names)[1:].endswith("name"):
         ids = table.find([headers.key(names).removesuffix("name")])  # `Vendor` beside `Vendor Name`
     if ids and names and (not any(table.column(ids)) or (headers.key(ids) == "id" and _counts_rows(table, ids, names))):
-        return End(names)
-    return End(ids, names) if ids else End(names) if names else None
+        return EdgeEnd(names)
+    return EdgeEnd(ids, names) if ids else EdgeEnd(names) if names else None
 
 
-def _counts_rows(table: Table, ids: str, names: str) -> bool:
+def _counts_rows(table: TextTable, ids: str, names: str) -> bool:
     return table.repeats(names) and not table.repeats(ids)
 
 
-def _chosen(table: Table, column: str | None) -> End | None:
+def _chosen(table: TextTable, column: str | None) -> EdgeEnd | None:
     """A column of ids brings the names beside it, but one of names goes by name alone."""
     if column is None:
         return None
     parties = headers.SUPPLIER, headers.PAYER, *headers.PARTIES.values(), *(p for pair in headers.ENDS for p in pair)
-    return next((end for party in parties if (end := _end(table, party)) and end.column == column), End(column))
+    return next((end for party in parties if (end := _end(table, party)) and end.column == column), EdgeEnd(column))
 
 
-def _share(table: Table, column: str, test: Callable[[str], object]) -> float:
+def _share(table: TextTable, column: str, test: Callable[[str], object]) -> float:
     sample = [cell for cell in (row.cells[column] for row in table.rows[:200]) if cell]
     return sum(bool(test(cell)) for cell in sample) / max(len(sample), 1)

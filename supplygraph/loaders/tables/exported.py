@@ -14,7 +14,7 @@ from typing import Any
 
 from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, Sheet
 from supplygraph.loaders import cells
-from supplygraph.loaders.table import Row, Table
+from supplygraph.loaders.table import Row, TextTable
 
 TYPES = "value_types"
 _OF_EDGES = {*EDGE_COLUMNS, "sources", "verdict", "reviewed_by", "reviewed_at"}
@@ -32,7 +32,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 _OF_DEALINGS = {"since": "date", "until": "date", "dates": "[date]"}
 
 
-def is_export(table: Table) -> bool:
+def is_export(table: TextTable) -> bool:
     """Whether it has the `sources` column that `export` writes."""
     if "sources" not in table.columns:
         return False
@@ -40,14 +40,16 @@ def is_export(table: Table) -> bool:
     return all(cells.text_list(cell) is not None for cell in filled) and (bool(filled) or "target" in table.columns)
 
 
-def properties(table: Table, rows: list[Row], used: Iterable[str | None]) -> list[dict[str, Any]]:
+def properties(table: TextTable, rows: list[Row], used: Iterable[str | None]) -> list[dict[str, Any]]:
     left_out = {*used, TYPES}
     kinds = {c: _column_type(c, [row.cells[c] for row in rows]) for c in table.columns if c not in left_out}
     found = []
     for row in rows:
         noted = cells.parsed(row.cells.get(TYPES, ""))
-        own = kinds | noted if isinstance(noted, dict) else kinds
-        found.append({column: _read(row.cells[column], str(own[column])) for column in kinds if row.cells[column]})
+        row_kinds = kinds | noted if isinstance(noted, dict) else kinds
+        found.append(
+            {column: _read(row.cells[column], str(row_kinds[column])) for column in kinds if row.cells[column]}
+        )
     return found
 
 
@@ -59,8 +61,8 @@ def with_types(sheet: Sheet, as_text: Callable[[Any], str]) -> Sheet:
     for column in (column for column in sheet.columns if column not in fixed):
         kind = _column_type(column, [as_text(row[column]) for row in stated if row.get(column) is not None])
         for row, note in zip(stated, notes, strict=True):
-            if row.get(column) is not None and (own := _type_of(row[column])) != kind:
-                note[column] = own
+            if row.get(column) is not None and (actual := _type_of(row[column])) != kind:
+                note[column] = actual
     if not any(notes):
         return sheet
     for row, note in zip(stated, notes, strict=True):
@@ -68,8 +70,8 @@ def with_types(sheet: Sheet, as_text: Callable[[Any], str]) -> Sheet:
     return Sheet([*sheet.columns, TYPES], sheet.rows)
 
 
-def _column_type(column: str, own: list[str]) -> str:
-    filled = set(own) - {""}
+def _column_type(column: str, texts: list[str]) -> str:
+    filled = set(texts) - {""}
     if column in _OF_DEALINGS and all(
         _type_of(_read(cell, _OF_DEALINGS[column])) == _OF_DEALINGS[column] for cell in filled
     ):

@@ -9,7 +9,7 @@ from pathlib import Path
 from supplygraph.domain.places import cache
 from supplygraph.loaders import cells
 from supplygraph.loaders.batch import Batch, EdgeRow, EdgeTable, Mention, Origin
-from supplygraph.loaders.table import Table
+from supplygraph.loaders.table import TextTable
 from supplygraph.support.errors import InputError, SetupError
 
 URL = "https://raw.githubusercontent.com/DavidRalph/TSR-Public/f24056f9bb06a1a03b0cb53ecd8728526b15efaa/datasets/IWSC.json"
@@ -32,7 +32,7 @@ _TYPES = {
 _LIST = re.compile(f"(SL|ES)_({'|'.join(_TYPES)})")
 
 
-def take_labels(table: Table, origin: Origin, batch: Batch) -> None:
+def take_labels(table: TextTable, origin: Origin, batch: Batch) -> None:
     """Move any label lists out of a table of companies and into the batch."""
     lists = [match for match in map(_LIST.fullmatch, table.columns) if match] if "id" in table.columns else []
     edges = EdgeTable(origin, [])

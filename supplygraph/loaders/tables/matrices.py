@@ -5,22 +5,22 @@ from __future__ import annotations
 from supplygraph.loaders import headers
 from supplygraph.loaders.columns import numbers
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Row, Table
+from supplygraph.loaders.table import Row, TextTable
 from supplygraph.support.errors import InputError
 
 _MARKED, _UNMARKED = {"1", "1.0", "x", "y", "yes", "true", "✓"}, {"", "0", "0.0", "-", "n", "no", "false"}
 
 
-def as_edge_list(table: Table, options: ReadOptions) -> Table:
+def as_edge_list(table: TextTable, options: ReadOptions) -> TextTable:
     """The same as a row for each mark, from its row to its column. Any other table is returned as it is."""
     corner, *others = table.columns
-    if len(others) < 2 or headers.familiar(others, options.columns):
+    if len(others) < 2 or headers.count_known(others, options.columns):
         return table
     square = len(set(others) & set(table.column(corner))) >= 2
-    if not (square or corner == "column_1" or (options.type and headers.familiar([corner]) <= 1)):
+    if not (square or corner == "column_1" or (options.type and headers.count_known([corner]) <= 1)):
         return table
     figures = {cell for column in others for cell in table.column(column) if cell.lower() not in _MARKED | _UNMARKED}
-    if numbers.Column.of(figures, most_others=0).others or (figures and not square and corner != "column_1"):
+    if numbers.NumberColumn.of(figures, most_others=0).others or (figures and not square and corner != "column_1"):
         return table
     if not options.type:
         raise InputError(
@@ -34,6 +34,6 @@ def as_edge_list(table: Table, options: ReadOptions) -> Table:
         if row.cells[column].lower() not in _UNMARKED
     ]
     warnings = [warning for warning in table.warnings if "column_1" not in warning]
-    return Table(
+    return TextTable(
         f"{table.name} (a matrix)", ["source", "target", "amount"][: 3 if figures else 2], rows, warnings, table.sheet
     )

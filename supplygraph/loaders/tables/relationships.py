@@ -13,9 +13,9 @@ from supplygraph.loaders.columns import edge_words
 from supplygraph.loaders.columns.ledgers import Ledger
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Row, Table
+from supplygraph.loaders.table import Row, TextTable
 from supplygraph.loaders.tables import exported
-from supplygraph.loaders.tables.ends import End, Ends, type_column
+from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds, type_column
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -24,8 +24,8 @@ _RESERVED = ("source", "target", "type", "sources", "verdict", *REVIEW_COLUMNS)
 
 
 def read_relationships(
-    table: Table,
-    ends: Ends,
+    table: TextTable,
+    ends: EdgeEnds,
     options: ReadOptions,
     source: str,
     origin: Origin,
@@ -45,27 +45,27 @@ def read_relationships(
     edges = EdgeTable(origin, [], part=table.sheet, exported=is_export)
     if is_export:
         properties = exported.properties(table, stated, [*used, "sources", *REVIEW_COLUMNS])
-        dealt = list(map(dealings.behind, properties))
+        row_dealings = list(map(dealings.behind, properties))
     else:
         columns = Columns(table, options)
         ledger = Ledger(columns, used)
         roles, edges.total_in = ledger.roles, ledger.total_in
         others = columns.properties(stated, table.columns if only_dealings else [*used, *roles.values()], _RESERVED)
-        properties = [own | ledger.dates_as_properties(row) for row, own in zip(stated, others, strict=True)]
-        dealt = list(map(ledger.dealings, stated))
+        properties = [values | ledger.dates_as_properties(row) for row, values in zip(stated, others, strict=True)]
+        row_dealings = list(map(ledger.dealings, stated))
 
-    for row, own, dealing in zip(stated, properties, dealt, strict=True):
-        sources = _exported_sources(row, own, options, source) if is_export else (source,)
+    for row, values, dealing in zip(stated, properties, row_dealings, strict=True):
+        sources = _exported_sources(row, values, options, source) if is_export else (source,)
         # An amount cannot be shared out among several companies, so then the cell is one name.
         whole = is_export or any(one.amount is not None for one in dealing)
         edges.rows += [
-            EdgeRow(table.at(row), start, end, types[row.number], sources, own, dealing)
+            EdgeRow(table.at(row), start, end, types[row.number], sources, values, dealing)
             for start in _mentions(row, ends.source, whole=whole)
             for end in _mentions(row, ends.target, whole=whole)
         ]
     judged = [row for row in table.rows if verdicts[row.number] is not None]
     for row in judged:
-        (start,), (end,) = (_mentions(row, own, whole=True) for own in ends[:2])
+        (start,), (end,) = (_mentions(row, side, whole=True) for side in ends[:2])
         edges.rows.append(EdgeRow(table.at(row), start, end, types[row.number], (), verdict=verdicts[row.number]))
     batch.edges.append(edges)
 
@@ -83,7 +83,7 @@ def read_relationships(
     return [types_from, *roles.values()]
 
 
-def _mentions(row: Row, end: End, *, whole: bool) -> list[Mention]:
+def _mentions(row: Row, end: EdgeEnd, *, whole: bool) -> list[Mention]:
     if end.column is None:
         return [Mention(str(end.company), fixed=True)]
     cell, name = row.cells[end.column], cells.one_line(row.cells[end.names]) if end.names else ""
@@ -93,15 +93,15 @@ def _mentions(row: Row, end: End, *, whole: bool) -> list[Mention]:
     return list(map(Mention, cells.several_names(cell))) if several else [Mention(str(cell))]
 
 
-def _exported_sources(row: Row, own: dict[str, Any], options: ReadOptions, source: str) -> tuple[str, ...]:
+def _exported_sources(row: Row, values: dict[str, Any], options: ReadOptions, source: str) -> tuple[str, ...]:
     named = tuple(cells.text_list(row.cells["sources"]) or ())
     if REVIEW in named:
-        own |= {column: row.cells.get(column, "") for column in REVIEW_COLUMNS}
+        values |= {column: row.cells.get(column, "") for column in REVIEW_COLUMNS}
     return named if named and (not options.source or named == (REVIEW,)) else (source, *({REVIEW} & {*named}))
 
 
-def _leave_out_blank_ends(table: Table, ends: Ends) -> None:
-    for end in (end for end in ends[:2] if isinstance(end, End) and end.column):
+def _leave_out_blank_ends(table: TextTable, ends: EdgeEnds) -> None:
+    for end in (end for end in ends[:2] if isinstance(end, EdgeEnd) and end.column):
         blank = {r.number for r in table.rows if all(cells.is_no_name(r.cells[c]) for c in end[:2] if c)}
         if blank and len(blank) == len(table.rows):
             raise InputError(f"{table.name}: {end.column} is blank in every row. Pick --from-column and --to-column.")
@@ -110,7 +110,7 @@ def _leave_out_blank_ends(table: Table, ends: Ends) -> None:
             table.warnings.append(f"{table.name}, row {some(sorted(blank))}: left out, as {end.column} is blank.")
 
 
-def _types(table: Table, ends: Ends, options: ReadOptions) -> tuple[str | None, dict[int, str]]:
+def _types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str | None, dict[int, str]]:
     """The column of types, if one is used, and each row's type."""
     column = _type_source(table, ends, options)
     spelled = table.column(column) if column else [str(options.type or ends.implied_type)] * len(table.rows)
@@ -130,13 +130,13 @@ def _types(table: Table, ends: Ends, options: ReadOptions) -> tuple[str | None, 
         if meaning := meanings[word]:
             types[row.number], either_way = meaning
             if either_way:
-                table.warnings.append(_reading(table, row, ends, word, meaning[0]))
+                table.warnings.append(_direction_warning(table, row, ends, word, meaning[0]))
                 meanings[word] = meaning[0], False
     table.rows = [row for row in table.rows if row.number in types]
     return column, types
 
 
-def _type_source(table: Table, ends: Ends, options: ReadOptions) -> str | None:
+def _type_source(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> str | None:
     """The column that has the types, or None where one type holds for all rows."""
     beside, meaning = type_column(table), edge_words.edge_type(options.type or "")
     if options.type and not meaning:
@@ -152,7 +152,9 @@ def _type_source(table: Table, ends: Ends, options: ReadOptions) -> str | None:
         )
     if not meaning and not ends.implied_type:
         if not beside:
-            raise table.lacks("column for the type of relationship", "Name it, or one type for all rows, with --type.")
+            raise table.missing_error(
+                "column for the type of relationship", "Name it, or one type for all rows, with --type."
+            )
         return beside
     if beside and meaning:
         table.warnings.append(f"{table.name}: --type makes every row {meaning[0]}, whatever {beside!r} says.")
@@ -164,7 +166,7 @@ def _type_source(table: Table, ends: Ends, options: ReadOptions) -> str | None:
     return None
 
 
-def _reading(table: Table, row: Row, ends: Ends, word: str, edge_type: str) -> str:
+def _direction_warning(table: TextTable, row: Row, ends: EdgeEnds, word: str, edge_type: str) -> str:
     a, b = (end.company or row.cells[end.names or end.column or ""] for end in (ends.source, ends.target))
     noun, is_ = Relation.of_type(edge_type).noun, "is not" if edge_type in NEGATIVE_TYPES else "is"
     return (
@@ -173,7 +175,7 @@ def _reading(table: Table, row: Row, ends: Ends, word: str, edge_type: str) -> s
     )
 
 
-def _verdict(table: Table, row: Row, column: str | None, kind: str) -> bool | None:
+def _verdict(table: TextTable, row: Row, column: str | None, kind: str) -> bool | None:
     holds = edge_words.verdict(row.cells[column], table.at(row)) if column else None
     if holds is not None and kind in NEGATIVE_TYPES:
         raise InputError(

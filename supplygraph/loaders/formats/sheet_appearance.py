@@ -12,7 +12,7 @@ _REFERENCE = re.compile(r"([A-Z]+)(\d+)")
 
 
 @dataclass
-class Looks:
+class SheetAppearance:
     """Rows and columns count from 0."""
 
     extent: tuple[int, int] = (0, 0)
@@ -21,35 +21,35 @@ class Looks:
     uncalculated: list[str] = field(default_factory=list)
 
 
-def read_looks(archive: zipfile.ZipFile, sheet: str) -> Looks:
-    looks, member = Looks(), _member(archive, sheet)
+def read_appearance(archive: zipfile.ZipFile, sheet: str) -> SheetAppearance:
+    appearance, member = SheetAppearance(), _member(archive, sheet)
     if member not in archive.namelist():
-        return looks  # another kind of workbook
+        return appearance  # another kind of workbook
     widths, row, column = _zero_padded_styles(archive), 0, -1
     with archive.open(member) as file:
         for _, element in ElementTree.iterparse(file):
             if element.tag.endswith("}row"):
                 row = int(element.get("r") or row + 1) - 1
                 if element.get("hidden") in ("1", "true"):
-                    looks.hidden_rows.add(row)
+                    appearance.hidden_rows.add(row)
                 row, column = row + 1, -1
                 element.clear()
             elif element.tag.endswith("}c"):
                 row, column = _place(element.get("r")) or (row, column + 1)
                 if len(element):
-                    _note(looks, element, (row, column), widths.get(element.get("s", "0")))
-    return looks
+                    _note(appearance, element, (row, column), widths.get(element.get("s", "0")))
+    return appearance
 
 
-def _note(looks: Looks, cell: ElementTree.Element, place: tuple[int, int], width: int | None) -> None:
-    looks.extent = max(looks.extent[0], place[0] + 1), max(looks.extent[1], place[1] + 1)
+def _note(appearance: SheetAppearance, cell: ElementTree.Element, place: tuple[int, int], width: int | None) -> None:
+    appearance.extent = max(appearance.extent[0], place[0] + 1), max(appearance.extent[1], place[1] + 1)
     kind, value = cell.get("t", "n"), cell[-1].text or ""
     if kind == "e":
-        looks.shown[place] = value
+        appearance.shown[place] = value
     elif kind == "n" and cell[0].tag.endswith("}f") and (len(cell) == 1 or not value):
-        looks.uncalculated.append(cell.get("r", ""))
+        appearance.uncalculated.append(cell.get("r", ""))
     elif kind == "n" and width and value.isdigit():
-        looks.shown[place] = value.zfill(width)
+        appearance.shown[place] = value.zfill(width)
 
 
 def _place(reference: str | None) -> tuple[int, int] | None:
@@ -66,8 +66,10 @@ def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[ElementT
 
 
 def _member(archive: zipfile.ZipFile, sheet: str) -> str:
-    sheets = (own for own in _elements(archive, "xl/workbook.xml", "{*}sheets/{*}sheet") if own.get("name") == sheet)
-    links = {value for own in sheets for key, value in own.attrib.items() if key.endswith("}id")}
+    sheets = (
+        entry for entry in _elements(archive, "xl/workbook.xml", "{*}sheets/{*}sheet") if entry.get("name") == sheet
+    )
+    links = {value for entry in sheets for key, value in entry.attrib.items() if key.endswith("}id")}
     targets = (
         r.get("Target", "") for r in _elements(archive, "xl/_rels/workbook.xml.rels", "*") if r.get("Id") in links
     )

@@ -20,7 +20,7 @@ _COMMA = re.compile(r",(?!\s*(?:inc|ltd|llc|co|corp|plc|l\.?p|s\.?a)\b)", re.IGN
 _MOST_LINKS_A_LINE = 10
 
 
-class Naming:
+class NameLinker:
     def __init__(self, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions) -> None:
         self.directory, self.options = Directory(merged_into), options
         for company in existing.values():
@@ -29,10 +29,10 @@ class Naming:
         self._by_name_only = {c.id for c in existing.values() if c.id == c.name and not c.properties.get(ALIASES)}
         self._numbered_here: set[str] = set()
         self._links: dict[str, str] = {}
-        self.strangers: dict[Mention, list[str]] = defaultdict(list)
+        self.unknown_names: dict[Mention, list[str]] = defaultdict(list)
 
     @property
-    def may_adopt(self) -> bool:
+    def has_name_only_companies(self) -> bool:
         """Whether any company has come by its name alone."""
         return bool(self._by_name_only)
 
@@ -47,7 +47,7 @@ class Naming:
         for spelled in (id_, self.options.id_prefix + cells.identifier(typed), f"{id_}.0"):
             if spelled in self.names:
                 return spelled
-        aliased = [own for own in self.directory.called(id_) if not name or look_alike(name, self.names[own])]
+        aliased = [other for other in self.directory.called(id_) if not name or look_alike(name, self.names[other])]
         return aliased[0] if len(aliased) == 1 and (self.names[aliased[0]] != id_ or not name) else None
 
     def by_name(self, typed: str, place: str) -> str | None:
@@ -106,19 +106,19 @@ class Naming:
             yield f"{opening}: {'; '.join(shown[start : start + _MOST_LINKS_A_LINE])}."
 
     def unknown(self) -> InputError:
-        first = list(self.strangers.items())[:10]
-        lines = [f"Nothing was loaded, because of {count(len(self.strangers), 'unknown company')}:"]
+        first = list(self.unknown_names.items())[:10]
+        lines = [f"Nothing was loaded, because of {count(len(self.unknown_names), 'unknown company')}:"]
         for (mention, places), nearest in zip(
             first, self.directory.nearest([m.name or m.typed for m, _ in first]), strict=True
         ):
             hint = f" (nearest: {'; '.join(alike.name for alike in nearest)})" if nearest else ""
             lines.append(f"  {some(places, 3, '; ')}: {described(mention)}{hint}")
-        lines += [f"  and {len(self.strangers) - 10:,} more"] if len(self.strangers) > 10 else []
+        lines += [f"  and {len(self.unknown_names) - 10:,} more"] if len(self.unknown_names) > 10 else []
         lines.append(
             "Correct the names, check them with `match FILE`, load those companies too, or choose --unknown skip or "
             "--unknown create."
         )
-        if any(mention.name for mention in self.strangers):
+        if any(mention.name for mention in self.unknown_names):
             lines.append("To go by the names and not the ids, give their column with --from-column or --to-column.")
         return InputError("\n".join(lines))
 
