@@ -47,7 +47,7 @@ def cold():
     tasks = {f"{short} {r}": (r, source) for short, source in SETS.items() for r in Relation}
     rows, key = [], "sampled_hr_at_10"
     for name in COMPARED:
-        results = [run(name, task("iwsc", *own)) for own in tasks.values()]
+        results = [run(name, task("iwsc", *case)) for case in tasks.values()]
         cells = [with_interval(r, key) if name == "evidence" else r[key] for r in results]
         rows.append([name, *cells, np.mean([r[key] for r in results])])
     table("IWSC, cold, sampled HR@10", ["scorer", *tasks, "mean"], rows)
@@ -84,8 +84,8 @@ def offers():
     rows = []
     for relation in Relation:
         for name in COMPARED[:2]:
-            own = task("iwsc", relation, embed=True)
-            catalogue, inferrer = own.catalogue, Inferrer(SCORERS[name], own, Model.fit(SCORERS[name], own))
+            posed = task("iwsc", relation, embed=True)
+            catalogue, inferrer = posed.catalogue, Inferrer(SCORERS[name], posed, Model.fit(SCORERS[name], posed))
             found = [
                 i for b in blocks(np.arange(len(catalogue)), 256) for i in inferrer.lists(catalogue.queries(b), 10)
             ]

@@ -127,9 +127,9 @@ def synthetic_edges(companies: list[Company], per_company: float = 6, seed: int 
     markets = industry[sellers] * (country.max() + 1) + country[sellers]
     pairs = set()
     for market in np.unique(markets):
-        own = sellers[markets == market]
-        appeal = weight * sells_to[industry[own[0]], industry] * np.where(country == country[own[0]], 8, 1)
-        pairs |= set(zip(own, generator.choice(len(companies), len(own), p=appeal / appeal.sum()), strict=True))
+        local = sellers[markets == market]
+        appeal = weight * sells_to[industry[local[0]], industry] * np.where(country == country[local[0]], 8, 1)
+        pairs |= set(zip(local, generator.choice(len(companies), len(local), p=appeal / appeal.sum()), strict=True))
     return [KnownEdge(companies[a].id, companies[b].id, "SUPPLIES", ("synthetic",)) for a, b in sorted(pairs) if a != b]
 
 

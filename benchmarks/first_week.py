@@ -57,6 +57,6 @@ def first_week(graph, folder, seed):
 if __name__ == "__main__":
     weeks = []
     for draw in range(3):
-        with own_server() as server, connect(home=server.home) as own:
-            weeks.append(first_week(own, server.home, draw))
+        with own_server() as server, connect(home=server.home) as graph:
+            weeks.append(first_week(graph, server.home, draw))
     table("A first week", ["draw", *weeks[0]], [[draw, *week.values()] for draw, week in enumerate(weeks)])

@@ -96,19 +96,19 @@ def experiment(users_per_fold):
         }
         scores |= {"user-kNN": user_knn(ratings, asked), "SVD": svd(ratings, asked)}
         seen, wanted = (matrix[asked].toarray() > 0 for matrix in (ratings, hidden.matrix(shape)))
-        for name, own in scores.items():
-            found[name] += ranks_of_hidden(own, seen, wanted, generator)
+        for name, predicted in scores.items():
+            found[name] += ranks_of_hidden(predicted, seen, wanted, generator)
     return found
 
 
 def report(found):
-    best = {name: np.array([own[0] for own in ranks]) for name, ranks in found.items()}
-    mrr = [[name, *(float(np.mean((own <= n) / own)) for n in LENGTHS), np.mean(1 / own)] for name, own in best.items()]
+    best = {name: np.array([user[0] for user in ranks]) for name, ranks in found.items()}
+    mrr = [[name, *(np.where(r <= n, 1 / r, 0).mean() for n in LENGTHS), np.mean(1 / r)] for name, r in best.items()]
     table(f"MRR by list length, {len(best['SVD']):,} lists", ["method", *LENGTHS, "all"], mrr)
-    counts = [[name, *np.histogram(np.concatenate(own), np.add(BANDS, 0.5))[0]] for name, own in found.items()]
+    counts = [[name, *np.histogram(np.concatenate(ranks), np.add(BANDS, 0.5))[0]] for name, ranks in found.items()]
     table("Held-out films by band of rank", ["method", *(f"{a + 1}-{b}" for a, b in pairwise(BANDS))], counts)
     tests = {name: [ttest_ind(1 / best[name], 1 / best[r]) for r in RIVALS] for name in best if name.startswith("lir")}
-    cells = [[name, *(f"t = {t.statistic:.1f}, p = {t.pvalue:.2g}" for t in own)] for name, own in tests.items()]
+    cells = [[name, *(f"t = {t.statistic:.1f}, p = {t.pvalue:.2g}" for t in row)] for name, row in tests.items()]
     table("Independent-samples t-tests on reciprocal rank", ["method", *(f"against {r}" for r in RIVALS)], cells)
 
 

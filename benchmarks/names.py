@@ -32,7 +32,7 @@ def accuracy(*, untouched=False):
     return (
         float(np.mean([(found.status, found.id) == (MATCHED, id_) for id_, found in answerable])),
         float(np.mean([found.id == row["id"] for row, found in pairs if found.status == MATCHED])),
-        float(np.mean([id_ in [own.id for own in found.candidates[:3]] for id_, found in answerable])),
+        float(np.mean([id_ in [alike.id for alike in found.candidates[:3]] for id_, found in answerable])),
     )
 
 

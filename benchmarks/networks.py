@@ -92,9 +92,9 @@ def recall(name, seeds=range(5), **options):
 def honesty(name, seeds=range(3), **options):
     """For each relation's top tens: ECE, and hits over summed confidence, for all and for those with partners."""
     rows = []
-    for own in zip(*(trials(name, seed, top=10, **options) for seed in seeds), strict=True):
-        chance, true = (np.concatenate([getattr(trial, key) for trial in own]) for key in ("confidence", "true"))
-        trades = np.concatenate([degrees(trial.hidden)[trial.company] > 0 for trial in own])
+    for splits in zip(*(trials(name, seed, top=10, **options) for seed in seeds), strict=True):
+        chance, true = (np.concatenate([getattr(trial, key) for trial in splits]) for key in ("confidence", "true"))
+        trades = np.concatenate([degrees(trial.hidden)[trial.company] > 0 for trial in splits])
         ece = reliability(chance, true)["ece"]
         rows.append([ece, true.sum() / chance.sum(), true.sum() / chance[trades].sum()])
     return rows
@@ -105,7 +105,7 @@ def naming_pairs(name):
     """The pairs of rows, both ways round, of which one description names the other company."""
     catalogue = network(name).catalogue
     common = frozenset(common_words(catalogue.companies))
-    row_of = {name_keys(own, common)[0]: row for row, own in enumerate(catalogue.names)}
+    row_of = {name_keys(company, common)[0]: row for row, company in enumerate(catalogue.names)}
     phrases = enumerate(phrases_in(company.description) for company in catalogue.companies)
     named = {(row, row_of[key]) for row, keys in phrases for key in keys if key in row_of}
     return named | {pair[::-1] for pair in named}
@@ -141,7 +141,7 @@ def scorers():
         cells |= {other: recall(name, warm=warm, scorer=other) for other in ("tsr-e", "popularity", "cosine")}
         for title, values in cells.items():
             rows.setdefault(title, []).append(pair(values))
-    table("Recall@20 of customers, suppliers", ["", *CASES], [[title, *own] for title, own in rows.items()])
+    table("Recall@20 of customers, suppliers", ["", *CASES], [[title, *cells] for title, cells in rows.items()])
 
 
 def signals():
@@ -173,8 +173,8 @@ def candidates():
         for trial in trials(name, 0):
             catalogue, asked = trial.inferrer.task.catalogue, np.unique(trial.company)[:200]
             pooled, every = (trial.inferrer.offers(catalogue.queries(asked), top)[1] for top in (20, 0))
-            keys = [(own := pairs.top(10)).at * len(catalogue) + own.to for pairs in (pooled, every)]
-            hits = [entries(trial.hidden, asked[(own := p.top(20)).at], own.to).sum() for p in (pooled, every)]
+            keys = [(top := pairs.top(10)).at * len(catalogue) + top.to for pairs in (pooled, every)]
+            hits = [entries(trial.hidden, asked[(top := p.top(20)).at], top.to).sum() for p in (pooled, every)]
             lost = (hits[1] - hits[0]) / trial.hidden[asked].nnz
             rows.append([f"{name} {trial.inferrer.task.relation}", np.isin(keys[1], keys[0]).mean(), lost])
     table("Candidates against all pairs", ["", "top ten kept", "recall@20 lost"], rows)
@@ -189,8 +189,8 @@ def back_test():
     snapshot, earlier = dated(Snapshot(whole.catalogue, edges), Settings(), date(2016, 12, 31))
     keys, rows = ("hits_at_10", "offered_hits_at_10", "mrr"), []
     for name in ("evidence", "tsr-e", "popularity", "cosine", "random"):
-        found = [measure(SCORERS[name], snapshot.task(own, Settings()), "dated", earlier) for own in TRADE]
-        rows.append([name, *(pair([own[key] for own in found]) for key in keys)])
+        found = [measure(SCORERS[name], snapshot.task(relation, Settings()), "dated", earlier) for relation in TRADE]
+        rows.append([name, *(pair([result[key] for result in found]) for key in keys)])
     table(f"{found[0]['positives']:,} links that began after 2016: customers, suppliers", ["scorer", *keys], rows)
 
 
@@ -216,8 +216,8 @@ def indexed():
     exact = lists(10**9, fitted)
     for title, models in (("the same", fitted), ("fitted through the index", {})):
         for both in zip(exact, lists(0, models), strict=True):
-            tens = (Pairs(own.company, own.target, -np.arange(len(own.target))).top(10) for own in both)
-            kept = np.isin(*(own.at * len(companies) + own.to for own in tens)).mean()
+            tens = (Pairs(run.company, run.target, -np.arange(len(run.target))).top(10) for run in both)
+            kept = np.isin(*(ten.at * len(companies) + ten.to for ten in tens)).mean()
             rows.append([title, both[0].inferrer.task.relation, kept, *(t.true.sum() / t.hidden.nnz for t in both)])
     table("Through the index", ["model", "", "top ten kept", "recall@20, exact", "indexed"], rows)
 

@@ -64,5 +64,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         packages = {"d3e7352": release.unpack("d3e7352", Path(folder)), "now": release.ROOT}
         each = {name: asked(package, disclosed) for name, package in packages.items()}
-    rows = [[name, *taught(disclosed, own, set().union(*each.values()))] for name, own in each.items()]
+    rows = [[name, *taught(disclosed, pairs, set().union(*each.values()))] for name, pairs in each.items()]
     table("The first 100 questions", ["questions of", "yeses", "recall@20, customers", "suppliers"], rows)

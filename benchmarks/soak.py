@@ -43,8 +43,8 @@ def soak(count):
             damaged[name] += not all(whole.values())
             print(f"{number}: {name}; damaged: {[part for part in whole if not whole[part]]}", file=sys.stderr)
     rows = [
-        [name, own.total(), ", ".join(f"{code} ({n})" for code, n in own.items()), midway[name], damaged[name]]
-        for name, own in sorted(endings.items())
+        [name, codes.total(), ", ".join(f"{code} ({n})" for code, n in codes.items()), midway[name], damaged[name]]
+        for name, codes in sorted(endings.items())
     ]
     table(f"{total:,} inferred edges", ["fault", "times", "exit codes", "left work undone", "damaged"], rows)
     return damaged.total()

@@ -39,7 +39,7 @@ def top_tens():
             "cosine": np.argsort(-catalogue.vectors @ encode([phrase])[0], kind="stable"),
             "BM25": np.argsort(-words.bm25(dict.fromkeys(stems(phrase))), kind="stable"),
         }
-        found[phrase] = {method: [catalogue.ids[row] for row in own[:10]] for method, own in ranked.items()}
+        found[phrase] = {method: [catalogue.ids[row] for row in order[:10]] for method, order in ranked.items()}
     return found
 
 
@@ -51,22 +51,24 @@ def precision():
         for method, ids in methods.items():
             marks = [fits.get((phrase, id_)) for id_ in ids]
             found.setdefault(method, []).append((marks.count(True) / 10, marks.count(None)))
-    return {method: np.array(own).T for method, own in found.items()}
+    return {method: np.array(marks).T for method, marks in found.items()}
 
 
 def industry_guesses(*, column):
     """For each labelled company: whether the first guess is right, and whether any of the first three is."""
     right = {row["id"]: tuple(row["codes"].split()) for row in labels("industries.csv")}
     catalogue = profiles(right)
-    companies = [own if column else replace(own, properties={}) for own in catalogue.companies]
+    companies = [company if column else replace(company, properties={}) for company in catalogue.companies]
     guesses = dict(zip(catalogue.ids, in_order_of_sector(place(companies, catalogue.vectors)).industry, strict=True))
-    hits = np.array([[tables().codes[own].startswith(codes) for own in guesses[id_]] for id_, codes in right.items()])
+    hits = np.array(
+        [[tables().codes[guess].startswith(codes) for guess in guesses[id_]] for id_, codes in right.items()]
+    )
     return np.stack([hits[:, 0], hits[:, :3].any(axis=1)], axis=1)
 
 
 if __name__ == "__main__":
     guessed = {"industry column and text": industry_guesses(column=True), "text alone": industry_guesses(column=False)}
-    cells = [[name, *own[1::2].mean(axis=0), *own[::2].mean(axis=0)] for name, own in guessed.items()]
+    cells = [[name, *hits[1::2].mean(axis=0), *hits[::2].mean(axis=0)] for name, hits in guessed.items()]
     table("The industry", ["from", "untouched half: right", "in three", "tuning half: right", "in three"], cells)
     cells = [[name, p.mean(), p[:PLAIN].mean(), p[PLAIN:].mean(), int(n.sum())] for name, (p, n) in precision().items()]
     table("Precision@10", ["", "all", "trade terms", "paraphrases", "unlabelled"], cells)

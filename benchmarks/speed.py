@@ -101,8 +101,8 @@ def embedding(_):
 def start(_):
     commands = [sys.executable, "-c", "import click"], [Path(sys.executable).with_name("supplygraph"), "--help"]
     runs = [[seconds(subprocess.run, c, capture_output=True, check=True) for c in commands] for _ in range(21)]
-    bare, own = np.median(runs, axis=0)
-    table("Starting", ["import click", "supplygraph --help"], [[f"{bare:.3f} s", ratio(own, bare)]])
+    bare, product = np.median(runs, axis=0)
+    table("Starting", ["import click", "supplygraph --help"], [[f"{bare:.3f} s", ratio(product, bare)]])
 
 
 if __name__ == "__main__":

@@ -147,6 +147,6 @@ def impact(sizes):
         for title, words in asked.items():
             first, *later = (command(server.home, "impact", *words, "--format", "json") for _ in range(3))
             sizes = [len(json.loads(first[0])[key]) for key in ("out", "affected")]
-            rows.append([title, *sizes, f"{first[1]:.1f} s", ratio(median(own[1] for own in later), bare)])
+            rows.append([title, *sizes, f"{first[1]:.1f} s", ratio(median(call[1] for call in later), bare)])
     header = ["out", "companies", "affected", "first call", "later, against `query`"]
     table(f"`impact` from a new process, on {len(companies):,} companies and {len(edges):,} edges", header, rows)

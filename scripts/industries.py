@@ -21,7 +21,7 @@ BOILERPLATE = [
     for name, town, country, year in (
         ("Norvane Corporation", "Dallas, Texas", "the United States", 1984),
         ("Keishu Co., Ltd.", "Tokyo", "Japan", 1951),
-        ("Hengda GraphState Limited", "Shenzhen", "China", 2003),
+        ("Hengda Holdings Limited", "Shenzhen", "China", 2003),
         ("Ardent Group plc", "London", "the United Kingdom", 1996),
         ("Sarvam Limited", "Mumbai", "India", 1972),
         ("Halden AG", "Munich", "Germany", 2010),
@@ -61,22 +61,22 @@ def build():
     for row in links + phrases:
         options[row["naics"]][place[row["industry"]]] += 1
     codes = [row for row in codes if row["naics"] in options]
-    industry_of = [max(own, key=lambda i: (own[i], output[i])) for own in (options[row["naics"]] for row in codes)]
+    industry_of = [max(votes, key=lambda i: (votes[i], output[i])) for votes in (options[r["naics"]] for r in codes)]
 
     texts = {row["naics"]: [row["title"]] for row in codes}
     for row in phrases:
         texts.get(row["naics"], []).append(row["phrase"])
-    owner = np.repeat(np.arange(len(codes)), [len(own) for own in texts.values()])
+    owner = np.repeat(np.arange(len(codes)), [len(group) for group in texts.values()])
     encode = open_encoder(DEFAULT_ENCODER.name).encode
-    vectors = encode([text for own in texts.values() for text in own])
+    vectors = encode([text for group in texts.values() for text in group])
     centres = np.zeros((len(codes), vectors.shape[1]), dtype=np.float32)
     np.add.at(centres, owner, vectors - vectors.mean(axis=0))
     common = np.linalg.svd(encode(BOILERPLATE), full_matrices=False)[2][:6]
     centres -= centres @ common.T @ common
 
-    counts = [Counter(stems(" ".join([*own, *own[:1] * 3]))) for own in texts.values()]
+    counts = [Counter(stems(" ".join([*group, *group[:1] * 3]))) for group in texts.values()]
     vocabulary = {stem: column for column, stem in enumerate(sorted(set().union(*counts)))}
-    row, column, count = np.array([(r, vocabulary[s], n) for r, own in enumerate(counts) for s, n in own.items()]).T
+    row, column, count = np.array([(r, vocabulary[s], n) for r, c in enumerate(counts) for s, n in c.items()]).T
     words = sparse.csr_array((count, (row, column)))
     np.savez_compressed(
         OUT,
@@ -87,7 +87,7 @@ def build():
         bought=bought,
         sold=sold,
         naics=lines(texts),
-        phrases=lines("|".join(own) for own in texts.values()),
+        phrases=lines("|".join(group) for group in texts.values()),
         industry_of=np.array(industry_of, dtype=np.int16),
         boilerplate=common,
         centres=unit_length(centres).astype(np.float16),

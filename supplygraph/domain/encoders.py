@@ -20,7 +20,7 @@ class EncoderId:
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
-OWN = "given to connect()"
+CALLER_SUPPLIED = "given to connect()"
 """The revision of an encoder that only its caller can run."""
 
 DEFAULT_ENCODER = EncoderId("sentence-transformers/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 384)

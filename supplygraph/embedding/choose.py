@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
-from supplygraph.domain.encoders import BUILT_IN, OWN, EncoderId
+from supplygraph.domain.encoders import BUILT_IN, CALLER_SUPPLIED, EncoderId
 from supplygraph.embedding.encoder import Encoder, Vectors
 from supplygraph.support.errors import SetupError
 
 
 @lru_cache(maxsize=2)
 def open_encoder(name: str, revision: str = "") -> Encoder:
-    if revision == OWN:
+    if revision == CALLER_SUPPLIED:
         raise SetupError(
             f"This graph's vectors are from {name}, which was given to connect(encoder=…). Give it again, "
             "or change to a model that has a name with: supplygraph load --re-embed --model NAME"

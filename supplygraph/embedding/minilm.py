@@ -86,7 +86,7 @@ def _batches(windows: list[list[int]], tokens: int) -> Iterator[list[int]]:
 def _fetch(name: str) -> Path:
     folder = cache() / "minilm"
     path = folder / name
-    if not _whole(path, name):
+    if not _matches_checksum(path, name):
         from huggingface_hub import hf_hub_download
 
         log.info("Downloading the encoder's %s from huggingface.co", name)
@@ -98,10 +98,10 @@ def _fetch(name: str) -> Path:
                 f"Cannot download {_REPOSITORY} from huggingface.co ({type(error).__name__}). "
                 f"Check the connection and try again, or copy {name} to {path}."
             ) from error
-        if not _whole(path, name):
+        if not _matches_checksum(path, name):
             raise SetupError(f"The download of {path} does not match its checksum. Try again.")
     return path
 
 
-def _whole(path: Path, name: str) -> bool:
+def _matches_checksum(path: Path, name: str) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == _SHA256[name]

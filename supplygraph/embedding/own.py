@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from supplygraph.domain import limits
-from supplygraph.domain.encoders import OWN, EncoderId
+from supplygraph.domain.encoders import CALLER_SUPPLIED, EncoderId
 from supplygraph.embedding.encoder import Vectors, unit_length
 from supplygraph.support.errors import InputError
 
@@ -34,7 +34,9 @@ class OwnEncoder:
 
     @cached_property
     def id(self) -> EncoderId:
-        return EncoderId(self._name, OWN, self.encode(["A company that makes things."]).shape[1], "as it likes")
+        return EncoderId(
+            self._name, CALLER_SUPPLIED, self.encode(["A company that makes things."]).shape[1], "as it likes"
+        )
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         vectors = np.asarray(self._encode(list(texts)), dtype=np.float32)

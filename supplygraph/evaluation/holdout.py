@@ -43,7 +43,7 @@ class Outcome:
         counts = np.array([len(values) for values in self.ranks["mrr"]])
         row: dict[str, Any] = {"queries": len(counts), "positives": int(counts.sum())}
         for name, values in self.ranks.items():
-            sums = np.array([own.sum() for own in values])
+            sums = np.array([of_company.sum() for of_company in values])
             row[name] = float(sums.sum() / counts.sum())
             row[f"{name}_interval"] = metrics.interval(sums, counts, seed)
         row["auc"] = float(np.mean([company.auc() for company in self.judged])) if self.judged else None
@@ -97,7 +97,7 @@ def _run(scorer: Scorer, task: Task, parts: list[Fold], *, warm: bool, own_edges
     with progress(f"{scorer.name}, {task.relation}", sum(len(fold.rows) for fold in parts), "companies") as advance:
         for fold in parts:
             seen = fold.visible.settled(task.relation)
-            visible = task.seeing(fold.visible if own_edges else fold.visible.without(fold.rows))
+            visible = task.with_labels(fold.visible if own_edges else fold.visible.without(fold.rows))
             model = Model.fit(scorer, visible, warm=warm and own_edges)
             ranker = scorer.ranker(visible, model.parameters)
             for block in blocks(fold.rows, min(ranker.block_size, block_size(len(task.catalogue)))):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from supplygraph.evaluation import metrics
-from supplygraph.scoring.arrays import Array, follow
+from supplygraph.scoring.arrays import Array, row_entries
 from supplygraph.scoring.base import Scorer, Scores, Task
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
@@ -36,19 +36,21 @@ def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
     with progress(f"{scorer.name}, {task.relation}", len(rows), "companies") as advance:
         for row in rows.tolist():
             score_within = _asker(scorer, task, row)
-            positives, negatives = (follow(matrix, np.array([row])).to for matrix in (true, false))
+            positives, negatives = (row_entries(matrix, np.array([row])).to for matrix in (true, false))
             ranks.append(_implicit(score_within, task, row, positives))
             if len(negatives):
                 judged.append(_explicit(score_within, positives, negatives))
-                chances.append(judged[-1].scores if scorer.shows_shares else _confidence(scorer, task, row, judged[-1]))
+                chances.append(
+                    judged[-1].scores if scorer.scores_are_bounded else _confidence(scorer, task, row, judged[-1])
+                )
             advance(1)
-    errors_of = {"errors_of": "score" if scorer.shows_shares else "confidence"}
+    errors_of = {"errors_of": "score" if scorer.scores_are_bounded else "confidence"}
     return _implicit_summary(ranks, task.seed) | _explicit_summary(judged, chances) | errors_of
 
 
 def _asker(scorer: Scorer, task: Task, row: int) -> ScoreWithin:
     """A function that scores a pool of targets for one company, which is taken out of the graph."""
-    task = task.seeing(task.labels.without(np.array([row])))
+    task = task.with_labels(task.labels.without(np.array([row])))
     query = task.catalogue.queries(np.array([row]))
     parameters = scorer.fit(task, warm=False)
     whole = scorer.ranker(task, parameters).score(query)
@@ -93,15 +95,15 @@ def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> 
 
 def _confidence(scorer: Scorer, task: Task, row: int, judged: metrics.Judged) -> Array:
     """What stands for a score that has no bounds when it is compared with true and false."""
-    calibrator = Model.fit(scorer, task.seeing(task.labels.without(np.array([row]))), warm=False).calibrator
+    calibrator = Model.fit(scorer, task.with_labels(task.labels.without(np.array([row]))), warm=False).calibrator
     chances = calibrator.confidence(scorer.log_odds(judged.scores), np.zeros(len(judged.scores), dtype=bool))
     return np.where(np.isfinite(judged.scores), chances, 0)
 
 
 def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
-    every, counts = np.concatenate(ranks), np.array([len(own) for own in ranks])
-    hits = np.array([(own < 10).sum() for own in ranks])
-    reciprocal = [np.where(own < _UNSCORED_RANK, 1 / (own + 1), 0) for own in ranks]
+    every, counts = np.concatenate(ranks), np.array([len(row) for row in ranks])
+    hits = np.array([(row < 10).sum() for row in ranks])
+    reciprocal = [np.where(row < _UNSCORED_RANK, 1 / (row + 1), 0) for row in ranks]
     return {
         "queries": len(ranks),
         "positives": len(every) // _POOLS,
@@ -113,7 +115,7 @@ def _implicit_summary(ranks: list[Array], seed: int) -> dict[str, Any]:
         # The released names of `sampled_hr_at_10` and `sampled_mrr`.
         "hits_at_10": float((every < 10).mean()),
         "mrr": float(np.concatenate(reciprocal).mean()),
-        "mrr_interval": metrics.interval(np.array([own.sum() for own in reciprocal]), counts, seed),
+        "mrr_interval": metrics.interval(np.array([row.sum() for row in reciprocal]), counts, seed),
         "median_rank": float(np.median(every)),
         "mean_rank": float(every.mean()),
     }

@@ -65,9 +65,9 @@ def passages(company: Company, weights: Mapping[str, float]) -> Iterator[Passage
         said = sentence.replace(company.name, "It") if company.name else sentence
         around = _share(stems(said), weights)
         for start, end in _items(said) if around or not number else ():
-            own = stems(text := said[start:end].strip())
-            if share := _share(own, weights):
-                together = share * (1 - _SIDE_BY_SIDE + _SIDE_BY_SIDE * _closeness(own, weights))
+            text_stems = stems(text := said[start:end].strip())
+            if share := _share(text_stems, weights):
+                together = share * (1 - _SIDE_BY_SIDE + _SIDE_BY_SIDE * _closeness(text_stems, weights))
                 yield Passage(sentence, text, together, around, _remoteness(said, start, end, weights), not number)
         if not number:
             yield Passage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, 0, True)
@@ -80,14 +80,14 @@ def _items(sentence: str) -> Iterator[tuple[int, int]]:
             yield starts[first], starts[min(first + _LONGEST, len(starts) - 1)]
 
 
-def _share(own: list[str], weights: Mapping[str, float]) -> float:
+def _share(text_stems: list[str], weights: Mapping[str, float]) -> float:
     """Squared, as most of a phrase is usually another thing: batteries are no battery separators."""
-    return sum(weight for stem, weight in weights.items() if stem in own) ** 2
+    return sum(weight for stem, weight in weights.items() if stem in text_stems) ** 2
 
 
-def _closeness(own: list[str], weights: Mapping[str, float]) -> float:
+def _closeness(text_stems: list[str], weights: Mapping[str, float]) -> float:
     """The share of the phrase's neighbouring words that follow each other here too, or nearly."""
-    near = {*pairwise(own), *zip(own, own[2:], strict=False)}
+    near = {*pairwise(text_stems), *zip(text_stems, text_stems[2:], strict=False)}
     return sum(pair in near for pair in pairwise(weights)) / (len(weights) - 1) if len(weights) > 1 else 1
 
 
@@ -114,6 +114,6 @@ def _remoteness(sentence: str, start: int, end: int, weights: Mapping[str, float
 def _beyond(text: str, weights: Mapping[str, float]) -> list[str]:
     """The words that go on after the phrase's own, in the part of a text that has most of those."""
     parts = map(stems, _NEXT_PHRASE.split(re.sub(r"\(.*?\)", "", text)))
-    own = max(parts, key=lambda part: _share(part, weights))
-    rest = takewhile(lambda stem: stem not in weights, reversed(own))
+    text_stems = max(parts, key=lambda part: _share(part, weights))
+    rest = takewhile(lambda stem: stem not in weights, reversed(text_stems))
     return [stem for stem in rest if stem not in _SAME_THING][-3:]

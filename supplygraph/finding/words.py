@@ -24,7 +24,7 @@ _SATURATION, _LENGTH_COUNTS = 1.2, 0.75
 def count_stems(companies: Sequence[Company], _: object = None) -> Any:
     """[company, stem]. A stem's column is its hash, so that no company's row depends on the others."""
     found = [sorted(Counter(map(_column, stems(company.description))).items()) for company in companies]
-    columns, counts = np.array([cell for own in found for cell in own], np.int32).reshape(-1, 2).T
+    columns, counts = np.array([cell for row in found for cell in row], np.int32).reshape(-1, 2).T
     cells = counts.astype(np.float32), columns.copy(), np.cumsum([0, *map(len, found)]).astype(np.int32)
     return sparse.csr_array(cells, shape=(len(found), _COLUMNS))
 
@@ -41,13 +41,13 @@ class Words:
         self._damping = _SATURATION * (1 - _LENGTH_COUNTS + _LENGTH_COUNTS * lengths / max(lengths.mean(), 1))
 
     def rarity(self, stem: str) -> float:
-        users = len(self._users(stem)[0])
-        return float(np.log(1 + (len(self._damping) - users + 0.5) / (users + 0.5)))
+        frequency = len(self._postings(stem)[0])
+        return float(np.log(1 + (len(self._damping) - frequency + 0.5) / (frequency + 0.5)))
 
     def bm25(self, wanted: Iterable[str]) -> Array:
         scores = np.zeros(len(self._damping))
         for stem in wanted:
-            rows, counts = self._users(stem)
+            rows, counts = self._postings(stem)
             scores[rows] += self.rarity(stem) * counts * (_SATURATION + 1) / (counts + self._damping[rows])
         return scores
 
@@ -55,10 +55,10 @@ class Words:
         """The share of these stems, by rarity, that each description has. Unlike BM25, it forgives a long one."""
         scores = np.zeros(len(self._damping))
         for stem in wanted:
-            scores[self._users(stem)[0]] += self.rarity(stem)
+            scores[self._postings(stem)[0]] += self.rarity(stem)
         return scores / max(sum(map(self.rarity, wanted)), 1e-9)
 
-    def _users(self, stem: str) -> tuple[Array, Array]:
+    def _postings(self, stem: str) -> tuple[Array, Array]:
         if stem not in self._found:
             cells = np.flatnonzero(self._counts.indices == _column(stem))
             self._found[stem] = np.searchsorted(self._counts.indptr, cells, "right") - 1, self._counts.data[cells]

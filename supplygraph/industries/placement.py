@@ -18,7 +18,7 @@ _CODE_COLUMN = re.compile(r"(primary)?(naics|bea)(20\d\d)?(code)?")
 _LABEL_COLUMN = re.compile(
     r"(primary|gics|sub|business)*(industry|category|activity|trade)(name|group)?|(naics|sic)(title|description)"
 )
-_LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _HEAT = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
+_LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _TEMPERATURE = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
 _LEAST_FIT = 0.25
 """What "none of these" scores, so that a company which fits no industry is in none."""
 
@@ -68,7 +68,7 @@ def in_order_of_sector(found: Placement) -> Placement:
     sector = np.array([code[0] for code in tables().codes])[found.industry]
     together = ((sector[:, :, None] == sector[:, None, :]) * found.chance[:, None, :]).sum(axis=2)
     order = np.argsort(-together, axis=1, kind="stable")
-    return Placement(*(np.take_along_axis(own, order, axis=1) for own in found))
+    return Placement(*(np.take_along_axis(table, order, axis=1) for table in found))
 
 
 def first_sentence(company: Company) -> str:
@@ -92,7 +92,9 @@ def coded(code: str) -> int | None:
         return known.codes.index(code)
     digits = re.match(r"\d{3,6}\b", code)
     for length in range(len(digits[0]), 2, -1) if digits else ():
-        if found := [known.industry_of[row] for row, own in enumerate(known.naics) if own.startswith(code[:length])]:
+        if found := [
+            known.industry_of[row] for row, naics in enumerate(known.naics) if naics.startswith(code[:length])
+        ]:
             return int(max(found, key=lambda industry: known.output[industry]))
     return None
 
@@ -105,14 +107,14 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
     industries, starts = np.unique(known.industry_of[order], return_index=True)
     fit = np.maximum.reduceat(fit[:, order], starts, axis=1)
 
-    said = [f"{own} {first}" for own, first in zip(labels, firsts, strict=True)]
+    said = [f"{labelled} {first}" for labelled, first in zip(labels, firsts, strict=True)]
     makes, trades = (np.array([bool(verb.search(text)) for text in said]) for verb in (_MAKES, _TRADES))
     sector = np.array([known.codes[industry][:2] for industry in industries])
     fit += _ROLE * np.outer(makes - 0.25, np.isin(sector, ["31", "32", "33"]))
     fit += _ROLE * np.outer((trades & ~makes) * 1.5 - 1, np.isin(sector, ["42", "44", "45", "4B"]))
     # Large industries are likelier. A company is never a government.
     size = (known.output[industries] / np.median(known.output)) ** _SIZE * ~known.government[industries]
-    odds = np.exp((fit - _LEAST_FIT) / _HEAT) * size
+    odds = np.exp((fit - _LEAST_FIT) / _TEMPERATURE) * size
     best = np.argsort(-odds, axis=1, kind="stable")[:, :GUESSES]
     chance = np.take_along_axis(odds, best, axis=1) / (odds.sum(axis=1, keepdims=True) + 10)
     return Placement(industries[best], chance.round(2))
@@ -125,7 +127,7 @@ def _word_fit(texts: Sequence[str]) -> Array:
         sorted(known.column_of[stem] for stem in set(stems(text)) - _OF_ANY_BUSINESS if stem in known.column_of)
         for text in texts
     ]
-    columns = np.array([column for own in found for column in own], dtype=np.int32)
+    columns = np.array([column for row in found for column in row], dtype=np.int32)
     starts = np.cumsum([0, *map(len, found)])
     rows = sparse.csr_array((known.rarity[columns], columns, starts), shape=(len(texts), len(known.rarity)))
     lengths = np.sqrt(rows.multiply(rows).sum(axis=1)).clip(1e-9)

@@ -38,7 +38,7 @@ class Tables:
         self.government = np.array([code.startswith(("S0", "GS")) for code in self.codes])
         self.industry_of: Array = arrays["industry_of"].astype(np.int64)
         """For each NAICS code."""
-        self.phrases = [own.split("|") for own in lines("phrases")]
+        self.phrases = [line.split("|") for line in lines("phrases")]
         """For each NAICS code, its title and then its index phrases."""
         self.boilerplate: Array = arrays["boilerplate"].astype(np.float64)
         """[direction, dimension]: what descriptions say whatever the business, such as where it was founded."""

@@ -42,10 +42,10 @@ def install(class_path: Path) -> None:
         with zipfile.ZipFile(jars.browser_jar()) as jar:
             jar.extractall(class_path, [name for name in jar.namelist() if name.startswith("browser/")])
         unpacked.touch()
-    own = class_path / "browser" / "supplygraph"
-    own.mkdir(exist_ok=True)
-    (own / "style.grass").write_text(style(), encoding="utf-8")
-    (own / "guide.html").write_text(guide(), encoding="utf-8")
+    folder = class_path / "browser" / "supplygraph"
+    folder.mkdir(exist_ok=True)
+    (folder / "style.grass").write_text(style(), encoding="utf-8")
+    (folder / "guide.html").write_text(guide(), encoding="utf-8")
 
 
 def write_files(folder: Path, confirm: Confirm) -> list[Path]:

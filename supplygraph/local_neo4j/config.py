@@ -38,16 +38,16 @@ def heap_megabytes() -> int:
 def write_settings(folder: Path, ports: Ports) -> None:
     template = Template(resources.files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8"))
     lines = template.substitute(ports._asdict(), page_cache=heap_megabytes() * 2 // 3).splitlines()
-    overridden = own_settings(folder)  # a repeated setting stops the start
+    overridden = custom_settings(folder)  # a repeated setting stops the start
     kept = [line for line in lines if line.partition("=")[0] not in overridden]
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "neo4j.conf").write_text("\n".join([*kept, *_own_lines(folder), ""]), encoding="utf-8")
+    (folder / "neo4j.conf").write_text("\n".join([*kept, *_custom_lines(folder), ""]), encoding="utf-8")
 
 
-def own_settings(folder: Path) -> dict[str, str]:
-    return {key.strip(): value.strip() for key, _, value in (line.partition("=") for line in _own_lines(folder))}
+def custom_settings(folder: Path) -> dict[str, str]:
+    return {key.strip(): value.strip() for key, _, value in (line.partition("=") for line in _custom_lines(folder))}
 
 
-def _own_lines(folder: Path) -> list[str]:
+def _custom_lines(folder: Path) -> list[str]:
     custom = folder / "custom.conf"
     return custom.read_text(encoding="utf-8-sig").splitlines() if custom.exists() else []

@@ -10,14 +10,14 @@ import os
 import shutil
 from pathlib import Path
 
-from supplygraph.local_neo4j.config import own_settings
+from supplygraph.local_neo4j.config import custom_settings
 
 
 class Store:
     def __init__(self, root: Path) -> None:
-        own = own_settings(root / "conf")
-        data = root / own.get("server.directories.data", "data")
-        logs = root / own.get("server.directories.transaction.logs.root", data / "transactions")
+        settings = custom_settings(root / "conf")
+        data = root / settings.get("server.directories.data", "data")
+        logs = root / settings.get("server.directories.transaction.logs.root", data / "transactions")
         self.folders = [data / "databases" / "neo4j", logs / "neo4j"]
         self._marker = root / "restore-pending"
 

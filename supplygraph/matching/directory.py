@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from supplygraph.domain.names import fold
-from supplygraph.matching.likeness import WORTH_SUGGESTING, Likeness
+from supplygraph.matching.likeness import WORTH_SUGGESTING, NameSimilarity
 from supplygraph.matching.spelling import spelling
 
 CANDIDATES = 3
@@ -43,10 +43,10 @@ class Directory:
 
     def note_form(self, id_: str, typed: str) -> None:
         """Once `Acme Inc` has been taken for `Acme`, `Acme GmbH` must not be."""
-        own = spelling(typed)
-        if own.forms and (held := self._spelled.get(own.key, {}).get(id_)) == {frozenset()}:
+        parsed = spelling(typed)
+        if parsed.forms and (held := self._spelled.get(parsed.key, {}).get(id_)) == {frozenset()}:
             held.clear()
-            held.add(own.forms)
+            held.add(parsed.forms)
 
     def holder(self, id_: str) -> str:
         return self._into.get(id_, id_)
@@ -61,17 +61,17 @@ class Directory:
     def spelled(self, typed: str) -> set[str]:
         """The closest kind of fit that any company has."""
         self._index()
-        own = spelling(typed)
-        if (same := self._folded.get(fold(typed))) or not own.key:
+        parsed = spelling(typed)
+        if (same := self._folded.get(fold(typed))) or not parsed.key:
             return self._distinct(same or set())
-        forms_of = self._spelled.get(own.key, {})
-        alike = {id_ for id_, forms in forms_of.items() if own.forms and own.forms in forms}
-        return self._distinct(alike or {id_ for id_, forms in forms_of.items() if any(map(own.agrees_with, forms))})
+        forms_of = self._spelled.get(parsed.key, {})
+        alike = {id_ for id_, forms in forms_of.items() if parsed.forms and parsed.forms in forms}
+        return self._distinct(alike or {id_ for id_, forms in forms_of.items() if any(map(parsed.agrees_with, forms))})
 
     def nearest(self, typed: Sequence[str], count: int = CANDIDATES) -> Iterator[list[Alike]]:
         """For each name, the companies that look most like it, by any of their names."""
         every = list(self._every)
-        for hits in Likeness([name for _, name in every]).nearest(typed, count + 3):
+        for hits in NameSimilarity([name for _, name in every]).nearest(typed, count + 3):
             best: dict[str, Alike] = {}
             for place, score in hits:
                 id_ = self.holder(every[place][0])
@@ -89,7 +89,7 @@ class Directory:
     def _index(self) -> None:
         """Put off until it is needed, as most files use ids or exact names."""
         for id_, name in self._every[self._indexed :]:
-            own = spelling(name)
+            parsed = spelling(name)
             self._folded[fold(name)].add(id_)
-            self._spelled[own.key][id_].add(own.forms)
+            self._spelled[parsed.key][id_].add(parsed.forms)
         self._indexed = len(self._every)

@@ -40,11 +40,11 @@ def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
 
     A name of one word counts only if descriptions seldom use that word otherwise.
     """
-    own = _core(name)
-    uncommon = bool(own) and len(own[0]) > 1 and own[0] not in common
-    distinct = len(own) > 1 or (uncommon and len(own[0]) > 2)
-    whole, first, two = (stable_hash(" ".join(part)) for part in (own, own[:1], own[:2]))
-    return whole * distinct, first * uncommon, two * (uncommon and len(own) > 1)
+    core = _core(name)
+    uncommon = bool(core) and len(core[0]) > 1 and core[0] not in common
+    distinct = len(core) > 1 or (uncommon and len(core[0]) > 2)
+    whole, first, two = (stable_hash(" ".join(part)) for part in (core, core[:1], core[:2]))
+    return whole * distinct, first * uncommon, two * (uncommon and len(core) > 1)
 
 
 def common_words(companies: Sequence[Company]) -> list[str]:

@@ -90,5 +90,7 @@ def _legal_forms() -> frozenset[str]:
     from cleanco import termdata
 
     tables = termdata.terms_by_type, termdata.terms_by_country
-    terms = {"".join(words(term.replace("&", " and "))) for table in tables for own in table.values() for term in own}
+    terms = {
+        "".join(words(term.replace("&", " and "))) for table in tables for group in table.values() for term in group
+    }
     return frozenset(({term for term in terms if len(term) > 2} | _MORE_FORMS | _SAME_FORM.keys()) - _NOT_FORMS)

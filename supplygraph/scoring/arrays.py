@@ -39,7 +39,7 @@ class Pairs(NamedTuple):
         if not count or not len(self.at):
             return self.top(count)
         starts = np.searchsorted(self.at, np.arange(self.at[-1] + 2))
-        return heaviest(sparse.csr_array((self.value, self.to, starts)), count)
+        return top_entries(sparse.csr_array((self.value, self.to, starts)), count)
 
     def where(self, keep: Array) -> Pairs:
         return Pairs(self.at[keep], self.to[keep], self.value[keep])
@@ -67,11 +67,11 @@ def _ranking(cells: Pairs) -> Array:
         (cells.at.astype(np.int64) << value_bits | falling >> 32 - value_bits) << place_bits | np.arange(size)
     )
     order, keys = keys & (1 << place_bits) - 1, keys >> place_bits
-    level = np.zeros(size + 1, dtype=bool)
-    level[1:-1] = keys[1:] == keys[:-1]
-    tied = np.flatnonzero(level[1:] | level[:-1])
-    own = order[tied]
-    order[tied] = own[np.lexsort((cells.to[own], -cells.value[own], keys[tied]))]
+    is_tie = np.zeros(size + 1, dtype=bool)
+    is_tie[1:-1] = keys[1:] == keys[:-1]
+    tied = np.flatnonzero(is_tie[1:] | is_tie[:-1])
+    tied_cells = order[tied]
+    order[tied] = tied_cells[np.lexsort((cells.to[tied_cells], -cells.value[tied_cells], keys[tied]))]
     return np.asarray(order)
 
 
@@ -111,7 +111,7 @@ def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner]
 
 
-def follow(matrix: Sparse, rows: Array) -> Pairs:
+def row_entries(matrix: Sparse, rows: Array) -> Pairs:
     """The entries of the given rows; `at` counts along `rows`."""
     owner, index = spans(matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows])
     return Pairs(owner, matrix.indices[index].astype(np.int64), matrix.data[index])
@@ -142,7 +142,7 @@ def entries(matrix: Sparse, at: Array, to: Array) -> Array:
     return np.asarray(matrix[at, to])
 
 
-def overlaps(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
+def sparse_dots(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
     """`left[at] · right[to]` pair by pair, for sparse rows. It is quick where `at` comes in long runs."""
     out = np.zeros(len(at))
     live = np.flatnonzero((left.indptr[at + 1] > left.indptr[at]) & (right.indptr[to + 1] > right.indptr[to]))
@@ -151,33 +151,33 @@ def overlaps(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
     slot = np.zeros(left.shape[1], dtype=np.int32)
     for first in range(0, len(starts), 32):
         edges = bounds[first : first + 33]
-        own, others = follow(left, at[live[edges[:-1]]]), right[to[live[edges[0] : edges[-1]]]]
+        left_cells, others = row_entries(left, at[live[edges[:-1]]]), right[to[live[edges[0] : edges[-1]]]]
         # A few rows of `left` make a dense table over just the columns that they use; column 0 is for all the rest.
-        slot[own.to] = np.arange(1, len(own.to) + 1)
-        table = np.zeros((len(edges) - 1, len(own.to) + 1))
-        table[own.at, slot[own.to]] = own.value
+        slot[left_cells.to] = np.arange(1, len(left_cells.to) + 1)
+        table = np.zeros((len(edges) - 1, len(left_cells.to) + 1))
+        table[left_cells.at, slot[left_cells.to]] = left_cells.value
         offsets = np.arange(len(table), dtype=np.int32) * table.shape[1]
         cells = slot.take(others.indices) + np.repeat(offsets, np.diff(others.indptr[edges - edges[0]]))
         spread = sparse.csr_array((others.data, cells, others.indptr), shape=(others.shape[0], table.size))
         out[live[edges[0] : edges[-1]]] = spread @ table.ravel()
-        slot[own.to] = 0
+        slot[left_cells.to] = 0
     return out
 
 
-def heaviest(matrix: Sparse, count: int) -> Pairs:
+def top_entries(matrix: Sparse, count: int) -> Pairs:
     """Each row's `count` highest entries, best first, ties by column."""
     lengths, found = np.diff(matrix.indptr), []
     # Rows of like length are padded together, so that one long row costs no more than itself.
     size = np.ceil(np.log2(lengths.clip(1)))
     for group in np.unique(size[lengths > count]):
         for rows in blocks(np.flatnonzero((size == group) & (lengths > count)), max(1, BLOCK_CELLS >> int(group))):
-            own = matrix[rows]
-            table = np.full((len(rows), lengths[rows].max()), -np.inf, dtype=own.dtype)
-            table[np.arange(table.shape[1]) < lengths[rows, None]] = own.data
+            part = matrix[rows]
+            table = np.full((len(rows), lengths[rows].max()), -np.inf, dtype=part.dtype)
+            table[np.arange(table.shape[1]) < lengths[rows, None]] = part.data
             at, place = np.nonzero(table >= np.partition(table, -count, axis=1)[:, -count, None])
-            found.append(Pairs(rows[at], own.indices[own.indptr[at] + place].astype(np.int64), table[at, place]))
+            found.append(Pairs(rows[at], part.indices[part.indptr[at] + place].astype(np.int64), table[at, place]))
     short = np.flatnonzero(lengths <= count)
-    whole = follow(matrix, short)
+    whole = row_entries(matrix, short)
     return Pairs.joined([*found, whole._replace(at=short[whole.at])]).top(count)
 
 

@@ -39,7 +39,7 @@ class Task:
     signal_columns: tuple[str, ...] = ()
     ignored_columns: tuple[str, ...] = ()
 
-    def seeing(self, labels: Labels) -> Task:
+    def with_labels(self, labels: Labels) -> Task:
         return replace(self, labels=labels)
 
 
@@ -72,7 +72,7 @@ class Routes(NamedTuple):
         return self.where(np.lexsort((self.similar * span + self.related, self.distance, self.pair)))
 
 
-class Remarks(NamedTuple):
+class Explanations(NamedTuple):
     """What a scorer has to say of some pairs."""
 
     reasons: list[str]
@@ -100,7 +100,7 @@ class Scores(ABC):
         """Every route that counted for these pairs, `ordered`."""
         return Routes.none()
 
-    def remarks(self, at: Array, to: Array, routes: Routes) -> Remarks | None:
+    def explanations(self, at: Array, to: Array, routes: Routes) -> Explanations | None:
         """None where the one signal and the best route say it all."""
         return None
 
@@ -155,12 +155,12 @@ class Scorer(ABC):
     name: str
     reads_allowed = False
     """Whether a target's score depends on which other targets are allowed."""
-    shows_shares = False
+    scores_are_bounded = False
     """Whether the scores that it shows run from 0 to 1, and so can be compared with true and false."""
     reads_columns = False
     scores_pairs = False
     """Whether a few pairs cost much less than their companies' whole lists."""
-    least_share = 0.0
+    min_base_rate_share = 0.0
     """It offers nothing whose confidence is under this share of the base rate."""
 
     def design(self, task: Task) -> str:

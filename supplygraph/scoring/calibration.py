@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Array, Sparse, blocks, entries, follow
+from supplygraph.scoring.arrays import Array, Sparse, blocks, entries, row_entries
 from supplygraph.scoring.base import Parameters, Ranker, Scorer, Task
 from supplygraph.scoring.folds import folds
 from supplygraph.scoring.labels import Labels, degrees, without_self_links
@@ -41,37 +41,37 @@ class Calibrator:
         return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
 
 
-def enough(*matrices: Sparse) -> bool:
+def has_enough_labels(*matrices: Sparse) -> bool:
     companies = np.count_nonzero(sum(degrees(matrix) for matrix in matrices))
     return bool(companies >= ENOUGH_COMPANIES) and all(matrix.nnz >= ENOUGH_LABELS for matrix in matrices)
 
 
-def judgements(labels: Labels, relation: Relation) -> tuple[Sparse, Sparse]:
+def judged_labels(labels: Labels, relation: Relation) -> tuple[Sparse, Sparse]:
     """The true and the false among the pairs that somebody judged either way."""
     judged = labels.judged(relation, ENOUGH_LABELS)
     false = judged.negatives(relation, labels.needs_inverses(relation))
     return without_self_links(judged.listed(relation)), without_self_links(false)
 
 
-def possible(labels: Labels, relation: Relation) -> str:
+def calibration_kind(labels: Labels, relation: Relation) -> str:
     """The best kind of calibration that there are labels enough for."""
-    if enough(*judgements(labels, relation)):
+    if has_enough_labels(*judged_labels(labels, relation)):
         return "judged"
-    return "known" if enough(without_self_links(labels.listed(relation))) else "none"
+    return "known" if has_enough_labels(without_self_links(labels.listed(relation))) else "none"
 
 
 def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool = True) -> Calibrator:
     task = replace(task, allowed=None)
     labels, relation = task.labels, task.relation
-    if (kind := possible(labels, relation)) == "none":
+    if (kind := calibration_kind(labels, relation)) == "none":
         return Calibrator()
-    judged, (true, false) = kind == "judged", judgements(labels, relation)
+    judged, (true, false) = kind == "judged", judged_labels(labels, relation)
     rows = np.flatnonzero(degrees(true + false if judged else without_self_links(labels.listed(relation))))
     claims = labels.claims(relation)
     samples = []
     for partly in (False, True) if warm else (False,):
         for fold in folds(labels, rows, _FOLDS, warm=partly, seed=task.seed + 100, most=_MOST_COMPANIES):
-            ranker = scorer.ranker(task.seeing(fold.visible), parameters)
+            ranker = scorer.ranker(task.with_labels(fold.visible), parameters)
             settled = fold.visible.settled(relation)
             has_partners = degrees(fold.visible.claims(relation)) > 0
             # A partly hidden company with nothing left in view would drag the cold curve down.
@@ -89,8 +89,8 @@ def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool 
         return Calibrator()
     # A curve needs enough pairs of its own; otherwise it borrows the other's.
     cold_curve, warm_curve = (
-        platt(x[own], y[own]) if own.sum() >= 10 * ENOUGH_LABELS else platt(x, y)
-        for own in (partly_hidden == 0, partly_hidden == 1)
+        platt(x[subset], y[subset]) if subset.sum() >= 10 * ENOUGH_LABELS else platt(x, y)
+        for subset in (partly_hidden == 0, partly_hidden == 1)
     )
     return Calibrator(kind, cold_curve, warm_curve)
 
@@ -100,7 +100,7 @@ def judged_pairs(
 ) -> tuple[Array, Array, Array]:
     """The company, raw score and truth of each pair that people judged and the ranker cannot see."""
     scores = ranker.score(ranker.task.catalogue.queries(rows))
-    yes, no = follow(true, rows), follow(false, rows)
+    yes, no = row_entries(true, rows), row_entries(false, rows)
     at, to = np.concatenate([yes.at, no.at]), np.concatenate([yes.to, no.to])
     hidden = entries(settled, rows[at], to) == 0
     return rows[at][hidden], scores.lookup(at, to)[hidden], (np.arange(len(at)) < len(yes.at))[hidden]

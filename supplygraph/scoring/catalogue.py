@@ -147,5 +147,5 @@ class Catalogue:
 
     def save_searches(self) -> None:
         for name, (version, search) in self._derived.items():
-            if isinstance(search, Neighbours) and (found := search.news()):
+            if isinstance(search, Neighbours) and (found := search.unsaved()):
                 self.cache.put(name, version[0], found | {"checksums": self.checksums})

@@ -43,7 +43,7 @@ class Inferrer:
     def cut(self, scores: Scores, queries: Queries, top: int, min_confidence: float, *, guess: bool = False) -> Pairs:
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
         if self.calibrator.kind == "known" and not guess:  # a short list beats one that is filled up with guesses
-            min_confidence = max(min_confidence, self.scorer.least_share * self.calibrator.cold[2])
+            min_confidence = max(min_confidence, self.scorer.min_base_rate_share * self.calibrator.cold[2])
         return pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
 
     def confidence(self, rows: Array, raw: Array) -> Array:
@@ -74,7 +74,7 @@ class Inferrer:
         likeness = dots(queries.vectors, pairs.at, catalogue.vectors, pairs.to)
 
         found = scores.routes(pairs.at, pairs.to)
-        remarks = scores.remarks(pairs.at, pairs.to, found)
+        explanations = scores.explanations(pairs.at, pairs.to, found)
         counts = np.bincount(found.pair, minlength=len(rows))
         if most_routes:
             found = found.where(positions(found.pair) < most_routes)
@@ -86,13 +86,13 @@ class Inferrer:
         ):
             routes[pair].append(Route(ids[similar], ids[related], *values))
 
-        said, grouped = remarks or ([""] * len(rows), np.zeros(len(rows), dtype=bool))
+        reasons, grouped = explanations or ([""] * len(rows), np.zeros(len(rows), dtype=bool))
         base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
         columns = (
             rows,
             pairs.to,
             positions(pairs.at) + 1,
-            pairs.value if remarks else contributions.sum(axis=1),
+            pairs.value if explanations else contributions.sum(axis=1),
             confidence,
             contributions,
             counts,
@@ -101,11 +101,11 @@ class Inferrer:
             grouped,
         )
         inferences = []
-        for own_routes, reason, (row, to, rank, score, chance, parts, count, alike, is_warm, same_group) in zip(
-            routes, said, zip(*(column.tolist() for column in columns), strict=True), strict=True
+        for pair_routes, reason, (row, to, rank, score, chance, parts, count, alike, is_warm, same_group) in zip(
+            routes, reasons, zip(*(column.tolist() for column in columns), strict=True), strict=True
         ):
             company = None if row == NO_ROW else ids[row]
-            best = own_routes[0] if own_routes else None
+            best = pair_routes[0] if pair_routes else None
             inferences.append(
                 Inference(
                     company=company,
@@ -119,7 +119,7 @@ class Inferrer:
                     scorer=self.scorer.name,
                     reason=reason or self.reasons.sentence(scores.signals[0], company, to, best, alike),
                     route_count=count,
-                    routes=tuple(own_routes),
+                    routes=tuple(pair_routes),
                     signals=scores.signals,
                     contributions=tuple(parts),
                     base_rate=base_rates[is_warm],

@@ -105,13 +105,13 @@ class Labels:
         A source that uses both spellings lists partners for chosen companies, and its inverses say more about
         who was chosen than about the other end. A source with one spelling is a table of pairs, true both ways.
         """
-        own, inverse = self.of_type(relation.known), self.of_type(relation.inverse.known)
+        stated, inverse = self.of_type(relation.known), self.of_type(relation.inverse.known)
         if inverses is not None:
-            return self.matrix(own, inverse if inverses else None)
+            return self.matrix(stated, inverse if inverses else None)
         origins = int(self.origin.max(initial=0)) + 1
-        counts = zip(*(np.bincount(self.origin[mask], minlength=origins) for mask in (own, inverse)), strict=True)
+        counts = zip(*(np.bincount(self.origin[mask], minlength=origins) for mask in (stated, inverse)), strict=True)
         table_of_pairs = np.array([mostly_inverse(*pair) for pair in counts])
-        return self.matrix(own, inverse & table_of_pairs[self.origin])
+        return self.matrix(stated, inverse & table_of_pairs[self.origin])
 
     def judged(self, relation: Relation, least: int) -> Labels:
         """The edges that could have gone either way: verdicts, and those of a source with `least` of each outcome.

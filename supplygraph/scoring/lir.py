@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import logsumexp
 
-from supplygraph.scoring.arrays import Array, dots, follow
+from supplygraph.scoring.arrays import Array, dots, row_entries
 from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, TableScores, Task
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.labels import without_self_links
@@ -60,7 +60,7 @@ class _ProfileRanker(Ranker):
 
     def profile(self, row: int) -> Array:
         """The described partners of a company, cut to the last L - 1."""
-        partners = follow(self.partners, np.array([row])).to
+        partners = row_entries(self.partners, np.array([row])).to
         return np.asarray(partners[self.task.catalogue.described[partners]][1 - self.vectors.shape[1] :])
 
     def score(self, queries: Queries) -> Scores:

@@ -12,7 +12,7 @@ import numpy as np
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, distinct
 from supplygraph.scoring.base import Parameters, Scorer, Task
-from supplygraph.scoring.calibration import Calibrator, calibrate, possible
+from supplygraph.scoring.calibration import Calibrator, calibrate, calibration_kind
 
 REFIT_SHARE = 0.1
 """A model is kept until this share of the known edges, or of the companies, has come, gone or changed."""
@@ -43,10 +43,13 @@ class Model:
         """An `.npz` archive of plain arrays."""
         arrays = {f"parameters.{name}": value for name, value in self.parameters.items()}
         arrays |= {f"fitted_on.{name}": value for name, value in self.fitted_on.items()}
-        own = self.calibrator
-        arrays |= {"curves": np.array([own.cold, own.warm]), "least_judged": np.array(own.least_judged)}
+        calibrator = self.calibrator
+        arrays |= {
+            "curves": np.array([calibrator.cold, calibrator.warm]),
+            "least_judged": np.array(calibrator.least_judged),
+        }
         buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, kind=own.kind, design=self.design, **arrays)
+        np.savez(buffer, allow_pickle=False, kind=calibrator.kind, design=self.design, **arrays)
         return buffer.getvalue()
 
     @classmethod
@@ -62,9 +65,8 @@ class Model:
 
 
 def _design(scorer: Scorer, task: Task) -> str:
-    return (
-        f"{scorer.design(task)} {possible(task.labels, task.relation)} {possible(task.labels, task.relation.inverse)}"
-    )
+    kinds = (calibration_kind(task.labels, relation) for relation in (task.relation, task.relation.inverse))
+    return " ".join([scorer.design(task), *kinds])
 
 
 def _checksums(task: Task) -> Parameters:

@@ -27,8 +27,8 @@ class Neighbours:
         width = count if count <= self._MOST_KEPT else 0
         self._to = np.zeros((len(members), width), np.int32)
         self._value = np.zeros((len(members), width), np.float32)
-        self._length, self._bar = np.full(len(members), _UNKNOWN), np.zeros(len(members), np.float32)
-        self._has_news = False
+        self._length, self._threshold = np.full(len(members), _UNKNOWN), np.zeros(len(members), np.float32)
+        self._has_unsaved = False
 
     def near(self, vectors: Array | Sparse) -> Pairs:
         """The neighbours of texts from outside the catalogue."""
@@ -38,31 +38,33 @@ class Neighbours:
         """The neighbours of `rows`, nearest first; `at` counts along `rows`."""
         width = self._to.shape[1]
         if not width:
-            return self._pool.nearest(self._vectors[rows], self._count, but=rows)
+            return self._pool.nearest(self._vectors[rows], self._count, exclude=rows)
         for new in blocks(np.unique(rows[self._length[rows] == _UNKNOWN]), _AT_ONCE):
-            found, self._bar[new] = self._pool.search(self._vectors[new], self._count, new)
+            found, self._threshold[new] = self._pool.search(self._vectors[new], self._count, new)
             lengths = np.bincount(found.at, minlength=len(new))
             _, cells = spans(new * width, lengths)
             self._to.flat[cells], self._value.flat[cells] = found.to, found.value
-            self._length[new], self._has_news = lengths, True
+            self._length[new], self._has_unsaved = lengths, True
             if isinstance(self._pool, Pool) and self._pool.indexed and (self._length != _UNKNOWN).all():
                 self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
         at, cells = spans(rows * width, self._length[rows])
         return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
 
-    def news(self) -> Arrays | None:
+    def unsaved(self) -> Arrays | None:
         """All that it has found, if any of that was found since it was last asked."""
-        if not self._has_news:
+        if not self._has_unsaved:
             return None
-        self._has_news = False
-        found = {"to": self._to, "value": self._value, "length": self._length, "bar": self._bar}
+        self._has_unsaved = False
+        found = {"to": self._to, "value": self._value, "length": self._length, "bar": self._threshold}
         words = flattened(self._pool.by_column) if isinstance(self._pool, SparsePool) else {}
         return found | {"members": self._members} | words
 
     def resume(self, found: Arrays, then: Array, now: Array) -> None:
         """Go on from earlier `news`. `then` and `now` are the companies' checksums."""
         if np.array_equal(then, now) and np.array_equal(found["members"], self._members):
-            self._to, self._value, self._length, self._bar = (found[key] for key in ("to", "value", "length", "bar"))
+            self._to, self._value, self._length, self._threshold = (
+                found[key] for key in ("to", "value", "length", "bar")
+            )
             if isinstance(self._pool, SparsePool):
                 self._pool.by_column = table_of(found)
         elif self._bulk:  # for a few questions, searching is quicker than checking every list
@@ -85,8 +87,8 @@ class Neighbours:
             highest = pool.highest(self._vectors, joined)
         to, lengths = moved[found["to"][places]], found["length"][places]
         lost_one = ((to >= size) & (np.arange(to.shape[1]) < lengths[:, None])).any(axis=1)
-        self._to, self._value, self._bar = to.clip(max=size - 1), found["value"][places], found["bar"][places]
-        stands = (places >= 0) & ~lost_one & (highest <= self._bar - _ROUNDING)
-        self._length, self._has_news = np.where(stands, lengths, _UNKNOWN), True
+        self._to, self._value, self._threshold = to.clip(max=size - 1), found["value"][places], found["bar"][places]
+        stands = (places >= 0) & ~lost_one & (highest <= self._threshold - _ROUNDING)
+        self._length, self._has_unsaved = np.where(stands, lengths, _UNKNOWN), True
         if isinstance(pool, Pool) and np.sum(self._length == _UNKNOWN) < search.INDEX_FROM / 2:
             pool.indexed = False  # too few searches are left to repay its building

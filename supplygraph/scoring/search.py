@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, heaviest, overlaps
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, blocks, dots, sparse_dots, top_entries
 from supplygraph.scoring.index import Index
 
 INDEX_FROM = 50_000
@@ -25,35 +25,35 @@ class Pool:
     def vectors(self) -> Array:
         return self._every if len(self.rows) == len(self._every) else self._every[self.rows]
 
-    def nearest(self, queries: Array, count: int, but: Array | None = None) -> Pairs:
+    def nearest(self, queries: Array, count: int, exclude: Array | None = None) -> Pairs:
         """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
         if self.indexed and count:
-            return self._from_index(queries, count, but)
+            return self._from_index(queries, count, exclude)
         found = []
         for block in blocks(np.flatnonzero(queries.any(axis=1)), block_size(len(self.rows))):
             asked = queries[block]
             table = asked @ self.vectors.T
-            if but is not None and len(self.rows):
-                column = np.searchsorted(self.rows, but[block]).clip(max=len(self.rows) - 1)
-                member = self.rows[column] == but[block]
+            if exclude is not None and len(self.rows):
+                column = np.searchsorted(self.rows, exclude[block]).clip(max=len(self.rows) - 1)
+                member = self.rows[column] == exclude[block]
                 table[member, column[member]] = -np.inf
             top = best(table, count, partial(self._cosines, asked))
             found.append(Pairs(block[top.at], self.rows[top.to], top.value))
         return Pairs.joined(found)
 
-    def search(self, queries: Array, count: int, but: Array) -> tuple[Pairs, Array]:
+    def search(self, queries: Array, count: int, exclude: Array) -> tuple[Pairs, Array]:
         """The same, and for each query the bar: what a new member would have to reach to alter its list."""
-        found = self.nearest(queries, count, but)
-        return found, _bars(found, count, len(queries))
+        found = self.nearest(queries, count, exclude)
+        return found, _thresholds(found, count, len(queries))
 
     def highest(self, queries: Array, rows: Array) -> Array:
         """For each query, the most that any of these members reaches."""
         members, parts = self._every[rows].T, blocks(queries, block_size(len(rows)))
         return np.concatenate([(part @ members).max(axis=1, initial=-np.inf) for part in parts])
 
-    def _from_index(self, queries: Array, count: int, but: Array | None) -> Pairs:
+    def _from_index(self, queries: Array, count: int, exclude: Array | None) -> Pairs:
         at, to = self._index.candidates(queries, count + 1)
-        keep = np.asarray(queries.any(axis=1))[at] & (self.rows[to] != (-1 if but is None else but[at]))
+        keep = np.asarray(queries.any(axis=1))[at] & (self.rows[to] != (-1 if exclude is None else exclude[at]))
         return Pairs(at, self.rows[to], self._cosines(queries, at, to)).where(keep).top(count)
 
     @cached_property
@@ -75,20 +75,20 @@ class SparsePool:
     def __init__(self, rows: Sparse, members: Array) -> None:
         self._rows, self.rows = rows, np.flatnonzero(members)
 
-    def nearest(self, queries: Sparse, count: int, but: Array | None = None) -> Pairs:
-        return self.search(queries, count, but)[0]
+    def nearest(self, queries: Sparse, count: int, exclude: Array | None = None) -> Pairs:
+        return self.search(queries, count, exclude)[0]
 
-    def search(self, queries: Sparse, count: int, but: Array | None) -> tuple[Pairs, Array]:
+    def search(self, queries: Sparse, count: int, exclude: Array | None) -> tuple[Pairs, Array]:
         """With each query's bar, in the terms of the look-up."""
-        found, bars = [], np.full(queries.shape[0], -np.inf, np.float32)
+        found, thresholds = [], np.full(queries.shape[0], -np.inf, np.float32)
         for block in blocks(np.flatnonzero(np.diff(queries.indptr)), 512):
             asked = queries[block]
-            near = heaviest(self._look_up_by(asked) @ self.by_column, count + 1)
-            bars[block] = _bars(near, count + 1, len(block))
-            near = near if but is None else near.where(near.to != but[block[near.at]])
-            cosines = overlaps(asked, near.at, self._rows, near.to).astype(np.float32)
+            near = top_entries(self._look_up_by(asked) @ self.by_column, count + 1)
+            thresholds[block] = _thresholds(near, count + 1, len(block))
+            near = near if exclude is None else near.where(near.to != exclude[block[near.at]])
+            cosines = sparse_dots(asked, near.at, self._rows, near.to).astype(np.float32)
             found.append(Pairs(block[near.at], near.to, cosines).top(count))
-        return Pairs.joined(found), bars
+        return Pairs.joined(found), thresholds
 
     def highest(self, queries: Sparse, before: Sparse) -> Array:
         """For each query, the most that a member reached or reaches, of those that it now looks up differently.
@@ -107,16 +107,16 @@ class SparsePool:
         return found
 
     def _look_up_by(self, queries: Sparse) -> Sparse:
-        return heaviest(queries, self._COLUMNS).matrix(queries.shape)
+        return top_entries(queries, self._COLUMNS).matrix(queries.shape)
 
     @cached_property
     def by_column(self) -> Sparse:
-        kept = heaviest(self._rows[self.rows].T.tocsr(), self._MEMBERS)
+        kept = top_entries(self._rows[self.rows].T.tocsr(), self._MEMBERS)
         return kept._replace(to=self.rows[kept.to]).matrix(self._rows.shape[::-1])
 
 
-def _bars(found: Pairs, count: int, queries: int) -> Array:
+def _thresholds(found: Pairs, count: int, queries: int) -> Array:
     """The last value of each list that is full. Anything would get on to the others."""
-    lengths, bars = np.bincount(found.at, minlength=queries), np.full(queries, -np.inf, np.float32)
-    bars[lengths == count] = found.value[np.cumsum(lengths)[lengths == count] - 1]
-    return bars
+    lengths, thresholds = np.bincount(found.at, minlength=queries), np.full(queries, -np.inf, np.float32)
+    thresholds[lengths == count] = found.value[np.cumsum(lengths)[lengths == count] - 1]
+    return thresholds

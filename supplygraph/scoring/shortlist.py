@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, follow
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, row_entries
 from supplygraph.scoring.base import Scores
 from supplygraph.scoring.catalogue import Queries
 
@@ -15,7 +15,7 @@ def shortlist(
     With `guess`, even those that the scorer would withhold.
     """
     members = queries.members
-    known = follow(settled, queries.rows[members])
+    known = row_entries(settled, queries.rows[members])
     at, to = np.concatenate([members[known.at], members]), np.concatenate([known.to, queries.rows[members]])
     barred = Pairs(at, to, np.ones(len(at))).matrix((len(queries), settled.shape[1]))
     return scores.offers(barred, allowed, top, guess=guess)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from supplygraph.domain.relations import Relation, mostly_inverse
-from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, dots, follow, positions, spans
+from supplygraph.scoring.arrays import BLOCK_CELLS, Array, Pairs, dots, positions, row_entries, spans
 from supplygraph.scoring.base import Parameters, Ranker, Routes, Scorer, Scores, Task
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.labels import degrees
@@ -29,7 +29,7 @@ def follows_inverses(relation: Relation, asked: bool | None, stated: int, invers
 
 class Tsr(Scorer):
     reads_allowed = True
-    shows_shares = True
+    scores_are_bounded = True
 
     def __init__(self, formula: str) -> None:
         self.formula = formula
@@ -63,7 +63,7 @@ class RouteFinder(Ranker):
 
     def score(self, queries: Queries) -> Scores:
         similar = self._similar(queries)
-        edges = follow(self.edges, similar.to)
+        edges = row_entries(self.edges, similar.to)
         edges = edges.where(edges.to != queries.rows[similar.at[edges.at]])
         query = similar.at[edges.at]
 
@@ -104,8 +104,8 @@ class RouteFinder(Ranker):
         near = self.neighbours.of(queries.rows)
         near = near.where(self.labelled[near.to])
         enough = np.bincount(near.at, minlength=len(queries)) >= self.l1
-        own = np.flatnonzero(self.labelled[queries.rows])
-        itself = Pairs(own, queries.rows[own], dots(queries.vectors, own, queries.vectors, own))
+        voting = np.flatnonzero(self.labelled[queries.rows])
+        itself = Pairs(voting, queries.rows[voting], dots(queries.vectors, voting, queries.vectors, voting))
         found = Pairs.joined([near, itself])
         return found.where(enough[found.at]).top(self.l1)
 

@@ -62,7 +62,7 @@ def test_e5_gets_its_prompt_and_a_static_model_runs(tmp_path):
 
 def test_onnx_runtime_is_imported_with_its_telemetry_off(tmp_path):
     script = "from supplygraph.embedding.minilm import MiniLm; MiniLm().encode(['bread'])"
-    own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "SUPPLYGRAPH_CACHE": str(cache())}
+    environment = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "SUPPLYGRAPH_CACHE": str(cache())}
     open_encoder(DEFAULT_ENCODER.name)  # downloaded by now
-    subprocess.run([sys.executable, "-c", script], env=own, check=True)
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
     assert list(tmp_path.iterdir()) == []

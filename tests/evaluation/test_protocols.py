@@ -61,8 +61,8 @@ def test_evidence_keeps_its_lead_on_bea(data, relation, multiple, skill):
     found = measure(ON_BEA, task, "cold")
     assert found["mrr"] >= multiple * cold("tsr-e", task)["mrr"]
     assert (found["calibration"], found["ece"] <= 0.05, found["brier_skill"] > skill) == ("known", True, True)
-    own, hidden = (hold_out(ON_BEA, task, warm=True, own_edges=flag) for flag in (True, False))
-    assert own.summary(390, 0)["mrr"] > hidden.summary(390, 0)["mrr"]
+    evidence, hidden = (hold_out(ON_BEA, task, warm=True, own_edges=flag) for flag in (True, False))
+    assert evidence.summary(390, 0)["mrr"] > hidden.summary(390, 0)["mrr"]
 
 
 @pytest.mark.parametrize("name", ["evidence", "tsr-e", "popularity"])
@@ -85,9 +85,9 @@ def test_a_held_out_companys_edges_do_not_move_its_scores(name):
 @pytest.mark.floors
 def test_with_labels_shuffled_evidence_falls_to_the_baselines(data):
     task = public("bea").task(Relation.CUSTOMERS, Settings())
-    shuffled = task.seeing(replace(task.labels, target=np.random.default_rng(0).permutation(task.labels.target)))
+    shuffled = task.with_labels(replace(task.labels, target=np.random.default_rng(0).permutation(task.labels.target)))
     baseline = max(cold(name, shuffled)["sampled_hr_at_10"] for name in ("popularity", "cosine", "random"))
-    spoiled, whole = (measure(ON_BEA, own, "cold")["sampled_hr_at_10"] for own in (shuffled, task))
+    spoiled, whole = (measure(ON_BEA, case, "cold")["sampled_hr_at_10"] for case in (shuffled, task))
     assert spoiled <= baseline + 0.03 < whole
 
 
@@ -103,7 +103,7 @@ def test_the_papers_errors_are_of_confidence_where_scores_have_no_bounds():
     base = planted(kinds=4, each=6)
     denied = [KnownEdge(f"k0-0{n}", f"k1-0{4 + n % 2}", "NOT_SUPPLIES") for n in range(2)]
     task = Snapshot(base.catalogue, [e for e in base.edges if e.source < "k1"] + denied).task(TRADE[0], Settings())
-    own, tsr = (measure(SCORERS[name], task, "paper") for name in ("evidence", "tsr-a"))
-    assert (own["errors_of"], tsr["errors_of"]) == ("confidence", "score")
-    assert 0 < own["median_absolute_error"] < 1  # clipped, nearly every score was 1
-    assert (own["sampled_hr_at_10"], own["sampled_mrr"]) == (own["hits_at_10"], own["mrr"])
+    evidence, tsr = (measure(SCORERS[name], task, "paper") for name in ("evidence", "tsr-a"))
+    assert (evidence["errors_of"], tsr["errors_of"]) == ("confidence", "score")
+    assert 0 < evidence["median_absolute_error"] < 1  # clipped, nearly every score was 1
+    assert (evidence["sampled_hr_at_10"], evidence["sampled_mrr"]) == (evidence["hits_at_10"], evidence["mrr"])

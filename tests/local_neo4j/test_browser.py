@@ -62,7 +62,7 @@ def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sam
 def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local_sample, local_server):
     with Neo4j(local_server.address) as db:
         pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= 3 RETURN DISTINCT a.id, b.id")
-        asked = [local_sample.explain(*ends, own) for pair in pairs for ends in (pair, pair[::-1]) for own in Relation]
+        asked = [local_sample.explain(*ends, r) for pair in pairs for ends in (pair, pair[::-1]) for r in Relation]
         linked = [shown for shown in asked if shown.link and shown.inferences and shown.inferences[0].rank]
         assert len(linked) > 10
         for shown in linked:

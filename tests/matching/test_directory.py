@@ -37,7 +37,7 @@ def test_spellings_of_one_name(typed, name):
         ("Acme Inc", "Acme GmbH"),
         ("Acme Co Ltd", "Acme Co Inc"),
         ("Acme UK Ltd", "Acme Ltd"),
-        ("Acme GraphState", "Acme"),
+        ("Acme Holdings", "Acme"),
         ("Tidewater Spa", "Tidewater Inc"),
         ("C++ Ltd", "C Ltd"),
         ("Limited", "The Company"),

@@ -33,10 +33,10 @@ def test_lists_are_ranked_and_offer_nothing_known(fitted):
     assert found
     assert not [i for i in found if i.company == i.id or (i.company, i.id) in known]
     for company in {i.company for i in found}:
-        own = [i for i in found if i.company == company]
-        assert [i.rank for i in own] == list(range(1, len(own) + 1))
-        assert [i.confidence for i in own] == sorted((i.confidence for i in own), reverse=True)
-        assert [i.score for i in own] == pytest.approx(sorted((i.score for i in own), reverse=True))
+        listed = [i for i in found if i.company == company]
+        assert [i.rank for i in listed] == list(range(1, len(listed) + 1))
+        assert [i.confidence for i in listed] == sorted((i.confidence for i in listed), reverse=True)
+        assert [i.score for i in listed] == pytest.approx(sorted((i.score for i in listed), reverse=True))
     assert all(0 <= i.confidence <= 1 and i.calibration == "known" and i.name in i.reason for i in found)
 
 

@@ -11,7 +11,7 @@ from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.scoring.evidence.scene import Scene
+from supplygraph.scoring.evidence.context import ScoringContext
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
@@ -121,18 +121,18 @@ def test_a_model_stops_suiting_with_other_signals_descriptions_or_enough_edges(m
     assert not model.suits(EVIDENCE, task)
 
 
-def test_scenes_are_freed_without_the_cycle_collector():
-    """The command line seldom runs it, and each scene holds arrays for every company."""
+def test_contexts_are_freed_without_the_cycle_collector():
+    """The command line seldom runs it, and each context holds arrays for every company."""
 
-    def scenes():
-        return sum(type(own) is Scene for own in gc.get_objects())
+    def contexts():
+        return sum(type(item) is ScoringContext for item in gc.get_objects())
 
     gc.collect()
     gc.disable()
     try:
-        before = scenes()
+        before = contexts()
         assert lists(with_edges(PLANTED.edges))
-        assert scenes() == before
+        assert contexts() == before
     finally:
         gc.enable()
 

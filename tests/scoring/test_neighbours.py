@@ -40,6 +40,6 @@ def test_after_companies_and_members_come_and_go(describe, seed):
             fresh, resumed = (Neighbours(vectors[present], members[present], COUNT, bulk=True) for _ in range(2))
             if found:
                 resumed.resume(*found, present)
-                assert np.mean(resumed.news()["length"] >= 0) > 0.25
+                assert np.mean(resumed.unsaved()["length"] >= 0) > 0.25
             np.testing.assert_equal(tuple(resumed.of(rows)), tuple(fresh.of(rows)))
-            found = resumed.news(), present
+            found = resumed.unsaved(), present

@@ -13,10 +13,10 @@ from supplygraph.domain.values import KnownEdge
 from supplygraph.industries.placement import place
 from supplygraph.industries.tables import tables
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.scoring.evidence.panel import Panel, learn
-from supplygraph.scoring.evidence.scene import Scene
+from supplygraph.scoring.evidence.context import ScoringContext
+from supplygraph.scoring.evidence.signal_set import SignalSet, learn
 from supplygraph.scoring.evidence.signals import SIGNALS
-from supplygraph.scoring.evidence.space import Space, fit_space
+from supplygraph.scoring.evidence.text_space import TextSpace, fit_space
 from supplygraph.session.snapshot import Snapshot
 from tests.support import planted
 
@@ -36,9 +36,9 @@ EDGES = [*PLANTED.edges, KnownEdge("k0-06", "k1-01", "NOT_SUPPLIES", ("planted",
 TASK = Snapshot(Catalogue(COMPANIES, PLANTED.catalogue.vectors), EDGES).task(Relation.CUSTOMERS, Settings())
 ROWS, ROW = range(len(COMPANIES)), TASK.catalogue.row_of
 PAIRS = [(a, b) for a in ROWS for b in ROWS if a != b]
-SPACE = Space(fit_space(TASK.catalogue))
+SPACE = TextSpace(fit_space(TASK.catalogue))
 
-CENTRED, GIST = (view(COMPANIES, TASK.catalogue.vectors) for view in (SPACE.vectors, SPACE.gist))
+CENTRED, REDUCED = (view(COMPANIES, TASK.catalogue.vectors) for view in (SPACE.vectors, SPACE.reduced))
 WORDS = SPACE.words(COMPANIES, None).toarray()
 MEANING, SHARED = CENTRED @ CENTRED.T, WORDS @ WORDS.T
 SOLD, RIVALS, DENIED = (
@@ -49,57 +49,59 @@ CUSTOMERS = [{b for seller, b in SOLD if seller == a} for a in ROWS]
 SUPPLIERS = [{a for a, buyer in SOLD if buyer == b} for b in ROWS]
 
 
-def says(company, partners, cosines, least, abstainer, heat, first=None):
+def vote_weights(company, partners, cosines, least, abstain_at, temperature, first=None):
     voters = [v for v in ROWS if v != company and partners[v] and cosines[company, v] >= least]
     voters.sort(key=lambda v: (-round(float(cosines[company, v]), 6), v))
-    odds = {v: exp((cosines[company, v] - abstainer) / heat) for v in voters}
+    odds = {v: exp((cosines[company, v] - abstain_at) / temperature) for v in voters}
     return Counter({v: odds[v] / (sum(odds.values()) + 1) for v in voters[:first]})
 
 
 def by_meaning(company, partners, first=None):
-    return says(company, partners, MEANING, 0.05, 0.3, 0.1, first)
+    return vote_weights(company, partners, MEANING, 0.05, 0.3, 0.1, first)
 
 
 def by_words(company, partners, first=None):
-    return says(company, partners, SHARED, 0.02, 0.1, 0.06, first)
+    return vote_weights(company, partners, SHARED, 0.02, 0.1, 0.06, first)
 
 
 def by_partners(company, partners):
-    def dealings(c):
-        own = np.zeros((2, len(ROWS)))
+    def partner_profiles(c):
+        profile = np.zeros((2, len(ROWS)))
         for side, (mine, theirs) in enumerate([(CUSTOMERS, SUPPLIERS), (SUPPLIERS, CUSTOMERS)]):
             for other in mine[c]:
-                own[side, other] = 1 / sqrt(len(theirs[other]))
-        return own.ravel() / (np.linalg.norm(own) or 1)
+                profile[side, other] = 1 / sqrt(len(theirs[other]))
+        return profile.ravel() / (np.linalg.norm(profile) or 1)
 
-    cosines = {v: dealings(company) @ dealings(v) for v in ROWS if v != company and partners[v]}
+    cosines = {v: partner_profiles(company) @ partner_profiles(v) for v in ROWS if v != company and partners[v]}
     return {v: cosine / (sum(cosines.values()) + 1) for v, cosine in cosines.items()}
 
 
 def lookalikes(company, partners):
-    return {v: say / 2 for v, say in (by_meaning(company, partners, 10) + by_words(company, partners, 10)).items()}
+    return {
+        v: weight / 2 for v, weight in (by_meaning(company, partners, 10) + by_words(company, partners, 10)).items()
+    }
 
 
-def worth(votes):
+def vote_value(votes):
     return 2 * log1p(10 * sqrt(votes))
 
 
 def vote(voters, company, target, partners):
-    own = voters(company, partners).items()
-    return worth(sum(say / sqrt(len(partners[v])) for v, say in own if target in partners[v]))
+    weights = voters(company, partners).items()
+    return vote_value(sum(weight / sqrt(len(partners[v])) for v, weight in weights if target in partners[v]))
 
 
 def nearby(a, b):
     sellers, buyers = lookalikes(a, CUSTOMERS), lookalikes(b, SUPPLIERS)
-    say = (sellers.get(s, 0) * buyers.get(t, 0) / (len(CUSTOMERS[s]) * len(SUPPLIERS[t])) ** 0.25 for s, t in SOLD)
-    return worth(4 * sum(say))
+    weight = (sellers.get(s, 0) * buyers.get(t, 0) / (len(CUSTOMERS[s]) * len(SUPPLIERS[t])) ** 0.25 for s, t in SOLD)
+    return vote_value(4 * sum(weight))
 
 
 def clientele(a, b):
-    total = sum((GIST[c] for c in CUSTOMERS[a]), np.zeros(GIST.shape[1]))
-    for voter, say in lookalikes(a, CUSTOMERS).items():
-        total += 3 * say * np.mean([GIST[c] for c in CUSTOMERS[voter]], axis=0)
-    return total @ GIST[b] / max(np.linalg.norm(total), 1)
+    total = sum((REDUCED[c] for c in CUSTOMERS[a]), np.zeros(REDUCED.shape[1]))
+    for voter, weight in lookalikes(a, CUSTOMERS).items():
+        total += 3 * weight * np.mean([REDUCED[c] for c in CUSTOMERS[voter]], axis=0)
+    return total @ REDUCED[b] / max(np.linalg.norm(total), 1)
 
 
 def country(row):
@@ -163,11 +165,11 @@ REFERENCES = {
 
 def terms(relation):
     """Every weight's value for each (supplier, customer) of `PAIRS`, as worked out from one end."""
-    scene = Scene(replace(TASK, relation=relation), SPACE)
+    context = ScoringContext(replace(TASK, relation=relation), SPACE)
     sellers, buyers = np.array(PAIRS).T
     at, to = (sellers, buyers) if relation is Relation.CUSTOMERS else (buyers, sellers)
-    claims = scene.pairs(scene.asking(TASK.catalogue.queries(np.array(ROWS)), relation), at, to)
-    return {name: np.asarray(term.values, float) for _, name, term in Panel(scene, learn(scene)).terms(claims)}
+    claims = context.pairs(context.asking(TASK.catalogue.queries(np.array(ROWS)), relation), at, to)
+    return {name: np.asarray(term.values, float) for _, name, term in SignalSet(context, learn(context)).terms(claims)}
 
 
 @pytest.fixture(scope="module")

@@ -84,8 +84,8 @@ def test_matches_the_slow_version(formula, seed, size, l1, l2):
     allowed = set(np.flatnonzero(generator.random(size) < 0.7).tolist())
     found = product(vectors, edges, formula, allowed, l1=l1, l2=l2)
     for query in range(size):
-        own = {int(i.id): (i.score, i.route_count) for i in found if int(i.company) == query}
-        assert own == slow_tsr(vectors, edges, query, allowed, l1, l2, formula)
+        listed = {int(i.id): (i.score, i.route_count) for i in found if int(i.company) == query}
+        assert listed == slow_tsr(vectors, edges, query, allowed, l1, l2, formula)
 
 
 def test_the_hand_check_of_the_paper():

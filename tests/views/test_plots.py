@@ -33,7 +33,7 @@ def show(sample, page, tmp_path):
 
 
 def apart(locator):
-    boxes = locator.evaluate_all("all => all.map(own => own.getBoundingClientRect().toJSON())")
+    boxes = locator.evaluate_all("all => all.map(box => box.getBoundingClientRect().toJSON())")
     return len(boxes) > 1 and all(
         a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
         for a, b in combinations(boxes, 2)

@@ -30,7 +30,7 @@ def categories(task: Task) -> dict[str, list[str]]:
                 cells[name].append(value)
         by_use = sorted(set(cells), key=lambda name: (-len(cells[name]), name))
         chosen = [name for name in by_use if name.lower() in asked]
-        found = [name for name in by_use if name not in chosen and _sorts(cells[name], len(sample))]
+        found = [name for name in by_use if name not in chosen and _is_categorical(cells[name], len(sample))]
         chosen += [name for name in found if name.lower() not in ignored][:MOST_COLUMNS]
         return {name: _values(cells[name]) for name in sorted(chosen)}
 
@@ -47,7 +47,7 @@ def codes(companies: Sequence[Company], column: str, values: Sequence[str]) -> A
     return np.array([0 if cell is None else place.get(_text(cell).casefold(), 0) for cell in cells], np.int16)
 
 
-def _sorts(cells: list[Any], companies: int) -> bool:
+def _is_categorical(cells: list[Any], companies: int) -> bool:
     """A fifth of the companies have a short text, and most share it with others."""
     texts = Counter(cell for cell in cells if isinstance(cell, str | bool) and len(str(cell)) <= _LONGEST)
     shared = [number for _, number in texts.most_common(_MOST_VALUES) if number >= 3]

@@ -14,7 +14,7 @@ from supplygraph.scoring.labels import Labels, degrees, without_self_links
 _INCIDENTAL = 0.02
 
 
-class Network:
+class PartnerNetwork:
     """Matrices are [company, target], and arrays have a number for each company."""
 
     def __init__(self, labels: Labels, relation: Relation, inverses: bool | None) -> None:
@@ -25,31 +25,31 @@ class Network:
         """The partners that somebody listed for each company, rather than the other way round."""
 
     @cached_property
-    def standing(self) -> Array:
+    def reliability(self) -> Array:
         """A voter that was only named on other companies' lists says little about companies of its kind."""
         return np.where(degrees(self.listed) > 0, 1.0, _INCIDENTAL * (self.count > 0))
 
     @cached_property
-    def dilution(self) -> Array:
+    def degree_discount(self) -> Array:
         """A company that has many partners says less about each."""
         return np.asarray(self.count.clip(1) ** -0.5)
 
     @cached_property
     def votes(self) -> Sparse:
-        return scaled(self.partners.astype(np.float64), self.dilution)
+        return scaled(self.partners.astype(np.float64), self.degree_discount)
 
     @cached_property
     def two_way_votes(self) -> Sparse:
         """The same where voters stand at both ends of an edge."""
-        return scaled(self.partners.astype(np.float64), self.count.clip(1) ** -0.25, self.chosen.clip(1) ** -0.25)
+        return scaled(self.partners.astype(np.float64), self.count.clip(1) ** -0.25, self.in_degree.clip(1) ** -0.25)
 
     @cached_property
-    def chosen(self) -> Array:
+    def in_degree(self) -> Array:
         """How many companies have each as a partner."""
         return np.bincount(self.partners.indices, minlength=self.labels.size)
 
     @cached_property
-    def dealings(self) -> Sparse:
+    def partner_profiles(self) -> Sparse:
         """[company, partner on either side]: unit rows in which a rare partner weighs more."""
         sides = [self.partners] if self.relation.symmetric else [self.partners, self.partners.T.tocsr()]
         both = sparse.hstack(sides, format="csr")

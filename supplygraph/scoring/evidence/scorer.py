@@ -9,18 +9,18 @@ import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, entries
-from supplygraph.scoring.base import Parameters, Ranker, Remarks, Routes, Scorer, Scores, Task
-from supplygraph.scoring.calibration import Calibrator, enough
+from supplygraph.scoring.base import Explanations, Parameters, Ranker, Routes, Scorer, Scores, Task
+from supplygraph.scoring.calibration import Calibrator, has_enough_labels
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.evidence import explain
-from supplygraph.scoring.evidence.candidates import for_all
+from supplygraph.scoring.evidence.affected_pairs import affected_pairs
+from supplygraph.scoring.evidence.candidates import cross_join
 from supplygraph.scoring.evidence.categories import categories
-from supplygraph.scoring.evidence.panel import Panel, Weighed, learn
-from supplygraph.scoring.evidence.reach import reach
-from supplygraph.scoring.evidence.scene import MEANING, Claims, Group, Scene
+from supplygraph.scoring.evidence.context import MEANING, ClaimPairs, CompanyBatch, ScoringContext
+from supplygraph.scoring.evidence.signal_set import SignalSet, WeightedSum, learn
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.evidence.signals.base import Prior
-from supplygraph.scoring.evidence.space import Space, fit_space
+from supplygraph.scoring.evidence.text_space import TextSpace, fit_space
 from supplygraph.scoring.labels import degrees
 
 _EDITION = 2
@@ -33,7 +33,7 @@ _NEAR_ENOUGH = 0.25
 class Evidence(Scorer):
     name = "evidence"
     reads_columns = scores_pairs = True
-    least_share = 1 / 8
+    min_base_rate_share = 1 / 8
 
     def __init__(self, without: Collection[str] = ()) -> None:
         """`without` names signals to give no weight, so as to measure what they add."""
@@ -55,17 +55,17 @@ class Evidence(Scorer):
         from supplygraph.scoring.evidence.fit.weights import fit_weights
 
         space = fit_space(task.catalogue)
-        scene = Scene(replace(task, allowed=None), Space(space))
+        context = ScoringContext(replace(task, allowed=None), TextSpace(space))
         beliefs = {
             name: Prior(0, 0, 0, 0, 0) if name.partition(",")[0] in self.without else prior
-            for name, prior in priors(scene).items()
+            for name, prior in priors(context).items()
         }
         values = np.array([p.competition if task.relation.symmetric else p.trade for p in beliefs.values()])
-        found = examples(scene, dict(zip(beliefs, values.tolist(), strict=True)))
+        found = examples(context, dict(zip(beliefs, values.tolist(), strict=True)))
         if found is not None and found.true.any():
             values = fit_weights(found, list(beliefs.values()), values)
-        calibrator = fit_confidence(scene, found, dict(zip(beliefs, values.tolist(), strict=True)), self.log_odds)
-        return space | learn(scene) | {"weight names": np.array(list(beliefs)), "weights": values}, calibrator
+        calibrator = fit_confidence(context, found, dict(zip(beliefs, values.tolist(), strict=True)), self.log_odds)
+        return space | learn(context) | {"weight names": np.array(list(beliefs)), "weights": values}, calibrator
 
     def ranker(self, task: Task, parameters: Parameters) -> PairRanker:
         return PairRanker(task, parameters)
@@ -80,36 +80,38 @@ class Evidence(Scorer):
 class PairRanker(Ranker):
     def __init__(self, task: Task, parameters: Parameters) -> None:
         super().__init__(task)
-        self.scene = Scene(task, Space(parameters))
-        self.panel = Panel(self.scene, parameters)
+        self.context = ScoringContext(task, TextSpace(parameters))
+        self.signal_set = SignalSet(self.context, parameters)
         self.weights = dict(zip(parameters["weight names"].tolist(), parameters["weights"].tolist(), strict=True))
         self.block_size, self._parameters = 256, parameters
 
     def score(self, queries: Queries, candidates: tuple[Array, Array] | None = None) -> Scores:
         """`candidates` are places in the block and targets' rows. By default the signals propose them."""
-        return _PairScores(self, self.scene.asking(queries, self.task.relation), candidates)
+        return _PairScores(self, self.context.asking(queries, self.task.relation), candidates)
 
     def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
         return self.score(queries, candidates)
 
     def affected_pairs(self, changed: Array, listed: Pairs) -> Pairs:
-        unfiltered = self.panel
+        unfiltered = self.signal_set
         if self.task.allowed is not None:  # the filter is on targets, and these are sought from the other end
-            unfiltered = Panel(Scene(replace(self.task, allowed=None), self.scene.space), self._parameters)
-        return reach(unfiltered, changed[self.scene.allowed[changed]], listed)
+            unfiltered = SignalSet(
+                ScoringContext(replace(self.task, allowed=None), self.context.space), self._parameters
+            )
+        return affected_pairs(unfiltered, changed[self.context.allowed[changed]], listed)
 
 
 class _PairScores(Scores):
     signals = SIGNALS
 
-    def __init__(self, ranker: PairRanker, asked: Group, candidates: tuple[Array, Array] | None) -> None:
-        self._scene, self._panel, self._weights = ranker.scene, ranker.panel, ranker.weights
+    def __init__(self, ranker: PairRanker, asked: CompanyBatch, candidates: tuple[Array, Array] | None) -> None:
+        self._scene, self._panel, self._weights = ranker.context, ranker.signal_set, ranker.weights
         self._asked, self._candidates = asked, candidates
-        self._last: tuple[Array, Array, tuple[Claims, Weighed]] | None = None
+        self._last: tuple[Array, Array, tuple[ClaimPairs, WeightedSum]] | None = None
 
     def table(self) -> Array:
         size = len(self._scene.catalogue)
-        return self.raw(*for_all(self._asked, np.arange(size))[:2]).reshape(len(self._asked), size)
+        return self.raw(*cross_join(self._asked, np.arange(size))[:2]).reshape(len(self._asked), size)
 
     def raw(self, at: Array, to: Array) -> Array:
         parts = blocks(np.arange(len(at)), _PAIRS_AT_ONCE)
@@ -124,8 +126,8 @@ class _PairScores(Scores):
     def routes(self, at: Array, to: Array) -> Routes:
         return explain.routes(self._panel, self._weigh(at, to)[0])
 
-    def remarks(self, at: Array, to: Array, routes: Routes) -> Remarks:
-        return explain.remarks(self._panel, *self._weigh(at, to), routes)
+    def explanations(self, at: Array, to: Array, routes: Routes) -> Explanations:
+        return explain.explanations(self._panel, *self._weigh(at, to), routes)
 
     def offers(self, barred: Sparse, allowed: Array | None, top: int, *, guess: bool = False) -> Pairs:
         at, to = self._candidates or self._panel.candidates(self._asked, top)
@@ -134,17 +136,17 @@ class _PairScores(Scores):
         for part in blocks(np.arange(len(at)), _PAIRS_AT_ONCE):
             claims, weighed = self._weigh(at[part], to[part])
             scored = Pairs(at[part], to[part], weighed.scores)
-            found.append((scored if guess else scored.where(self._grounded(claims, weighed.supported))).highest(top))
+            found.append((scored if guess else scored.where(self._offerable(claims, weighed.supported))).highest(top))
         return Pairs.joined(found).top(top)
 
-    def _weigh(self, at: Array, to: Array) -> tuple[Claims, Weighed]:
+    def _weigh(self, at: Array, to: Array) -> tuple[ClaimPairs, WeightedSum]:
         """A list's pairs are asked about several times over."""
         if self._last is None or self._last[0] is not at or self._last[1] is not to:
             claims = self._scene.pairs(self._asked, at, to)
             self._last = at, to, (claims, self._panel.weigh(claims, self._weights))
         return self._last[2]
 
-    def _grounded(self, claims: Claims, supported: Array) -> Array:
+    def _offerable(self, claims: ClaimPairs, supported: Array) -> Array:
         """Which claims rest on enough to be offered."""
         asked, network, described = self._asked, self._asked.network, self._scene.catalogue.described
         has_text = np.asarray(asked.vectors.any(axis=1))
@@ -153,5 +155,5 @@ class _PairScores(Scores):
         peers = asked.neighbours(self._scene.voters(asked.relation, MEANING), MEANING)
         has_peers = np.bincount(peers.at, peers.value >= _NEAR_ENOUGH, len(asked)) + degrees(asked.partners) > 0
         # Likeness alone finds competitors, so until known edges have shaped the weights a partner needs both.
-        combine = np.logical_or if enough(network.partners) else np.logical_and
+        combine = np.logical_or if has_enough_labels(network.partners) else np.logical_and
         return np.asarray(combine(supported, has_peers[claims.asked.at]))

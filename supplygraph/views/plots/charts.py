@@ -56,7 +56,7 @@ def descriptions_page(data: Descriptions) -> PlotPage:
     said = ((len(set(words(c.description)) - set(words(c.name))), c) for c in data.companies)
     # A script without spaces has few words, however much it says.
     short = sorted(
-        ((n, c) for n, c in said if n < _FEW_WORDS and _is_brief(c.description, c.name)), key=lambda own: own[0]
+        ((n, c) for n, c in said if n < _FEW_WORDS and _is_brief(c.description, c.name)), key=lambda entry: entry[0]
     )
     rows = [
         [company.name, len(company.description.split()), company.description] for _, company in short[:_MOST_LISTED]

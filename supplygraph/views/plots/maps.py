@@ -38,8 +38,13 @@ def map_page(data: Map) -> PlotPage:
         "colours": [colour for _, colour in legend],
         "lines": drawn.tolist(),
         "relations": [
-            {"name": own, "colour": own.declared.colour, "known": data.known[own].tolist(), "likely": data.likely[own]}
-            for own in Relation
+            {
+                "name": relation,
+                "colour": relation.declared.colour,
+                "known": data.known[relation].tolist(),
+                "likely": data.likely[relation],
+            }
+            for relation in Relation
         ],
     }
     left_out = [

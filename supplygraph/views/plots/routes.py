@@ -42,12 +42,12 @@ def routes_page(data: RouteMap) -> PlotPage:
     floor = go.Scatter3d(x=dots[:, 0], y=dots[:, 1], z=np.zeros(len(dots)), mode="markers", hoverinfo="skip")
     targets = [
         {
-            "name": f"{own.rank}. {own.name}",
-            "reason": f"{own.name}, confidence {own.confidence}. {own.reason}. {_routes_shown(own)}",
-            "flat": _bare(_flat(hops := _hops(own), names)),
+            "name": f"{target.rank}. {target.name}",
+            "reason": f"{target.name}, confidence {target.confidence}. {target.reason}. {_routes_shown(target)}",
+            "flat": _bare(_flat(hops := _hops(target), names)),
             "raised": _bare(_raised(hops, names, places)),
         }
-        for own in drawn
+        for target in drawn
     ]
     contents = {"targets": targets, "floor": plain(go.Figure(floor.update(marker={"size": 2, "color": GREY})))["data"]}
     columns = [
@@ -56,7 +56,7 @@ def routes_page(data: RouteMap) -> PlotPage:
         Column("Confidence", "number"),
         Column("Why", "prose"),
     ]
-    rows = [[own.rank, own.name, own.confidence, own.reason] for own in data.inferences]
+    rows = [[target.rank, target.name, target.confidence, target.reason] for target in data.inferences]
     left_out = [
         "All but each target's three strongest routes. `explain` lists the rest.",
         f"Pictures for the targets after the first {_MOST_TARGETS}." * (len(drawn) < len(data.inferences)),
@@ -104,10 +104,10 @@ def _slots(hops: Hops) -> dict[Stop, float]:
     """Side by side within a step, from -1 to 1. A lone one stands aside if a hop has to pass it."""
     slots: dict[Stop, float] = {}
     for step in range(4):
-        own = [stop for stop in _stops(hops) if stop.step == step]
+        stops = [stop for stop in _stops(hops) if stop.step == step]
         passed = any(a.step < step < b.step for a, b in hops)
-        spread = [(0,), (-0.7, 0.7), (-1, 0, 1)][len(own) - 1] if own else ()
-        slots |= dict(zip(own, (1, -1, 0) if passed else spread, strict=False))
+        spread = [(0,), (-0.7, 0.7), (-1, 0, 1)][len(stops) - 1] if stops else ()
+        slots |= dict(zip(stops, (1, -1, 0) if passed else spread, strict=False))
     return slots
 
 

@@ -7,11 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, entries, follow
-from supplygraph.scoring.calibration import ENOUGH_LABELS, LIST_LENGTH, Calibrator, judgements, platt, possible
+from supplygraph.scoring.arrays import Array, entries, row_entries
+from supplygraph.scoring.calibration import (
+    ENOUGH_LABELS,
+    LIST_LENGTH,
+    Calibrator,
+    calibration_kind,
+    judged_labels,
+    platt,
+)
+from supplygraph.scoring.evidence.context import ScoringContext
 from supplygraph.scoring.evidence.fit.examples import Examples
-from supplygraph.scoring.evidence.panel import Panel, learn
-from supplygraph.scoring.evidence.scene import Scene
+from supplygraph.scoring.evidence.signal_set import SignalSet, learn
 from supplygraph.scoring.folds import folds
 from supplygraph.scoring.labels import degrees
 
@@ -19,14 +26,14 @@ _FOLDS, _MOST_COMPANIES = 4, 1500
 
 
 def fit_confidence(
-    whole: Scene, found: Examples | None, weights: dict[str, float], log_odds: Callable[[Array], Array]
+    parent: ScoringContext, found: Examples | None, weights: dict[str, float], log_odds: Callable[[Array], Array]
 ) -> Calibrator:
-    kinds = {possible(whole.labels, relation) for relation in whole.relations}
+    kinds = {calibration_kind(parent.labels, relation) for relation in parent.relations}
     if found is None or kinds == {"none"}:
         return Calibrator()
     scores, true, trust = _listed(found, np.array(list(weights.values()), np.float32))
     if "judged" in kinds:
-        asked, holds = _judged(whole, weights)
+        asked, holds = _judged(parent, weights)
         least = np.quantile(asked, 0.1) if len(asked) >= ENOUGH_LABELS else np.inf
         # People are asked about the likeliest pairs, and their answers say nothing of lists that are mostly weaker.
         if np.mean(scores >= least) >= 0.75:
@@ -49,20 +56,22 @@ def _listed(found: Examples, weights: Array) -> tuple[Array, Array, Array]:
     return scores[listed], found.true[rows[listed]].astype(np.float64), found.trust[rows[listed]]
 
 
-def _judged(whole: Scene, weights: dict[str, float]) -> tuple[Array, Array]:
+def _judged(parent: ScoringContext, weights: dict[str, float]) -> tuple[Array, Array]:
     """The score and truth of the claims that people judged, each scored with its company's edges hidden."""
-    task, samples = whole.task, [np.empty((2, 0))]
-    sides = {relation: judgements(whole.labels, relation) for relation in sorted(whole.relations)}
+    task, samples = parent.task, [np.empty((2, 0))]
+    sides = {relation: judged_labels(parent.labels, relation) for relation in sorted(parent.relations)}
     rows = np.flatnonzero(sum(degrees(true + false) for true, false in sides.values()))
     for warm in (False, True):
         for fold in folds(task.labels, rows, _FOLDS, warm=warm, seed=task.seed + 100, most=_MOST_COMPANIES):
-            scene = Scene(replace(task, labels=fold.visible), whole.space, whole)
-            panel = Panel(scene, learn(scene))
+            context = ScoringContext(replace(task, labels=fold.visible), parent.space, parent)
+            signal_set = SignalSet(context, learn(context))
             for relation, (true, false) in sides.items():
-                pairs = follow(true + false, fold.rows)
-                pairs = pairs.where(entries(scene.labels.settled(relation), fold.rows[pairs.at], pairs.to) == 0)
-                claims = scene.pairs(scene.asking(scene.catalogue.queries(fold.rows), relation), pairs.at, pairs.to)
+                pairs = row_entries(true + false, fold.rows)
+                pairs = pairs.where(entries(context.labels.settled(relation), fold.rows[pairs.at], pairs.to) == 0)
+                claims = context.pairs(
+                    context.asking(context.catalogue.queries(fold.rows), relation), pairs.at, pairs.to
+                )
                 holds = entries(true, fold.rows[pairs.at], pairs.to) > 0
-                samples.append(np.stack([panel.weigh(claims, weights).scores, holds]))
+                samples.append(np.stack([signal_set.weigh(claims, weights).scores, holds]))
     scores, holds = np.concatenate(samples, axis=1)
     return scores, holds

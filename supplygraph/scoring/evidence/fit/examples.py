@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, distinct, entries, follow
-from supplygraph.scoring.evidence.panel import Panel, learn
-from supplygraph.scoring.evidence.scene import Scene
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, distinct, entries, row_entries
+from supplygraph.scoring.evidence.context import ScoringContext
+from supplygraph.scoring.evidence.signal_set import SignalSet, learn
 from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.folds import draw, partly_hidden
 from supplygraph.scoring.labels import degrees
 
 _PARTS, _MOST_COMPANIES = 8, 1200
-_HEAD, _REST, _STRANGERS = 60, 40, 20
+_HEAD, _REST, _RANDOM_TARGETS = 60, 40, 20
 
 
 class Examples(NamedTuple):
@@ -35,25 +35,25 @@ class Examples(NamedTuple):
     """How far its truth can be relied on. A target that has no known edge at all could not have been found true."""
 
 
-def priors(scene: Scene) -> dict[str, Prior]:
+def priors(context: ScoringContext) -> dict[str, Prior]:
     """For every weight, by name."""
     none = np.zeros(0, dtype=np.int64)
-    claims = scene.pairs(scene.asking(scene.catalogue.queries(none), min(scene.relations)), none, none)
-    return {name: term.prior for _, name, term in Panel(scene, learn(scene)).terms(claims)}
+    claims = context.pairs(context.asking(context.catalogue.queries(none), min(context.relations)), none, none)
+    return {name: term.prior for _, name, term in SignalSet(context, learn(context)).terms(claims)}
 
 
-def examples(whole: Scene, guess: dict[str, float]) -> Examples | None:
+def examples(parent: ScoringContext, guess: dict[str, float]) -> Examples | None:
     """In each fold, some companies lose all their edges and others a share. Rejections play no part."""
-    generator, found = np.random.default_rng(whole.task.seed), []
-    for scene, rows in _folds(whole):
-        panel = Panel(scene, learn(scene))
-        for relation in sorted(scene.relations):
-            listed = whole.networks[relation].listed
+    generator, found = np.random.default_rng(parent.task.seed), []
+    for context, rows in _folds(parent):
+        signal_set = SignalSet(context, learn(context))
+        for relation in sorted(context.relations):
+            listed = parent.networks[relation].listed
             # Where partners were listed for chosen companies only, the others' empty lists say nothing.
-            pairs_table = listed.nnz >= 0.9 * whole.networks[relation].partners.nnz
+            pairs_table = listed.nnz >= 0.9 * parent.networks[relation].partners.nnz
             asked = rows if pairs_table else rows[degrees(listed)[rows] > 0]
             for block in blocks(asked, 256) if listed.nnz else ():
-                found.append(_sample(panel, relation, block, whole, guess, generator))
+                found.append(_sample(signal_set, relation, block, parent, guess, generator))
     if not found:
         return None
     starts = np.cumsum([0, *(part.list_of.max(initial=-1) + 1 for part in found)])
@@ -61,40 +61,45 @@ def examples(whole: Scene, guess: dict[str, float]) -> Examples | None:
     return Examples(*map(np.concatenate, zip(*numbered, strict=True)))
 
 
-def _folds(whole: Scene) -> Iterator[tuple[Scene, Array]]:
-    task = whole.task
+def _folds(parent: ScoringContext) -> Iterator[tuple[ScoringContext, Array]]:
+    task = parent.task
     labels = task.labels.keep(task.labels.any_positive())
-    rows = np.flatnonzero(sum(degrees(network.listed) for network in whole.networks.values()))
+    rows = np.flatnonzero(sum(degrees(network.listed) for network in parent.networks.values()))
     parts = np.array_split(rows[np.argsort(draw(rows, task.seed), kind="stable")], _PARTS)
     for number in range(min(_PARTS, -(-_MOST_COMPANIES // max(len(parts[0]), 1)))):
         cold, warm = parts[number], parts[(number + _PARTS // 2) % _PARTS]
         hidden = labels.touching(cold) | partly_hidden(labels, warm, task.seed)
         asked = np.sort(np.concatenate([cold[:_MOST_COMPANIES], warm[:_MOST_COMPANIES]]))
         if len(asked):
-            yield Scene(replace(task, labels=labels.keep(~hidden), allowed=None), whole.space, whole), asked
+            yield ScoringContext(replace(task, labels=labels.keep(~hidden), allowed=None), parent.space, parent), asked
 
 
 def _sample(
-    panel: Panel, relation: Relation, rows: Array, whole: Scene, guess: dict[str, float], generator: np.random.Generator
+    signal_set: SignalSet,
+    relation: Relation,
+    rows: Array,
+    parent: ScoringContext,
+    guess: dict[str, float],
+    generator: np.random.Generator,
 ) -> Examples:
     """Keep the hidden partners and the likeliest rivals for their place, and a random few of the rest."""
-    scene, size = panel.scene, len(panel.scene.catalogue)
-    asked = scene.asking(scene.catalogue.queries(rows), relation)
-    truth: Sparse = whole.networks[relation].listed[rows]
-    pool_at, pool_to = panel.candidates(asked)
-    partners = follow(truth, np.arange(len(rows)))
-    strangers = np.repeat(np.arange(len(rows)), _STRANGERS) * size + generator.integers(
-        size, size=len(rows) * _STRANGERS
+    context, size = signal_set.context, len(signal_set.context.catalogue)
+    asked = context.asking(context.catalogue.queries(rows), relation)
+    truth: Sparse = parent.networks[relation].listed[rows]
+    pool_at, pool_to = signal_set.candidates(asked)
+    partners = row_entries(truth, np.arange(len(rows)))
+    random_pairs = np.repeat(np.arange(len(rows)), _RANDOM_TARGETS) * size + generator.integers(
+        size, size=len(rows) * _RANDOM_TARGETS
     )
     pooled = pool_at * size + pool_to
-    at, to = np.divmod(distinct(np.concatenate([pooled, partners.at * size + partners.to, strangers])), size)
+    at, to = np.divmod(distinct(np.concatenate([pooled, partners.at * size + partners.to, random_pairs])), size)
     unsettled = (to != rows[at]) & (entries(asked.partners, at, to) == 0)
     at, to = at[unsettled], to[unsettled]
     true, proposed = entries(truth, at, to) > 0, np.isin(at * size + to, pooled, assume_unique=True)
 
     column = {name: place for place, name in enumerate(guess)}
     values = np.zeros((len(guess), len(at)), dtype=np.float32)
-    for _, name, term in panel.terms(scene.pairs(asked, at, to)):
+    for _, name, term in signal_set.terms(context.pairs(asked, at, to)):
         values[column[name]] += term.values
     likely = np.where(proposed, np.array(list(guess.values()), np.float32) @ values, -np.inf)
     head = np.zeros(len(at), dtype=bool)
@@ -104,7 +109,7 @@ def _sample(
     rest = proposed & ~head & ~true
     chance = np.minimum(1, _REST / np.bincount(at, rest, len(rows)).clip(1))[at]
     kept = ~rest | (generator.random(len(at)) < chance)
-    stands_for = np.where(rest, 1 / chance, np.where(proposed | true, 1, size / _STRANGERS))
+    stands_for = np.where(rest, 1 / chance, np.where(proposed | true, 1, size / _RANDOM_TARGETS))
     # The fewer companies have no edge, the likelier it is that theirs are merely unrecorded.
-    trust = np.where(whole.linked[to], 1, min(1, 2 * (1 - whole.linked.mean())) ** 2)
+    trust = np.where(parent.linked[to], 1, min(1, 2 * (1 - parent.linked.mean())) ** 2)
     return Examples(*(column[kept] for column in (values.T, at, true, stands_for, proposed, trust)))

@@ -14,17 +14,17 @@ from supplygraph.scoring.evidence.fit.examples import Examples
 from supplygraph.scoring.evidence.signals.base import Prior
 
 _AT_ONCE = 50_000
-_LEVEL = 1.0
+_POINTWISE_WEIGHT = 1.0
 """How much it matters, beside the order within each list, that scores can be compared between lists."""
 
 
-def fit_weights(found: Examples, priors: Sequence[Prior], believed: Array) -> Array:
+def fit_weights(found: Examples, priors: Sequence[Prior], prior_means: Array) -> Array:
     """Newton's method on a softmax over each list and a logistic loss over all, under a normal prior."""
     loss = _Loss(found)
     # The last weight is the logistic intercept, which is free.
     precision = np.append([max(prior.spread, 1e-3) ** -2 for prior in priors], 1e-3)
     low, high = np.array([*((prior.low, prior.high + 1e-9) for prior in priors), (-np.inf, np.inf)]).T
-    centre = np.append(believed, loss.level(believed))
+    centre = np.append(prior_means, loss.intercept(prior_means))
 
     def total(weights: Array) -> float:
         return float(loss.value(weights) + precision @ (weights - centre) ** 2 / 2)
@@ -50,29 +50,29 @@ class _Loss:
         self.size = found.stands_for * found.trust
         partners = np.bincount(self.list_of, self.true)
         # A list counts as the root of its length: a long one teaches more, but must not drown the rest.
-        self.say = np.sqrt(partners) / np.sqrt(partners[partners > 0]).mean()
-        self.wanted = self.true * (self.say / partners.clip(1))[self.list_of]
-        self.counted = self.size * _LEVEL / partners[partners > 0].mean()
+        self.list_weight = np.sqrt(partners) / np.sqrt(partners[partners > 0]).mean()
+        self.wanted = self.true * (self.list_weight / partners.clip(1))[self.list_of]
+        self.counted = self.size * _POINTWISE_WEIGHT / partners[partners > 0].mean()
 
-    def level(self, weights: Array) -> float:
+    def intercept(self, weights: Array) -> float:
         return float(np.log(self.true.sum() / (self.size @ np.exp(self._scores(np.append(weights, 0))))))
 
     def value(self, weights: Array) -> float:
         scores = self._scores(weights)
         totals = np.bincount(self.list_of, self.size * np.exp(scores)).clip(1e-300)
-        order = self.say @ np.log(totals) - self.wanted @ scores
+        order = self.list_weight @ np.log(totals) - self.wanted @ scores
         return float(order + self.counted @ (np.logaddexp(0, scores) - self.true * scores))
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         scores = self._scores(weights)
         odds, chance = self.size * np.exp(scores), expit(scores)
         share = odds / np.bincount(self.list_of, odds)[self.list_of]
-        expected = share * self.say[self.list_of]
+        expected = share * self.list_weight[self.list_of]
         error = expected - self.wanted + self.counted * (chance - self.true)
         roots = np.sqrt(expected + self.counted * chance * (1 - chance)).astype(np.float32)[:, None]
         spreads = (self.values[rows] * roots[rows] for rows in blocks(np.arange(len(roots)), _AT_ONCE))
         means = sparse.csr_array((share.astype(np.float32), (self.list_of, np.arange(len(share))))) @ self.values
-        curvature = sum((own.T @ own).astype(np.float64) for own in spreads) - (means.T * self.say) @ means
+        curvature = sum((part.T @ part).astype(np.float64) for part in spreads) - (means.T * self.list_weight) @ means
         return error.astype(np.float32) @ self.values, curvature + 1e-5 * np.diag(np.abs(curvature.diagonal()))
 
     def _scores(self, weights: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from supplygraph.scoring.arrays import Array, Pairs
 from supplygraph.scoring.base import Parameters
-from supplygraph.scoring.evidence.scene import Claims, End, Group, Scene
+from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd, ScoringContext
 
 
 class Prior(NamedTuple):
@@ -30,13 +30,13 @@ class Term(NamedTuple):
     name: str
     prior: Prior
     values: Array
-    end: End | None = None
+    end: PairEnd | None = None
     """Where it is worked out from one end of the claim, whose role then has its own weight."""
-    tells: bool = True
+    explains: bool = True
     """Whether it can be the reason for choosing this target. The asker's own size cannot."""
 
 
-class Hops(NamedTuple):
+class RouteEdges(NamedTuple):
     """Routes, as parallel arrays: the pair that each serves, and the rows of the two ends of its known edge."""
 
     pair: Array
@@ -51,29 +51,29 @@ class Signal(ABC):
     enough = np.inf
     """The value from which a claim may be offered on this signal alone."""
 
-    def __init__(self, scene: Scene, learnt: Parameters) -> None:
-        self.scene, self.learnt = scene, learnt
+    def __init__(self, context: ScoringContext, learnt: Parameters) -> None:
+        self.context, self.learnt = context, learnt
 
     @classmethod
-    def learn(cls, scene: Scene) -> Parameters:
+    def learn(cls, context: ScoringContext) -> Parameters:
         """Statistics of the whole graph. The model keeps them, so that one new edge does not move every score."""
         return {}
 
     @abstractmethod
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         """A claim's values are the same from either end, and whichever other claims are scored with it."""
 
-    def candidates(self, asked: Group) -> Iterable[Pairs]:
+    def candidates(self, asked: CompanyBatch) -> Iterable[Pairs]:
         """The allowed targets that it would favour."""
         return ()
 
-    def routes(self, claims: Claims) -> Iterable[Hops]:
+    def routes(self, claims: ClaimPairs) -> Iterable[RouteEdges]:
         return ()
 
-    def reasons(self, claims: Claims) -> list[str]:
+    def reasons(self, claims: ClaimPairs) -> list[str]:
         """A sentence for each claim; an empty one where it has none that a person would accept."""
         return [""] * len(claims)
 
-    def names(self, end: End) -> list[str]:
-        names = self.scene.catalogue.names
-        return [names[row] if end.group.texts is None else "this company" for row in end.rows.tolist()]
+    def names(self, end: PairEnd) -> list[str]:
+        names = self.context.catalogue.names
+        return [names[row] if end.batch.texts is None else "this company" for row in end.rows.tolist()]

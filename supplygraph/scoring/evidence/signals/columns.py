@@ -9,60 +9,60 @@ from typing import NamedTuple
 import numpy as np
 
 from supplygraph.domain.values import Company
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, follow, heaviest, scaled
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.categories import categories, codes
-from supplygraph.scoring.evidence.scene import Claims, End, Group, Scene
+from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd, ScoringContext
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 from supplygraph.support.wording import count
 
 _PROPOSALS = 12
 
 
-class Column(NamedTuple):
+class CategoryColumn(NamedTuple):
     name: str
     values: list[str]
 
-    def of(self, group: Group) -> Array:
+    def of(self, batch: CompanyBatch) -> Array:
         describe = partial(_codes, self)
-        return np.asarray(group.described(f"column {self.name}", describe, tuple(self.values)))
+        return np.asarray(batch.described(f"column {self.name}", describe, tuple(self.values)))
 
 
-def _codes(column: Column, companies: Sequence[Company], _: Array) -> Array:
+def _codes(column: CategoryColumn, companies: Sequence[Company], _: Array) -> Array:
     return codes(companies, *column)
 
 
-class Columns(Signal):
+class ColumnsSignal(Signal):
     """Tables are [one end's value, the other's], for the first of the scene's relations; value 0 is a blank."""
 
     name = theme = "columns"
 
-    def __init__(self, scene: Scene, learnt: Parameters) -> None:
-        super().__init__(scene, learnt)
-        self.columns = [Column(name, learnt[f"{name}.values"].tolist()) for name in learnt["names"].tolist()]
+    def __init__(self, context: ScoringContext, learnt: Parameters) -> None:
+        super().__init__(context, learnt)
+        self.columns = [CategoryColumn(name, learnt[f"{name}.values"].tolist()) for name in learnt["names"].tolist()]
         self._tables = {column.name: _tables(learnt, column) for column in self.columns}
-        self._favourites: dict[tuple[str, str], Sparse] = {}
+        self._top_partners: dict[tuple[str, str], Sparse] = {}
 
     @classmethod
-    def learn(cls, scene: Scene) -> Parameters:
-        found, relation = categories(scene.task), min(scene.relations)
+    def learn(cls, context: ScoringContext) -> Parameters:
+        found, relation = categories(context.task), min(context.relations)
         learnt = {"names": np.array(list(found), dtype=str)}
-        edges = scene.networks[relation].partners.tocoo()
-        for column in map(Column._make, found.items()):
-            code, size = column.of(scene.everyone(relation)).astype(np.int64), len(column.values) + 1
+        edges = context.networks[relation].partners.tocoo()
+        for column in map(CategoryColumn._make, found.items()):
+            code, size = column.of(context.everyone(relation)).astype(np.int64), len(column.values) + 1
             cells, counts = np.unique(code[edges.row] * size + code[edges.col], return_counts=True)
             learnt |= {
                 f"{column.name}.values": np.array(column.values, dtype=str),
                 f"{column.name}.edges": np.stack([cells, counts]),
-                f"{column.name}.companies": np.bincount(code[scene.linked], minlength=size),
+                f"{column.name}.companies": np.bincount(code[context.linked], minlength=size),
             }
         return learnt
 
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         for column in self.columns:
             yield from self._terms(column, claims)
 
-    def _terms(self, column: Column, claims: Claims) -> Iterator[Term]:
+    def _terms(self, column: CategoryColumn, claims: ClaimPairs) -> Iterator[Term]:
         first, second = self._cell(column, claims)
         _, lift, rate = self._tables[column.name]
         # Columns say much the same, so what is expected of them is shared out.
@@ -72,44 +72,46 @@ class Columns(Signal):
         yield Term(f"{column.name}, lift", Prior(0.2 * share, 0.1 * share, 0.2), lift[first, second])
         yield Term(f"{column.name}, rate", Prior(0.2 * share, 0.1 * share, 0.15), rate[first, second])
         for end, other in claims.both_ways():
-            shares = self._partners_like(column, end, other) / (end.group.own(end.group.network.count)[end.at] + 1)
+            shares = self._partners_like(column, end, other) / (end.batch.select(end.batch.network.count)[end.at] + 1)
             yield Term(f"{column.name}, share", Prior(0.3 * share, 0.3 * share, 0.4), shares, end)
 
-    def _cell(self, column: Column, claims: Claims) -> tuple[Array, Array]:
-        first, second = (column.of(end.group)[end.at] for end in (claims.asked, claims.target))
-        return (first, second) if claims.asked.group.relation is min(self.scene.relations) else (second, first)
+    def _cell(self, column: CategoryColumn, claims: ClaimPairs) -> tuple[Array, Array]:
+        first, second = (column.of(end.batch)[end.at] for end in (claims.asked, claims.target))
+        return (first, second) if claims.asked.batch.relation is min(self.context.relations) else (second, first)
 
-    def _partners_like(self, column: Column, end: End, other: End) -> Array:
+    def _partners_like(self, column: CategoryColumn, end: PairEnd, other: PairEnd) -> Array:
         """How many of `end`'s partners have `other`'s value."""
 
         def count_values() -> Sparse:
-            own = follow(end.group.partners, np.arange(len(end.group)))
-            own = own._replace(to=column.of(self.scene.everyone(other.group.relation))[own.to])
-            return own.where(own.to > 0).matrix((len(end.group), len(column.values) + 1))
+            partners = row_entries(end.batch.partners, np.arange(len(end.batch)))
+            partners = partners._replace(to=column.of(self.context.everyone(other.batch.relation))[partners.to])
+            return partners.where(partners.to > 0).matrix((len(end.batch), len(column.values) + 1))
 
-        return entries(end.group.kept((self.name, column.name), count_values), end.at, column.of(other.group)[other.at])
+        return entries(
+            end.batch.cached((self.name, column.name), count_values), end.at, column.of(other.batch)[other.at]
+        )
 
-    def candidates(self, asked: Group) -> Iterator[Pairs]:
+    def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         """The commonest partners of companies that have its value."""
         for column in self.columns:
-            if (key := (column.name, asked.relation)) not in self._favourites:
-                code, edges = column.of(self.scene.everyone(asked.relation)), asked.network.partners.tocoo()
+            if (key := (column.name, asked.relation)) not in self._top_partners:
+                code, edges = column.of(self.context.everyone(asked.relation)), asked.network.partners.tocoo()
                 shape = len(column.values) + 1, len(code)
                 chosen = Pairs(code[edges.row], edges.col, edges.data).where(code[edges.row] > 0).matrix(shape)
-                top = heaviest(scaled(chosen, columns=self.scene.allowed), _PROPOSALS)
-                self._favourites[key] = top.where(top.value > 0).matrix(shape)
-            yield follow(self._favourites[key], column.of(asked).astype(np.int64))
+                top = top_entries(scaled(chosen, columns=self.context.allowed), _PROPOSALS)
+                self._top_partners[key] = top.where(top.value > 0).matrix(shape)
+            yield row_entries(self._top_partners[key], column.of(asked).astype(np.int64))
 
-    def reasons(self, claims: Claims) -> list[str]:
-        asked, target, relation = claims.asked, claims.target, claims.asked.group.relation
+    def reasons(self, claims: ClaimPairs) -> list[str]:
+        asked, target, relation = claims.asked, claims.target, claims.asked.batch.relation
         names, found, strongest = self.names(target), [""] * len(claims), np.zeros(len(claims))
         for column in self.columns:
             cell, (edges, lift, _) = self._cell(column, claims), self._tables[column.name]
-            own, theirs = (column.of(end.group)[end.at] - 1 for end in (asked, target))
-            same = (own == theirs) & (own >= 0) & relation.symmetric
+            asker_codes, target_codes = (column.of(end.batch)[end.at] - 1 for end in (asked, target))
+            same = (asker_codes == target_codes) & (asker_codes >= 0) & relation.symmetric
             strength = np.maximum(lift[cell] * (edges[cell] >= 2), same * np.log(len(column.values)))
             for pair in np.flatnonzero(strength > strongest).tolist():
-                mine, its = column.values[own[pair]], column.values[theirs[pair]]
+                mine, its = column.values[asker_codes[pair]], column.values[target_codes[pair]]
                 known = count(int(edges[cell[0][pair], cell[1][pair]]), f"known {relation.noun}")
                 found[pair] = (
                     f"{names[pair]} has the same {column.name}, {its}"
@@ -120,7 +122,7 @@ class Columns(Signal):
         return found
 
 
-def _tables(learnt: Parameters, column: Column) -> tuple[Array, Array, Array]:
+def _tables(learnt: Parameters, column: CategoryColumn) -> tuple[Array, Array, Array]:
     """The known edges; their log lift over what the two values' edges would give; and over what their sizes would."""
     companies, (cells, counts) = learnt[f"{column.name}.companies"], learnt[f"{column.name}.edges"]
     edges = np.bincount(cells, counts, len(companies) ** 2).reshape(len(companies), -1)

@@ -12,8 +12,8 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
 from supplygraph.industries.placement import GUESSES, chances
 from supplygraph.industries.tables import tables
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, follow, heaviest, positions, scaled
-from supplygraph.scoring.evidence.scene import Claims, End, Group
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, positions, row_entries, scaled, top_entries
+from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _SMALL_FLOW = 0.003
@@ -29,63 +29,75 @@ def flows() -> Array:
     return np.asarray(strength, dtype=np.float64)
 
 
-def industries_of(group: Group) -> Sparse:
+def industries_of(batch: CompanyBatch) -> Sparse:
     """[company, industry]: chances."""
 
     def describe(companies: Sequence[Company], vectors: Array) -> Sparse:
-        return chances(companies, vectors if group.scene.catalogue.encoder in BUILT_IN else None)
+        return chances(companies, vectors if batch.context.catalogue.encoder in BUILT_IN else None)
 
-    return group.described_by_columns("industries", describe)
+    return batch.described_by_columns("industries", describe)
 
 
-class Industries(Signal):
+class IndustriesSignal(Signal):
     name = theme = "industries"
 
-    def _dealt_with(self, group: Group) -> Array:
+    def _trade_flows(self, batch: CompanyBatch) -> Array:
         """[company, industry]: the flow between them."""
-        table = flows() if group.relation is Relation.CUSTOMERS else flows().T
-        return np.asarray(group.kept(self.name, lambda: industries_of(group) @ table))
+        table = flows() if batch.relation is Relation.CUSTOMERS else flows().T
+        return np.asarray(batch.cached(self.name, lambda: industries_of(batch) @ table))
 
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         asked, target = claims.asked, claims.target
-        theirs = follow(industries_of(target.group), target.at)
-        if not asked.group.relation.symmetric:
-            flow = self._dealt_with(asked.group)[asked.at[theirs.at], theirs.to] * theirs.value
-            yield Term("flow", Prior(0.4, 0, 0.12), np.log1p(np.bincount(theirs.at, flow, len(claims)) / _SMALL_FLOW))
-            seller, buyer = (asked, target) if asked.group.relation is Relation.CUSTOMERS else (target, asked)
+        of_target = row_entries(industries_of(target.batch), target.at)
+        if not asked.batch.relation.symmetric:
+            flow = self._trade_flows(asked.batch)[asked.at[of_target.at], of_target.to] * of_target.value
+            yield Term(
+                "flow", Prior(0.4, 0, 0.12), np.log1p(np.bincount(of_target.at, flow, len(claims)) / _SMALL_FLOW)
+            )
+            seller, buyer = (asked, target) if asked.batch.relation is Relation.CUSTOMERS else (target, asked)
             # Words say that a car dealer has to do with a car maker, but not which way round.
             to_shops = _share(buyer, "resells") * (1 - _share(seller, "resells"))
             consumer = _share(seller, "to_households")
             yield Term("sells to households", Prior(-2.5, 0, 0.4, -np.inf, 0), consumer * (1 - to_shops))
             yield Term("sells through shops", Prior(0.5, 0, 0.7), consumer * to_shops)
-        own = asked.group.kept("industries, dense", lambda: industries_of(asked.group).toarray().astype(np.float64))
-        same = np.bincount(theirs.at, own[asked.at[theirs.at], theirs.to] * theirs.value, len(claims))
-        yield Term("same", Prior(-0.5, 1.0, 0.7 if asked.group.relation.symmetric else 0.2, -np.inf), same)
+        of_asker = asked.batch.cached(
+            "industries, dense", lambda: industries_of(asked.batch).toarray().astype(np.float64)
+        )
+        same = np.bincount(of_target.at, of_asker[asked.at[of_target.at], of_target.to] * of_target.value, len(claims))
+        yield Term("same", Prior(-0.5, 1.0, 0.7 if asked.batch.relation.symmetric else 0.2, -np.inf), same)
 
     @cached_property
     def _members(self) -> Sparse:
         """[industry, company]: the allowed ones that most surely belong."""
-        every = scaled(industries_of(self.scene.everyone(self.scene.task.relation)), self.scene.allowed).T.tocsr()
-        top = heaviest(every, _EACH)
+        every = scaled(industries_of(self.context.everyone(self.context.task.relation)), self.context.allowed).T.tocsr()
+        top = top_entries(every, _EACH)
         return top.where(top.value > 0).matrix(every.shape)
 
-    def candidates(self, asked: Group) -> Iterator[Pairs]:
+    def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         if not asked.relation.symmetric:
-            table = self._dealt_with(asked)
+            table = self._trade_flows(asked)
             top = best(np.where(table > _SMALL_FLOW, table, -np.inf), _INDUSTRIES)
-            members = follow(self._members, top.to)
+            members = row_entries(self._members, top.to)
             yield members._replace(at=top.at[members.at])
 
-    def reasons(self, claims: Claims) -> list[str]:
-        relation, known = claims.asked.group.relation, tables()
-        own, theirs = (_guesses(end) for end in (claims.asked, claims.target))
+    def reasons(self, claims: ClaimPairs) -> list[str]:
+        relation, known = claims.asked.batch.relation, tables()
+        of_asker, of_target = (_guesses(end) for end in (claims.asked, claims.target))
         table = (
             np.eye(len(known.codes)) if relation.symmetric else flows() if relation is Relation.CUSTOMERS else flows().T
         )
-        weight = own[1][:, :, None] * theirs[1][:, None, :] * table[own[0][:, :, None], theirs[0][:, None, :]]
+        weight = (
+            of_asker[1][:, :, None]
+            * of_target[1][:, None, :]
+            * table[of_asker[0][:, :, None], of_target[0][:, None, :]]
+        )
         first, second = np.divmod(weight.reshape(len(claims), -1).argmax(axis=1), GUESSES)
         pairs = np.arange(len(claims))
-        columns = own[0][pairs, first].tolist(), theirs[0][pairs, second].tolist(), weight[pairs, first, second] > 0
+        columns = (
+            of_asker[0][pairs, first].tolist(),
+            of_target[0][pairs, second].tolist(),
+            weight[pairs, first, second] > 0,
+        )
         return [
             (
                 f"{name} seems to be in the same industry, {known.names[its].lower()}"
@@ -98,19 +110,19 @@ class Industries(Signal):
         ]
 
 
-def _share(end: End, of: str) -> Array:
+def _share(end: PairEnd, of: str) -> Array:
     """The mean, over a company's likely industries, of a figure that each has."""
 
     def make() -> Array:
-        own = industries_of(end.group)
-        return np.asarray(own @ getattr(tables(), of).astype(np.float64) / own.sum(axis=1).clip(0.3))
+        industries = industries_of(end.batch)
+        return np.asarray(industries @ getattr(tables(), of).astype(np.float64) / industries.sum(axis=1).clip(0.3))
 
-    return np.asarray(end.group.kept(("industries", of), make)[end.at])
+    return np.asarray(end.batch.cached(("industries", of), make)[end.at])
 
 
-def _guesses(end: End) -> tuple[Array, Array]:
+def _guesses(end: PairEnd) -> tuple[Array, Array]:
     """[pair, guess]: industries, and their chances."""
-    found = follow(industries_of(end.group), end.at)
+    found = row_entries(industries_of(end.batch), end.at)
     industry, chance = np.zeros((len(end.at), GUESSES), np.int64), np.zeros((len(end.at), GUESSES))
     industry[found.at, positions(found.at)], chance[found.at, positions(found.at)] = found.to, found.value
     return industry, chance

@@ -12,25 +12,25 @@ from scipy import sparse
 
 from supplygraph.domain.values import Company
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, follow, heaviest, join, scaled
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, join, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
-from supplygraph.scoring.evidence.scene import ALIKE, Claims, Group, Scene
+from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, ScoringContext
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _NAMED, _OWNER = 1, 2
 _PROPOSALS, _MOST_NAMESAKES = 30, 3
 
 
-class Names(Signal):
+class NamesSignal(Signal):
     name = theme = "names"
     enough = 1
 
     @classmethod
-    def learn(cls, scene: Scene) -> Parameters:
-        common = scene.catalogue.derived("common words", lambda: " ".join(common_words(scene.catalogue.companies)))
+    def learn(cls, context: ScoringContext) -> Parameters:
+        common = context.catalogue.derived("common words", lambda: " ".join(common_words(context.catalogue.companies)))
         return {"common": np.frombuffer(common.encode(), dtype=np.uint8)}
 
-    def _keys(self, group: Group) -> Array:
+    def _keys(self, batch: CompanyBatch) -> Array:
         """[company, 3]: see `name_keys`."""
         learnt = self.learnt["common"].data
 
@@ -38,61 +38,61 @@ class Names(Signal):
             common = frozenset(bytes(learnt).decode().split())
             return np.array([name_keys(company.name, common) for company in companies], np.int64).reshape(-1, 3)
 
-        return np.asarray(group.kept(self.name, lambda: group.described("name keys", describe, zlib.crc32(learnt))))
+        return np.asarray(batch.cached(self.name, lambda: batch.described("name keys", describe, zlib.crc32(learnt))))
 
     @cached_property
-    def _everyone(self) -> Group:
-        return self.scene.everyone(self.scene.task.relation)
+    def _everyone(self) -> CompanyBatch:
+        return self.context.everyone(self.context.task.relation)
 
-    def _mentions(self, group: Group) -> Sparse:
+    def _mentions(self, batch: CompanyBatch) -> Sparse:
         """[company, company that it names]"""
-        if group.texts is not None:
-            return group.kept("mentions", lambda: self._find(group))
-        return group.kept("mentions", lambda: group.own(self._all_mentions))
+        if batch.texts is not None:
+            return batch.cached("mentions", lambda: self._find(batch))
+        return batch.cached("mentions", lambda: batch.select(self._all_mentions))
 
     @cached_property
     def _all_mentions(self) -> Sparse:
         version = zlib.crc32(self.learnt["common"].tobytes())
-        return self.scene.catalogue.derived("mentions", lambda: self._find(self._everyone), version)
+        return self.context.catalogue.derived("mentions", lambda: self._find(self._everyone), version)
 
-    def _find(self, group: Group) -> Sparse:
+    def _find(self, batch: CompanyBatch) -> Sparse:
         keys = self._keys(self._everyone)[:, 0]
         _, name, namesakes = np.unique(keys, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((keys > 0) & (namesakes[name] <= _MOST_NAMESAKES))
-        phrases = follow(group.described("phrases", _phrases), np.arange(len(group)))
+        phrases = row_entries(batch.described("phrases", _phrases), np.arange(len(batch)))
         phrase, named = join(phrases.to, keys[rows])
         found = phrases.where(phrase)._replace(to=rows[named])
-        return found.where(found.to != group.rows[found.at]).matrix((len(group), len(keys)))
+        return found.where(found.to != batch.rows[found.at]).matrix((len(batch), len(keys)))
 
     @cached_property
     def _named_by(self) -> Sparse:
         return self._all_mentions.T.tocsr()
 
-    def _both_ways(self, claims: Claims) -> tuple[Array, Array]:
+    def _both_ways(self, claims: ClaimPairs) -> tuple[Array, Array]:
         asked, to = claims.asked, claims.target.rows
-        return entries(self._mentions(asked.group), asked.at, to), entries(
-            asked.group.own(self._named_by), asked.at, to
+        return entries(self._mentions(asked.batch), asked.at, to), entries(
+            asked.batch.select(self._named_by), asked.at, to
         )
 
-    def same_group(self, claims: Claims) -> Array:
+    def same_group(self, claims: ClaimPairs) -> Array:
         """One calls the other its owner, or their names begin alike and so do their businesses."""
         ahead, behind = self._both_ways(claims)
-        own, theirs = (self._keys(end.group)[end.at, 1:] for end in (claims.asked, claims.target))
-        first, both = ((own == theirs) & (own > 0)).T
+        of_asker, of_target = (self._keys(end.batch)[end.at, 1:] for end in (claims.asked, claims.target))
+        first, both = ((of_asker == of_target) & (of_asker > 0)).T
         akin = both | (claims.cosines >= ALIKE) | (ahead + behind > 0)
         return np.asarray((np.maximum(ahead, behind) == _OWNER) | (first & akin))
 
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         grouped = self.same_group(claims)
         for end, found in zip((claims.asked, claims.target), self._both_ways(claims), strict=True):
             yield Term("names the other", Prior(2.0, 0.0, 0.7), (found > 0) & ~grouped, end)
         yield Term("same group", Prior(3.0, -2.0, 1.0, -np.inf), grouped)
 
-    def candidates(self, asked: Group) -> Iterator[Pairs]:
-        for matrix in (self._mentions(asked), asked.own(self._named_by)):
-            yield heaviest(scaled(matrix, columns=self.scene.allowed), _PROPOSALS)
+    def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
+        for matrix in (self._mentions(asked), asked.select(self._named_by)):
+            yield top_entries(scaled(matrix, columns=self.context.allowed), _PROPOSALS)
 
-    def reasons(self, claims: Claims) -> list[str]:
+    def reasons(self, claims: ClaimPairs) -> list[str]:
         columns = self.names(claims.target), self.same_group(claims), *self._both_ways(claims)
         return [
             f"{name} seems to be of the same group, whose members often trade"

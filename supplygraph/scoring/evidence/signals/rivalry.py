@@ -12,59 +12,62 @@ from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
 from supplygraph.industries.placement import label
 from supplygraph.scoring.arrays import Array, Sparse, entries
-from supplygraph.scoring.evidence.scene import ALIKE, Claims, End, Group
+from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, PairEnd
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _RIVALS_FROM, _SURELY_RIVALS = 0.45, 0.65
-_HABIT, _EDGES, _FULL_SAY = 0.3, 4, 0.03
+_INTERNAL_SHARE, _EDGES, _FULL_WEIGHT = 0.3, 4, 0.03
 """A kind trades within itself where this share of its lookalikes' edges do, and they are more than a few."""
 
 
-class Rivalry(Signal):
+class RivalrySignal(Signal):
     name, theme = "rivalry", "likeness"
 
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         asked = claims.asked
-        if asked.group.relation is Relation.COMPETITORS:
+        if asked.batch.relation is Relation.COMPETITORS:
             return
-        habit = np.minimum(*(self._habit(end.group)[end.at] for end in (asked, claims.target)))
-        known = entries(asked.group.own(self._competitors), asked.at, claims.target.rows)
+        internal = np.minimum(*(self._trades_internally(end.batch)[end.at] for end in (asked, claims.target)))
+        known = entries(asked.batch.select(self._competitors), asked.at, claims.target.rows)
         yield Term("alike", Prior(-4.0, 0, 1.0, -np.inf, 0), (claims.cosines - ALIKE).clip(0))
         # People take a rival on a list of suppliers for a blunder, so it takes many edges to move this weight.
-        yield Term("of one kind", Prior(-2.8, 0, 0.12, -np.inf, 0), self._of_one_kind(claims) * (1 - habit))
+        yield Term("of one kind", Prior(-2.8, 0, 0.12, -np.inf, 0), self._of_one_kind(claims) * (1 - internal))
         yield Term("known", Prior(-2.0, 0, 0.5, -np.inf, 0), known)
 
     @cached_property
     def _competitors(self) -> Sparse:
-        return self.scene.labels.claims(Relation.COMPETITORS)
+        return self.context.labels.claims(Relation.COMPETITORS)
 
-    def _of_one_kind(self, claims: Claims) -> Array:
+    def _of_one_kind(self, claims: ClaimPairs) -> Array:
         """From 0 to 1: by their industry column, or by their descriptions."""
-        own, theirs = (
-            end.group.described_by_columns("labels", _labels)[end.at] for end in (claims.asked, claims.target)
+        of_asker, of_target = (
+            end.batch.described_by_columns("labels", _labels)[end.at] for end in (claims.asked, claims.target)
         )
         alike = ((claims.cosines - _RIVALS_FROM) / (_SURELY_RIVALS - _RIVALS_FROM)).clip(0, 1)
-        return np.asarray(np.maximum(alike, (own == theirs) & (own > 0)))
+        return np.asarray(np.maximum(alike, (of_asker == of_target) & (of_asker > 0)))
 
-    def _habit(self, group: Group) -> Array:
+    def _trades_internally(self, batch: CompanyBatch) -> Array:
         """From 0 to 1: how surely companies like each of these trade within their kind."""
 
         def make() -> Array:
-            inward, lookalikes = self._inward[group.relation], group.lookalikes
-            share = lookalikes @ (inward / group.network.count.clip(1))
-            edges = (lookalikes * np.float32(1 / _FULL_SAY)).minimum(1) @ inward
-            return np.asarray((share / _HABIT).clip(max=1) * edges**2 / (edges**2 + _EDGES**2))
+            same_kind, lookalikes = self._same_kind_partners[batch.relation], batch.lookalikes
+            share = lookalikes @ (same_kind / batch.network.count.clip(1))
+            edges = (lookalikes * np.float32(1 / _FULL_WEIGHT)).minimum(1) @ same_kind
+            return np.asarray((share / _INTERNAL_SHARE).clip(max=1) * edges**2 / (edges**2 + _EDGES**2))
 
-        return group.kept(self.name, make)
+        return batch.cached(self.name, make)
 
     @cached_property
-    def _inward(self) -> dict[Relation, Array]:
+    def _same_kind_partners(self) -> dict[Relation, Array]:
         """For each company, how many of its known partners are of its own kind."""
         found = {}
-        for relation, network in self.scene.networks.items():
+        for relation, network in self.context.networks.items():
             edges = network.partners.tocoo()
-            ends = End(self.scene.everyone(relation), edges.row), End(self.scene.everyone(relation.inverse), edges.col)
-            found[relation] = np.bincount(edges.row, self._of_one_kind(Claims(*ends)), len(network.count))
+            ends = (
+                PairEnd(self.context.everyone(relation), edges.row),
+                PairEnd(self.context.everyone(relation.inverse), edges.col),
+            )
+            found[relation] = np.bincount(edges.row, self._of_one_kind(ClaimPairs(*ends)), len(network.count))
         return found
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Pairs, best
 from supplygraph.scoring.base import Parameters
-from supplygraph.scoring.evidence.candidates import for_all
-from supplygraph.scoring.evidence.scene import Claims, Group, Scene
+from supplygraph.scoring.evidence.candidates import cross_join
+from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, ScoringContext
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 from supplygraph.scoring.labels import degrees
 from supplygraph.support.wording import count
@@ -28,18 +28,20 @@ _PRIORS = {
 _PROPOSALS, _SHRINKAGE = 30, 3.0
 
 
-class TrackRecord(Signal):
+class TrackRecordSignal(Signal):
     name = theme = "track record"
 
     @classmethod
-    def learn(cls, scene: Scene) -> Parameters:
+    def learn(cls, context: ScoringContext) -> Parameters:
         """For each role, a ridge regression from the description to the log of the number of partners."""
-        learnt, rows = {}, np.flatnonzero(scene.linked)
-        gist = scene.everyone(scene.task.relation).gist[rows].astype(np.float64)
-        for relation, network in scene.networks.items():
+        learnt, rows = {}, np.flatnonzero(context.linked)
+        reduced = context.everyone(context.task.relation).reduced[rows].astype(np.float64)
+        for relation, network in context.networks.items():
             size = np.log1p(network.count[rows])
             size -= size.sum() / max(len(rows), 1)
-            learnt[relation.value] = np.linalg.solve(gist.T @ gist + _SHRINKAGE * np.eye(gist.shape[1]), size @ gist)
+            learnt[relation.value] = np.linalg.solve(
+                reduced.T @ reduced + _SHRINKAGE * np.eye(reduced.shape[1]), size @ reduced
+            )
         return learnt
 
     @cached_property
@@ -47,46 +49,49 @@ class TrackRecord(Signal):
         """How many lists each company is on. Every list has the same say, however long it is."""
         named = {}
         for relation in Relation:
-            known = self.scene.networks.get(relation)
-            listed = known.listed if known else self.scene.labels.listed(relation)
+            known = self.context.networks.get(relation)
+            listed = known.listed if known else self.context.labels.listed(relation)
             lengths = degrees(listed)
-            say = np.round(listed.nnz / max(np.count_nonzero(lengths), 1), 1) / lengths.clip(1)
-            named[relation] = say @ listed
+            weight = np.round(listed.nnz / max(np.count_nonzero(lengths), 1), 1) / lengths.clip(1)
+            named[relation] = weight @ listed
         return named
 
-    def _record(self, group: Group) -> dict[str, Array]:
+    def _record(self, batch: CompanyBatch) -> dict[str, Array]:
         def make() -> dict[str, Array]:
-            named = group.own(self._named[group.relation.inverse])
-            otherwise = sum(group.own(own) for r, own in self._named.items() if r is not group.relation.inverse)
-            unlinked = ~group.own(self.scene.linked)
-            expected = np.einsum("cd,d->c", group.gist, self.learnt[group.relation.value].astype(np.float32))
+            named = batch.select(self._named[batch.relation.inverse])
+            otherwise = sum(
+                batch.select(counts) for r, counts in self._named.items() if r is not batch.relation.inverse
+            )
+            unlinked = ~batch.select(self.context.linked)
+            expected = np.einsum("cd,d->c", batch.reduced, self.learnt[batch.relation.value].astype(np.float32))
             # In steps, so that one more edge seldom moves all the scores of a well-connected company.
-            sizes = (np.log1p(own).round(1) for own in (group.own(group.network.count), named, otherwise))
+            sizes = (np.log1p(counts).round(1) for counts in (batch.select(batch.network.count), named, otherwise))
             partners, times, others = sizes
             return dict(zip(_PRIORS, (partners, times, named > 0, others, unlinked, expected * unlinked), strict=True))
 
-        return group.kept(self.name, make)
+        return batch.cached(self.name, make)
 
-    def terms(self, claims: Claims) -> Iterator[Term]:
+    def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         for end in (claims.asked, claims.target):
-            for name, values in self._record(end.group).items():
-                tells = end is claims.target and name not in ("unlinked", "expected")
-                yield Term(name, _PRIORS[name], values[end.at], end, tells)
-        first, second = (self._record(end.group)["unlinked"][end.at] for end in (claims.asked, claims.target))
-        yield Term("both unlinked", Prior(-0.8, -0.5, 0.7, _ANY), first & second, tells=False)
+            for name, values in self._record(end.batch).items():
+                explains = end is claims.target and name not in ("unlinked", "expected")
+                yield Term(name, _PRIORS[name], values[end.at], end, explains)
+        first, second = (self._record(end.batch)["unlinked"][end.at] for end in (claims.asked, claims.target))
+        yield Term("both unlinked", Prior(-0.8, -0.5, 0.7, _ANY), first & second, explains=False)
 
-    def candidates(self, asked: Group) -> Iterator[Pairs]:
-        yield for_all(asked, self._best_connected[asked.relation])
+    def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
+        yield cross_join(asked, self._best_connected[asked.relation])
 
     @cached_property
     def _best_connected(self) -> dict[Relation, Array]:
-        sizes = {r: (own.chosen + self._named[r]) * self.scene.allowed for r, own in self.scene.networks.items()}
-        return {r: best(np.where(own > 0, own, -np.inf)[None], _PROPOSALS).to for r, own in sizes.items()}
+        sizes = {r: (n.in_degree + self._named[r]) * self.context.allowed for r, n in self.context.networks.items()}
+        return {r: best(np.where(size > 0, size, -np.inf)[None], _PROPOSALS).to for r, size in sizes.items()}
 
-    def reasons(self, claims: Claims) -> list[str]:
-        group = claims.asked.group
-        partners = group.network.chosen[claims.target.rows].tolist()
+    def reasons(self, claims: ClaimPairs) -> list[str]:
+        batch = claims.asked.batch
+        partners = batch.network.in_degree[claims.target.rows].tolist()
         return [
-            f"Mostly its track record: {name} is a known {group.relation.noun} of {count(own, 'company')}" * (own > 0)
-            for name, own in zip(self.names(claims.target), partners, strict=True)
+            f"Mostly its track record: {name} is a known {batch.relation.noun} of {count(number, 'company')}"
+            * (number > 0)
+            for name, number in zip(self.names(claims.target), partners, strict=True)
         ]

@@ -14,12 +14,12 @@ from scipy import sparse
 
 from supplygraph.domain.names import fold
 from supplygraph.domain.values import Company
-from supplygraph.scoring.arrays import Array, Sparse, blocks, heaviest, scaled, unit, unit_rows
+from supplygraph.scoring.arrays import Array, Sparse, blocks, scaled, top_entries, unit, unit_rows
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.catalogue import Catalogue
 
 _WORD = re.compile(r"\w\w+")
-_WORDS_KEPT, _GIST, _SAMPLE = 64, 96, 50_000
+_WORDS_KEPT, _COMPONENTS, _SAMPLE = 64, 96, 50_000
 
 
 def fit_space(catalogue: Catalogue) -> Parameters:
@@ -36,7 +36,7 @@ def fit_space(catalogue: Catalogue) -> Parameters:
         centred = _centred(catalogue.vectors[sample], mean).astype(np.float64)
         return {
             "mean": mean,
-            "directions": np.linalg.eigh(centred.T @ centred)[1][:, -_GIST:].astype(np.float32),
+            "directions": np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:].astype(np.float32),
             "vocabulary": np.frombuffer(" ".join(shared).encode(), dtype=np.uint8),
             "idf": 1 + np.log((1 + len(sample)) / np.array([1 + documents[w] for w in shared]), dtype=np.float32),
         }
@@ -44,7 +44,7 @@ def fit_space(catalogue: Catalogue) -> Parameters:
     return catalogue.derived("space parameters", fit)
 
 
-class Space:
+class TextSpace:
     def __init__(self, parameters: Parameters) -> None:
         self._mean, self._directions, self._idf = parameters["mean"], parameters["directions"], parameters["idf"]
         self._vocabulary = parameters["vocabulary"].tobytes()
@@ -58,7 +58,7 @@ class Space:
         """[company, dimension]: of unit length, or zero for a company with no description."""
         return self._in_blocks(vectors, len(self._mean), lambda centred: centred)
 
-    def gist(self, _: Sequence[Company], vectors: Array) -> Array:
+    def reduced(self, _: Sequence[Company], vectors: Array) -> Array:
         """[company, direction]: the same in fewer numbers, for comparing a company with the mean of others."""
         directions = self._directions.astype(np.float64)  # so that no result depends on its batch
         return self._in_blocks(vectors, directions.shape[1], lambda centred: unit(centred @ directions))
@@ -81,7 +81,7 @@ class Space:
             counts = sparse.csr_array(cells, shape=(len(block), len(idf)))
             counts.sum_duplicates()
             counts.data = 1 + np.log(counts.data)
-            kept = heaviest(scaled(counts, columns=idf), _WORDS_KEPT)
+            kept = top_entries(scaled(counts, columns=idf), _WORDS_KEPT)
             parts.append(unit_rows(kept.where(kept.value > 0).narrow().matrix(counts.shape)))
         return sparse.vstack(parts, format="csr")
 

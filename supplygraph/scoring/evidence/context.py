@@ -1,0 +1,254 @@
+"""All that signals can look at: descriptions, known edges, and the companies at the two ends of some pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from supplygraph.domain.relations import Relation
+from supplygraph.domain.values import Company
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, dots, positions
+from supplygraph.scoring.base import Task
+from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
+from supplygraph.scoring.evidence.network import PartnerNetwork
+from supplygraph.scoring.evidence.text_space import TextSpace
+from supplygraph.scoring.labels import Labels
+from supplygraph.scoring.neighbours import Neighbours
+
+T = TypeVar("T")
+
+VOTERS, LOOKALIKES = 50, 20
+_NO_LIMIT = 500  # further voters would have no say worth counting
+_AT_ONCE = 8192
+ALIKE = 0.3
+"""The centred cosine from which two companies count as the same kind of business."""
+
+
+class Similarity(NamedTuple):
+    """A way for two companies to be alike, and how a cosine becomes a say in a vote."""
+
+    feature: str
+    least: float
+    abstain_at: float
+    """Where an imaginary voter stands, so that the nearest of a far-off lot gets little say."""
+    temperature: float
+
+
+MEANING, WORDS = Similarity("vectors", 0.05, ALIKE, 0.1), Similarity("words", 0.02, 0.1, 0.06)
+
+
+class ScoringContext:
+    def __init__(self, task: Task, space: TextSpace, parent: ScoringContext | None = None) -> None:
+        """`whole` is the scene that this one hides some edges of. Its searches are used again."""
+        self.task, self.space, self.catalogue, self.parent = task, space, task.catalogue, parent
+        self.relations = tuple(dict.fromkeys((task.relation, task.relation.inverse)))
+        self.labels = _visible_labels(task)
+        self.networks = {relation: PartnerNetwork(self.labels, relation, task.inverses) for relation in self.relations}
+        self.voter_count = VOTERS if task.l1 is None else min(task.l1 or _NO_LIMIT, _NO_LIMIT)
+        self.lookalike_count = LOOKALIKES if task.l2 is None else task.l2 or 2 * _NO_LIMIT
+        self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
+        self._rows = np.arange(len(self.catalogue))
+        # Not the groups themselves: they lead back here, and a cycle would keep a finished scene's arrays in memory.
+        self._cache: dict[Relation, dict[Hashable, Any]] = {relation: {} for relation in self.relations}
+        self._searches: dict[str, Neighbours] = {}
+
+    @cached_property
+    def linked(self) -> Array:
+        """Whether each company has any known partner, in any relation."""
+        true = self.labels.keep(self.labels.any_positive() & (self.labels.source != self.labels.target))
+        return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
+
+    def everyone(self, relation: Relation) -> CompanyBatch:
+        return CompanyBatch(self, relation, self._rows, shared_cache=self._cache[relation])
+
+    def asking(self, queries: Queries, relation: Relation) -> CompanyBatch:
+        return CompanyBatch(self, relation, queries.rows, queries if (queries.rows == NO_ROW).any() else None)
+
+    def pairs(self, asked: CompanyBatch, at: Array, to: Array) -> ClaimPairs:
+        """A few targets are looked at by themselves, and many as part of the whole catalogue."""
+        relation = asked.relation.inverse
+        if (self.task.bulk and not self.parent) or len(to) > len(self.catalogue) // 2:
+            return ClaimPairs(PairEnd(asked, at), PairEnd(self.everyone(relation), to))
+        rows, places = np.unique(to, return_inverse=True)
+        return ClaimPairs(PairEnd(asked, at), PairEnd(CompanyBatch(self, relation, rows), places))
+
+    def voters(self, relation: Relation, similarity: Similarity) -> Neighbours:
+        """Each company's nearest among those that have partners in this relation."""
+        if self.parent:
+            return self.parent.voters(relation, similarity)
+        return self.search(relation, similarity, self.networks[relation].count > 0, self.voter_count)
+
+    def search(self, purpose: str, similarity: Similarity, members: Array, count: int) -> Neighbours:
+        def make() -> Neighbours:
+            rows = getattr(self.everyone(self.task.relation), similarity.feature)
+            searchable = members & (self.catalogue.described | (similarity is WORDS))
+            return Neighbours(rows, searchable, count, bulk=self.task.bulk)
+
+        if (key := f"{purpose} by {similarity.feature}") not in self._searches:
+            self._searches[key] = self.catalogue.neighbours(key, make, (self.space.version, count), members)
+        return self._searches[key]
+
+
+def _visible_labels(task: Task) -> Labels:
+    relation, labels = task.relation, task.labels
+    if task.inverses is not False or relation.symmetric:
+        return labels
+    return labels.keep(~labels.of_type(relation.inverse.known, relation.inverse.negative))
+
+
+class CompanyBatch:
+    """Some companies, or a text, as those whose `relation` is sought. Every array has a row for each of them."""
+
+    def __init__(
+        self,
+        context: ScoringContext,
+        relation: Relation,
+        rows: Array,
+        texts: Queries | None = None,
+        shared_cache: dict[Hashable, Any] | None = None,
+    ) -> None:
+        """The whole catalogue comes with `of_everyone`, where what has been worked out for it is kept."""
+        self.context, self.relation, self.network = context, relation, context.networks[relation]
+        self.rows, self.role = rows, relation.inverse.noun
+        self.texts, self._is_everyone = texts, shared_cache is not None
+        self._cache = {} if shared_cache is None else shared_cache
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._cache:
+            self._cache[key] = make()
+        found: T = self._cache[key]
+        return found
+
+    def described(self, name: str, describe: Describe, version: Hashable = None) -> Any:
+        """What depends on the companies alone is worked out once for the whole catalogue."""
+        catalogue, texts = self.context.catalogue, self.texts
+        if texts is not None:
+            return self.cached(
+                ("described", name), lambda: describe([Company("", "", text) for text in texts.texts], texts.vectors)
+            )
+        return self.cached(("described", name), lambda: self.select(catalogue.by_company(name, describe, version)))
+
+    def described_by_columns(self, name: str, describe: Describe) -> Any:
+        """The same where `describe` chooses its own columns, and so must not see those that are to be ignored."""
+        ignored = {column.lower() for column in self.context.task.ignored_columns}
+
+        def without(company: Company) -> Company:
+            return replace(
+                company, properties={k: v for k, v in company.properties.items() if k.lower() not in ignored}
+            )
+
+        def rest(companies: Sequence[Company], vectors: Array) -> Any:
+            return describe(list(map(without, companies)) if ignored else companies, vectors)
+
+        return self.described(name, rest, tuple(sorted(ignored)))
+
+    def select(self, table: Array | Sparse) -> Any:
+        """The group's rows of something that has one for every company. A text's row is empty."""
+        if self.texts is None:
+            return table if self._is_everyone else table[self.rows]
+        blank = np.zeros if isinstance(table, np.ndarray) else sparse.csr_array
+        return blank((len(self), *table.shape[1:]), dtype=table.dtype)
+
+    @property
+    def raw_vectors(self) -> Array:
+        return np.asarray(self.select(self.context.catalogue.vectors) if self.texts is None else self.texts.vectors)
+
+    @property
+    def vectors(self) -> Array:
+        return np.asarray(self.described("vectors", self.context.space.vectors, self.context.space.version))
+
+    @property
+    def reduced(self) -> Array:
+        return np.asarray(self.described("reduced", self.context.space.reduced, self.context.space.version))
+
+    @property
+    def words(self) -> Sparse:
+        return self.described("words", self.context.space.words, self.context.space.version)
+
+    @cached_property
+    def partners(self) -> Sparse:
+        return self.select(self.network.partners)
+
+    def neighbours(self, search: Neighbours, similarity: Similarity) -> Pairs:
+        return search.of(self.rows) if self.texts is None else search.near(getattr(self, similarity.feature))
+
+    def voters(self, similarity: Similarity) -> Sparse:
+        """[company, voter]: the say of each similar company that has partners. A row sums to less than 1."""
+        return self._voter_matrices(similarity)[0]
+
+    @property
+    def lookalikes(self) -> Sparse:
+        """The same for just the nearest few, by meaning and by words together."""
+        return self.cached(
+            "lookalikes", lambda: (self._voter_matrices(MEANING)[1] + self._voter_matrices(WORDS)[1]) * np.float32(0.5)
+        )
+
+    def _voter_matrices(self, similarity: Similarity) -> tuple[Sparse, Sparse]:
+        def make() -> tuple[Sparse, Sparse]:
+            search = self.context.voters(self.relation, similarity)
+            if len(self) <= _AT_ONCE:
+                return self._vote_weights(self.neighbours(search, similarity), len(self), similarity)
+            parts = (self._vote_weights(search.of(rows), len(rows), similarity) for rows in blocks(self.rows, _AT_ONCE))
+            return tuple(sparse.vstack(matrices, format="csr") for matrices in zip(*parts, strict=True))
+
+        return self.cached(similarity, make)
+
+    def _vote_weights(self, near: Pairs, size: int, similarity: Similarity) -> tuple[Sparse, Sparse]:
+        context, reliability = self.context, self.network.reliability
+        near = near.where((near.value >= similarity.least) & (reliability[near.to] > 0))
+        odds = (
+            np.exp((near.value.astype(np.float64) - similarity.abstain_at) / similarity.temperature)
+            * reliability[near.to]
+        )
+        weight = near._replace(value=odds / (np.bincount(near.at, odds)[near.at] + 1)).narrow()
+        shape = size, len(context.catalogue)
+        return weight.matrix(shape), weight.where(positions(weight.at) < (context.lookalike_count + 1) // 2).matrix(
+            shape
+        )
+
+
+@dataclass(frozen=True)
+class PairEnd:
+    """One end of some pairs."""
+
+    batch: CompanyBatch
+    at: Array
+    """Each pair's place in the group."""
+
+    @cached_property
+    def rows(self) -> Array:
+        """Each pair's row in the catalogue."""
+        return np.asarray(self.batch.rows[self.at])
+
+
+@dataclass(frozen=True)
+class ClaimPairs:
+    """Pairs to be scored: that each `target` is among its `asked` company's partners. Best in runs of one asker."""
+
+    asked: PairEnd
+    target: PairEnd
+
+    def __len__(self) -> int:
+        return len(self.asked.at)
+
+    @cached_property
+    def cosines(self) -> Array:
+        """Of the two centred vectors."""
+        return dots(self.asked.batch.vectors, self.asked.at, self.target.batch.vectors, self.target.at)
+
+    def both_ways(self) -> Iterator[tuple[PairEnd, PairEnd]]:
+        yield self.asked, self.target
+        yield self.target, self.asked
+
+    def where(self, keep: Array) -> ClaimPairs:
+        return ClaimPairs(
+            PairEnd(self.asked.batch, self.asked.at[keep]), PairEnd(self.target.batch, self.target.at[keep])
+        )
