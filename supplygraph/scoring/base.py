@@ -8,19 +8,38 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size
 from supplygraph.scoring.catalogue import Catalogue, Queries
 from supplygraph.scoring.labels import Labels
 
-if TYPE_CHECKING:
-    from supplygraph.scoring.calibration import Calibrator
-
 Parameters = dict[str, Array]
+Curve = tuple[float, float, float]
+"""Slope, intercept, and the share of true pairs that it was fitted on."""
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """Companies with known partners get a curve of their own, as there is less left to find for them."""
+
+    kind: str = "none"
+    cold: Curve = (1.0, 0.0, 0.0)
+    warm: Curve = (1.0, 0.0, 0.0)
+    least_judged: float = -np.inf
+    """Below these log odds hardly any pair was judged, so confidence falls away as the score does."""
+
+    def confidence(self, log_odds: Array, warm: Array) -> Array:
+        slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
+        unlike = np.maximum(self.least_judged - log_odds, 0) if np.isfinite(self.least_judged) else 0
+        return np.asarray(expit(slope * log_odds + intercept - unlike))
+
+    def base_rate(self, warm: bool) -> float | None:
+        return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
 
 
 @dataclass(frozen=True)

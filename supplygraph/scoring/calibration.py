@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, logit
 
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Sparse, blocks, entries, row_entries
-from supplygraph.scoring.base import Parameters, Ranker, Scorer, Task
+from supplygraph.scoring.base import Calibrator, Curve, Parameters, Ranker, Scorer, Task
 from supplygraph.scoring.folds import folds
 from supplygraph.scoring.labels import Labels, degrees, without_self_links
 from supplygraph.scoring.shortlist import shortlist
@@ -17,28 +17,6 @@ from supplygraph.scoring.shortlist import shortlist
 ENOUGH_LABELS, ENOUGH_COMPANIES = 30, 10
 LIST_LENGTH = 10
 _FOLDS, _MOST_COMPANIES = 8, 1500
-
-Curve = tuple[float, float, float]
-"""Slope, intercept, and the share of true pairs that it was fitted on."""
-
-
-@dataclass(frozen=True)
-class Calibrator:
-    """Companies with known partners get a curve of their own, as there is less left to find for them."""
-
-    kind: str = "none"
-    cold: Curve = (1.0, 0.0, 0.0)
-    warm: Curve = (1.0, 0.0, 0.0)
-    least_judged: float = -np.inf
-    """Below these log odds hardly any pair was judged, so confidence falls away as the score does."""
-
-    def confidence(self, log_odds: Array, warm: Array) -> Array:
-        slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
-        unlike = np.maximum(self.least_judged - log_odds, 0) if np.isfinite(self.least_judged) else 0
-        return np.asarray(expit(slope * log_odds + intercept - unlike))
-
-    def base_rate(self, warm: bool) -> float | None:
-        return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
 
 
 def has_enough_labels(*matrices: Sparse) -> bool:

@@ -11,8 +11,8 @@ import numpy as np
 
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, distinct
-from supplygraph.scoring.base import Parameters, Scorer, Task
-from supplygraph.scoring.calibration import Calibrator, calibrate, calibration_kind
+from supplygraph.scoring.base import Calibrator, Parameters, Scorer, Task
+from supplygraph.scoring.calibration import calibrate, calibration_kind
 
 REFIT_SHARE = 0.1
 """A model is kept until this share of the known edges, or of the companies, has come, gone or changed."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, entries
-from supplygraph.scoring.base import Explanations, Parameters, Ranker, Routes, Scorer, Scores, Task
-from supplygraph.scoring.calibration import Calibrator, has_enough_labels
+from supplygraph.scoring.base import Calibrator, Explanations, Parameters, Ranker, Routes, Scorer, Scores, Task
+from supplygraph.scoring.calibration import has_enough_labels
 from supplygraph.scoring.catalogue import Queries
 from supplygraph.scoring.evidence import explain
 from supplygraph.scoring.evidence.affected_pairs import affected_pairs

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from supplygraph.scoring.arrays import Array, entries, row_entries
+from supplygraph.scoring.base import Calibrator
 from supplygraph.scoring.calibration import (
     ENOUGH_LABELS,
     LIST_LENGTH,
-    Calibrator,
     calibration_kind,
     judged_labels,
     platt,
