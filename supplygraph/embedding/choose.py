@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from supplygraph.domain.encoders import BUILT_IN, CALLER_SUPPLIED, EncoderId
 from supplygraph.embedding.encoder import Encoder, Vectors
+from supplygraph.support.context import spell
 from supplygraph.support.errors import SetupError
 
 
@@ -12,7 +13,7 @@ def open_encoder(name: str, revision: str = "") -> Encoder:
     if revision == CALLER_SUPPLIED:
         raise SetupError(
             f"This graph's vectors are from {name}, which was given to connect(encoder=…). Give it again, "
-            "or change to a model that has a name with: supplygraph load --re-embed --model NAME"
+            f"or change to a model that has a name: load {spell('re_embed', True)} {spell('model', 'NAME')}"
         )
     if name in BUILT_IN:
         from supplygraph.embedding.minilm import MiniLm

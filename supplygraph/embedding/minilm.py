@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 from supplygraph.domain.encoders import DEFAULT_ENCODER, INT8_ENCODER, EncoderId
 from supplygraph.domain.places import cache
 from supplygraph.embedding.encoder import Encoder, Vectors, unit_length
+from supplygraph.support.context import check_cancelled
 from supplygraph.support.errors import SetupError
 
 log = logging.getLogger(__name__)
@@ -61,10 +62,14 @@ class MiniLm(Encoder):
                 windows.append([*opening, *tokens[start : start + size], self._end])
         vectors = np.empty((len(windows), self.id.dimensions), dtype=np.float32)
         batches = list(_batches(windows, self._batch_tokens))
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
             results = pool.map(lambda batch: self._run([windows[place] for place in batch]), batches)
             for batch, result in zip(batches, results, strict=True):
+                check_cancelled()
                 vectors[batch] = result
+        finally:
+            pool.shutdown(cancel_futures=True)
         return owners, [len(window) - len(opening) - 1 for window in windows], vectors
 
     def _run(self, windows: list[list[int]]) -> Vectors:

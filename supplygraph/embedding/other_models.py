@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from supplygraph.domain.encoders import EncoderId
 from supplygraph.embedding.encoder import Encoder, Vectors
+from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.errors import SetupError
 
 _E5 = re.compile(r"\be5-(small|base|large)(?!.*instruct)")
@@ -28,9 +30,15 @@ class SentenceTransformerEncoder(Encoder):
             revision = revision or _revision(name)
         except Exception as error:  # anything from the hub client, torch or a model's own files
             cause = str(error).partition("\n")[0]
-            raise SetupError(f"Cannot load the model {name}: {cause} Check the name given to --model.") from error
+            raise SetupError(f"Cannot load the model {name}: {cause} Check {spell('model')}.") from error
+        self._lock = threading.Lock()  # each call reconfigures the tokenizer
         dimensions = len(self._model.encode("probe", show_progress_bar=False))
         self.id = EncoderId(name, revision, dimensions, prompt=_wanted_prompt(name, self._model))
+
+    def encode(self, texts: Sequence[str], prompt: str = "") -> Vectors:
+        with self._lock:
+            check_cancelled()
+            return super().encode(texts, prompt)
 
     def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
         owners, lengths, windows = [], [], []

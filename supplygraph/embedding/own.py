@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol
@@ -29,7 +30,7 @@ class OwnEncoder:
                 "`encoder` must be a function from a list of texts to their vectors, or have one named `encode`. "
                 "To use a model by its name, call load(model=…)."
             )
-        self._encode = encode
+        self._encode, self._lock = encode, threading.Lock()  # the caller's function need not be thread-safe
         self._name = str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))
 
     @cached_property
@@ -39,7 +40,8 @@ class OwnEncoder:
         )
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.asarray(self._encode(list(texts)), dtype=np.float32)
+        with self._lock:
+            vectors = np.asarray(self._encode(list(texts)), dtype=np.float32)
         if vectors.ndim != 2 or len(vectors) != len(texts) or not 2 <= vectors.shape[1] <= limits.DIMENSIONS:
             raise InputError(
                 f"For {len(texts):,} texts, the encoder {self._name} gave the shape {vectors.shape}. "

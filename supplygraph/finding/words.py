@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ def _column(stem: str) -> int:
 
 class Words:
     def __init__(self, counts: Any) -> None:
-        self._counts, self._found = counts, dict[str, tuple[Array, Array]]()
+        self._postings = lru_cache(maxsize=256)(partial(_postings, counts))
         lengths = counts.sum(axis=1)
         self._damping = _SATURATION * (1 - _LENGTH_COUNTS + _LENGTH_COUNTS * lengths / max(lengths.mean(), 1))
 
@@ -58,8 +58,7 @@ class Words:
             scores[self._postings(stem)[0]] += self.rarity(stem)
         return scores / max(sum(map(self.rarity, wanted)), 1e-9)
 
-    def _postings(self, stem: str) -> tuple[Array, Array]:
-        if stem not in self._found:
-            cells = np.flatnonzero(self._counts.indices == _column(stem))
-            self._found[stem] = np.searchsorted(self._counts.indptr, cells, "right") - 1, self._counts.data[cells]
-        return self._found[stem]
+
+def _postings(counts: Any, stem: str) -> tuple[Array, Array]:
+    cells = np.flatnonzero(counts.indices == _column(stem))
+    return np.searchsorted(counts.indptr, cells, "right") - 1, counts.data[cells]

@@ -12,6 +12,7 @@ from scipy import sparse
 from supplygraph.domain.prose import sentences, stems
 from supplygraph.domain.values import Company
 from supplygraph.industries.tables import Array, tables
+from supplygraph.support.context import check_cancelled
 
 GUESSES = 4
 _CODE_COLUMN = re.compile(r"(primary)?(naics|bea)(20\d\d)?(code)?")
@@ -47,6 +48,7 @@ def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
     industry = np.zeros((len(companies), GUESSES), dtype=np.int16)
     chance = np.zeros(industry.shape, dtype=np.float32)
     for start in range(0, len(companies), 2000):
+        check_cancelled()
         part = slice(start, start + 2000)
         industry[part], chance[part] = _likeliest(companies[part], None if vectors is None else vectors[part])
     for row, company in enumerate(companies):

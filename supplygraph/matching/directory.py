@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Directory:
         self._every: list[tuple[str, str]] = []
         self._folded: dict[str, set[str]] = defaultdict(set)
         self._spelled: dict[str, dict[str, set[frozenset[str]]]] = defaultdict(lambda: defaultdict(set))
-        self._indexed = 0
+        self._indexed, self._indexing = 0, threading.Lock()
 
     def add(self, id_: str, name: str, aliases: Iterable[str] = ()) -> None:
         """An old name goes on finding a company that gets a new one."""
@@ -82,14 +83,14 @@ class Directory:
         """Of companies that have been merged, the one that was kept stands for all."""
         if len(ids) < 2:
             return ids
-        return set(
-            {self.holder(id_): id_ for id_ in sorted(ids, key=lambda id_: (id_ not in self._into, id_))}.values()
-        )
+        survivors_last = sorted(ids, key=lambda id_: (id_ not in self._into, id_))
+        return set({self.holder(id_): id_ for id_ in survivors_last}.values())
 
     def _index(self) -> None:
         """Put off until it is needed, as most files use ids or exact names."""
-        for id_, name in self._every[self._indexed :]:
-            parsed = spelling(name)
-            self._folded[fold(name)].add(id_)
-            self._spelled[parsed.key][id_].add(parsed.forms)
-        self._indexed = len(self._every)
+        with self._indexing:
+            for id_, name in self._every[self._indexed :]:
+                parsed = spelling(name)
+                self._folded[fold(name)].add(id_)
+                self._spelled[parsed.key][id_].add(parsed.forms)
+                self._indexed += 1

@@ -8,6 +8,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from supplygraph.matching.spelling import spelling
+from supplygraph.support.context import check_cancelled
 
 WORTH_SUGGESTING = 0.25
 _BLOCK = 200
@@ -32,6 +33,7 @@ class NameSimilarity:
         """For each typed name, the places and scores of the most alike, best first."""
         vocabulary = self._trigrams.vocabulary_
         for start in range(0, len(typed), _BLOCK):
+            check_cancelled()
             asked = [spelling(name) for name in typed[start : start + _BLOCK]]
             counts = self._trigrams.transform([parsed.words for parsed in asked])
             # A triple that no name has still makes the typed one different from all of them.

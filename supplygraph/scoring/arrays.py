@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from supplygraph.support.context import check_cancelled
+
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
@@ -80,7 +82,10 @@ def block_size(columns: int) -> int:
 
 
 def blocks(rows: Array, size: int) -> Iterator[Array]:
-    return (rows[start : start + size] for start in range(0, len(rows), size))
+    """Yield `size` rows at a time. A cancelled call stops here, so every loop over blocks can be cancelled."""
+    for start in range(0, len(rows), size):
+        check_cancelled()
+        yield rows[start : start + size]
 
 
 def unit(vectors: Array) -> Array:

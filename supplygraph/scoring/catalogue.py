@@ -13,6 +13,7 @@ from scipy import sparse
 from supplygraph.domain.values import Company
 from supplygraph.scoring.array_cache import ArrayCache, Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, places_in, unit
+from supplygraph.scoring.memo import Memo
 from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.support.hashing import stable_hash
 
@@ -49,9 +50,8 @@ class Catalogue:
     def __init__(self, companies: Sequence[Company], vectors: Array, encoder: str = "") -> None:
         order = sorted(range(len(companies)), key=lambda row: companies[row].id)
         ordered = [companies[row] for row in order]
-        self._hold(
-            ordered, [c.id for c in ordered], [c.name for c in ordered], unit(vectors[order]), encoder, ArrayCache()
-        )
+        ids, names = [c.id for c in ordered], [c.name for c in ordered]
+        self._set_contents(ordered, ids, names, unit(vectors[order]), encoder, ArrayCache())
 
     @classmethod
     def ready(
@@ -65,10 +65,10 @@ class Catalogue:
     ) -> Catalogue:
         """Of companies that are in order already, with unit vectors. None of them is looked at."""
         catalogue = cls.__new__(cls)
-        catalogue._hold(companies, ids, names, vectors, encoder, cache)
+        catalogue._set_contents(companies, ids, names, vectors, encoder, cache)
         return catalogue
 
-    def _hold(
+    def _set_contents(
         self,
         companies: Sequence[Company],
         ids: list[str],
@@ -81,7 +81,7 @@ class Catalogue:
         self.encoder, self.cache = encoder, cache
         self.row_of = {id_: row for row, id_ in enumerate(ids)}
         self.described: Array = np.any(vectors, axis=1)
-        self._derived: dict[str, tuple[Any, Any]] = {}
+        self._derived = Memo()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -108,26 +108,23 @@ class Catalogue:
 
     def derived(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
         """Keep what every relation and fold can share. Only its latest `version` is kept."""
-        if name not in self._derived or self._derived[name][0] != version:
-            self._derived[name] = version, make()
-        kept: T = self._derived[name][1]
-        return kept
+        return self._derived.get(name, make, version)
 
     def by_company(self, name: str, describe: Describe, version: Hashable = None) -> Any:
         """The same for a table in which each row depends on its company alone, so that few are ever made twice."""
 
         def make() -> Any:
-            kept = self.cache.get(name, version)
-            if kept and np.array_equal(kept["checksums"], self.checksums):
-                return table_of(kept)
-            table = self._renewed(kept, describe) if kept else describe(self.companies, self.vectors)
+            cached = self.cache.get(name, version)
+            if cached and np.array_equal(cached["checksums"], self.checksums):
+                return table_of(cached)
+            table = self._updated_table(cached, describe) if cached else describe(self.companies, self.vectors)
             self.cache.put(name, version, flattened(table) | {"checksums": self.checksums})
             return table
 
         return self.derived(name, make, version)
 
-    def _renewed(self, kept: Arrays, describe: Describe) -> Any:
-        places, table = places_in(kept["checksums"], self.checksums), table_of(kept)
+    def _updated_table(self, cached: Arrays, describe: Describe) -> Any:
+        places, table = places_in(cached["checksums"], self.checksums), table_of(cached)
         if len(new := np.flatnonzero(places < 0)):
             places[new] = table.shape[0] + np.arange(len(new))
             parts = [table, describe([self.companies[row] for row in new.tolist()], self.vectors[new])]
@@ -146,6 +143,6 @@ class Catalogue:
         return self.derived(name, resumed, (version, stable_hash(members.tobytes())))
 
     def save_searches(self) -> None:
-        for name, (version, search) in self._derived.items():
+        for name, version, search in self._derived.items():
             if isinstance(search, Neighbours) and (found := search.unsaved()):
                 self.cache.put(name, version[0], found | {"checksums": self.checksums})

@@ -8,6 +8,7 @@ from scipy import sparse
 from supplygraph.scoring import search
 from supplygraph.scoring.array_cache import Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, places_in, spans
+from supplygraph.scoring.memo import PicklableLock
 from supplygraph.scoring.search import Pool, SparsePool
 
 _UNKNOWN = -1
@@ -28,7 +29,7 @@ class Neighbours:
         self._to = np.zeros((len(members), width), np.int32)
         self._value = np.zeros((len(members), width), np.float32)
         self._length, self._threshold = np.full(len(members), _UNKNOWN), np.zeros(len(members), np.float32)
-        self._has_unsaved = False
+        self._has_unsaved, self._lock = False, PicklableLock()
 
     def near(self, vectors: Array | Sparse) -> Pairs:
         """The neighbours of texts from outside the catalogue."""
@@ -40,31 +41,34 @@ class Neighbours:
         if not width:
             return self._pool.nearest(self._vectors[rows], self._count, exclude=rows)
         for new in blocks(np.unique(rows[self._length[rows] == _UNKNOWN]), _AT_ONCE):
-            found, self._threshold[new] = self._pool.search(self._vectors[new], self._count, new)
-            lengths = np.bincount(found.at, minlength=len(new))
-            _, cells = spans(new * width, lengths)
-            self._to.flat[cells], self._value.flat[cells] = found.to, found.value
-            self._length[new], self._has_unsaved = lengths, True
-            if isinstance(self._pool, Pool) and self._pool.indexed and (self._length != _UNKNOWN).all():
-                self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
+            with self._lock:
+                self._fill(new[self._length[new] == _UNKNOWN])
         at, cells = spans(rows * width, self._length[rows])
         return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
+
+    def _fill(self, rows: Array) -> None:
+        found, self._threshold[rows] = self._pool.search(self._vectors[rows], self._count, rows)
+        lengths = np.bincount(found.at, minlength=len(rows))
+        _, cells = spans(rows * self._to.shape[1], lengths)
+        self._to.flat[cells], self._value.flat[cells] = found.to, found.value
+        self._length[rows], self._has_unsaved = lengths, True  # last, as readers take no lock
+        if isinstance(self._pool, Pool) and self._pool.indexed and (self._length != _UNKNOWN).all():
+            self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
 
     def unsaved(self) -> Arrays | None:
         """All that it has found, if any of that was found since it was last asked."""
         if not self._has_unsaved:
             return None
         self._has_unsaved = False
-        found = {"to": self._to, "value": self._value, "length": self._length, "bar": self._threshold}
+        found = {"to": self._to, "value": self._value, "length": self._length.copy(), "threshold": self._threshold}
         words = flattened(self._pool.by_column) if isinstance(self._pool, SparsePool) else {}
         return found | {"members": self._members} | words
 
     def resume(self, found: Arrays, then: Array, now: Array) -> None:
         """Go on from earlier `news`. `then` and `now` are the companies' checksums."""
         if np.array_equal(then, now) and np.array_equal(found["members"], self._members):
-            self._to, self._value, self._length, self._threshold = (
-                found[key] for key in ("to", "value", "length", "bar")
-            )
+            self._to, self._value = found["to"], found["value"]
+            self._length, self._threshold = found["length"], found["threshold"]
             if isinstance(self._pool, SparsePool):
                 self._pool.by_column = table_of(found)
         elif self._bulk:  # for a few questions, searching is quicker than checking every list
@@ -87,7 +91,11 @@ class Neighbours:
             highest = pool.highest(self._vectors, joined)
         to, lengths = moved[found["to"][places]], found["length"][places]
         lost_one = ((to >= size) & (np.arange(to.shape[1]) < lengths[:, None])).any(axis=1)
-        self._to, self._value, self._threshold = to.clip(max=size - 1), found["value"][places], found["bar"][places]
+        self._to, self._value, self._threshold = (
+            to.clip(max=size - 1),
+            found["value"][places],
+            found["threshold"][places],
+        )
         stands = (places >= 0) & ~lost_one & (highest <= self._threshold - _ROUNDING)
         self._length, self._has_unsaved = np.where(stands, lengths, _UNKNOWN), True
         if isinstance(pool, Pool) and np.sum(self._length == _UNKNOWN) < search.INDEX_FROM / 2:

@@ -18,6 +18,7 @@ from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import PartnerNetwork
 from supplygraph.scoring.evidence.text_space import TextSpace
 from supplygraph.scoring.labels import Labels
+from supplygraph.scoring.memo import Memo
 from supplygraph.scoring.neighbours import Neighbours
 
 T = TypeVar("T")
@@ -54,8 +55,8 @@ class ScoringContext:
         self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
         self._rows = np.arange(len(self.catalogue))
         # Not the groups themselves: they lead back here, and a cycle would keep a finished scene's arrays in memory.
-        self._cache: dict[Relation, dict[Hashable, Any]] = {relation: {} for relation in self.relations}
-        self._searches: dict[str, Neighbours] = {}
+        self._caches = {relation: Memo() for relation in self.relations}
+        self._searches = Memo()
 
     @cached_property
     def linked(self) -> Array:
@@ -64,7 +65,7 @@ class ScoringContext:
         return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
 
     def everyone(self, relation: Relation) -> CompanyBatch:
-        return CompanyBatch(self, relation, self._rows, shared_cache=self._cache[relation])
+        return CompanyBatch(self, relation, self._rows, shared_cache=self._caches[relation])
 
     def asking(self, queries: Queries, relation: Relation) -> CompanyBatch:
         return CompanyBatch(self, relation, queries.rows, queries if (queries.rows == NO_ROW).any() else None)
@@ -89,9 +90,8 @@ class ScoringContext:
             searchable = members & (self.catalogue.described | (similarity is WORDS))
             return Neighbours(rows, searchable, count, bulk=self.task.bulk)
 
-        if (key := f"{purpose} by {similarity.feature}") not in self._searches:
-            self._searches[key] = self.catalogue.neighbours(key, make, (self.space.version, count), members)
-        return self._searches[key]
+        key, version = f"{purpose} by {similarity.feature}", (self.space.version, count)
+        return self._searches.get(key, lambda: self.catalogue.neighbours(key, make, version, members), version)
 
 
 def _visible_labels(task: Task) -> Labels:
@@ -110,22 +110,19 @@ class CompanyBatch:
         relation: Relation,
         rows: Array,
         texts: Queries | None = None,
-        shared_cache: dict[Hashable, Any] | None = None,
+        shared_cache: Memo | None = None,
     ) -> None:
         """The whole catalogue comes with `of_everyone`, where what has been worked out for it is kept."""
         self.context, self.relation, self.network = context, relation, context.networks[relation]
         self.rows, self.role = rows, relation.inverse.noun
         self.texts, self._is_everyone = texts, shared_cache is not None
-        self._cache = {} if shared_cache is None else shared_cache
+        self._cache = shared_cache or Memo()
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._cache:
-            self._cache[key] = make()
-        found: T = self._cache[key]
-        return found
+        return self._cache.get(key, make)
 
     def described(self, name: str, describe: Describe, version: Hashable = None) -> Any:
         """What depends on the companies alone is worked out once for the whole catalogue."""

@@ -21,6 +21,7 @@ from supplygraph.scoring.evidence.fit.examples import Examples
 from supplygraph.scoring.evidence.signal_set import SignalSet, learn
 from supplygraph.scoring.folds import folds
 from supplygraph.scoring.labels import degrees
+from supplygraph.support.context import check_cancelled
 
 _FOLDS, _MOST_COMPANIES = 4, 1500
 
@@ -63,6 +64,7 @@ def _judged(parent: ScoringContext, weights: dict[str, float]) -> tuple[Array, A
     rows = np.flatnonzero(sum(degrees(true + false) for true, false in sides.values()))
     for warm in (False, True):
         for fold in folds(task.labels, rows, _FOLDS, warm=warm, seed=task.seed + 100, most=_MOST_COMPANIES):
+            check_cancelled()
             context = ScoringContext(replace(task, labels=fold.visible), parent.space, parent)
             signal_set = SignalSet(context, learn(context))
             for relation, (true, false) in sides.items():

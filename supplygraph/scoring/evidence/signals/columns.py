@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.categories import categories, codes
@@ -24,12 +23,8 @@ class CategoryColumn(NamedTuple):
     values: list[str]
 
     def of(self, batch: CompanyBatch) -> Array:
-        describe = partial(_codes, self)
-        return np.asarray(batch.described(f"column {self.name}", describe, tuple(self.values)))
-
-
-def _codes(column: CategoryColumn, companies: Sequence[Company], _: Array) -> Array:
-    return codes(companies, *column)
+        name, values = self
+        return np.asarray(batch.described(f"column {name}", lambda rows, _: codes(rows, name, values), tuple(values)))
 
 
 class ColumnsSignal(Signal):
@@ -41,7 +36,6 @@ class ColumnsSignal(Signal):
         super().__init__(context, learnt)
         self.columns = [CategoryColumn(name, learnt[f"{name}.values"].tolist()) for name in learnt["names"].tolist()]
         self._tables = {column.name: _tables(learnt, column) for column in self.columns}
-        self._top_partners: dict[tuple[str, str], Sparse] = {}
 
     @classmethod
     def learn(cls, context: ScoringContext) -> Parameters:
@@ -93,14 +87,17 @@ class ColumnsSignal(Signal):
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         """The commonest partners of companies that have its value."""
+        everyone = self.context.everyone(asked.relation)
         for column in self.columns:
-            if (key := (column.name, asked.relation)) not in self._top_partners:
-                code, edges = column.of(self.context.everyone(asked.relation)), asked.network.partners.tocoo()
-                shape = len(column.values) + 1, len(code)
-                chosen = Pairs(code[edges.row], edges.col, edges.data).where(code[edges.row] > 0).matrix(shape)
-                top = top_entries(scaled(chosen, columns=self.context.allowed), _PROPOSALS)
-                self._top_partners[key] = top.where(top.value > 0).matrix(shape)
-            yield row_entries(self._top_partners[key], column.of(asked).astype(np.int64))
+            top = everyone.cached(("top partners", column.name), partial(self._top_partners, column, everyone))
+            yield row_entries(top, column.of(asked).astype(np.int64))
+
+    def _top_partners(self, column: CategoryColumn, everyone: CompanyBatch) -> Sparse:
+        code, edges = column.of(everyone), everyone.network.partners.tocoo()
+        shape = len(column.values) + 1, len(code)
+        counts = Pairs(code[edges.row], edges.col, edges.data).where(code[edges.row] > 0).matrix(shape)
+        top = top_entries(scaled(counts, columns=self.context.allowed), _PROPOSALS)
+        return top.where(top.value > 0).matrix(shape)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
         asked, target, relation = claims.asked, claims.target, claims.asked.batch.relation
