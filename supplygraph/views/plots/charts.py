@@ -9,6 +9,7 @@ from plotly import graph_objects as go
 
 from supplygraph.analysis.plotted import Comparison, Descriptions
 from supplygraph.domain.names import words
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
 from supplygraph.views.handover.report import Column, Table
 from supplygraph.views.plots.page import COLOURS, PlotPage, plain
@@ -43,7 +44,8 @@ def scorers_page(data: Comparison) -> PlotPage:
         f"{best['scorer']} comes first, on {count(best['positives'], 'hidden link')} ({best['protocol']}). Bars are "
         "95% intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey."
     )
-    left_out = [f"{some(data.left_out)}: name one with --scorer, as they need known partners." * bool(data.left_out)]
+    advice = f"name one with {spell('scorer')}, as they need known partners."
+    left_out = [f"{some(data.left_out)}: {advice}"] if data.left_out else []
     return PlotPage("charts.html", f"Which scorer finds {best['relation']} best", answer, charts, left_out)
 
 
@@ -63,7 +65,7 @@ def descriptions_page(data: Descriptions) -> PlotPage:
     ]
     note = f"Under {_FEW_WORDS} words beyond the name. A sentence on what each makes or does would help most."
     left_out = [
-        f"{count(data.filtered_out, 'company')} that --where excludes." * bool(data.filtered_out),
+        f"{count(data.filtered_out, 'company')} that {spell('where')} excludes." * bool(data.filtered_out),
         f"The table has the shortest {len(rows):,} of {len(short):,}." * (len(rows) < len(short)),
         f"The last bar takes all of {_BARS * width:,} words or more." * bool(bars[-1] == _BARS),
     ]

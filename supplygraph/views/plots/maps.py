@@ -10,6 +10,7 @@ from plotly.colors import sample_colorscale
 
 from supplygraph.analysis.plotted import Map
 from supplygraph.domain.relations import Relation
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count
 from supplygraph.views.plots.page import COLOURS, GREY, PlotPage
 from supplygraph.views.text import shown
@@ -49,7 +50,7 @@ def map_page(data: Map) -> PlotPage:
     }
     left_out = [
         f"{count(int((~described).sum()), 'company')} with no description." * (not described.all()),
-        f"{count(int((~data.allowed).sum()), 'company')} that --where excludes." * (not data.allowed.all()),
+        f"{count(int((~data.allowed).sum()), 'company')} that {spell('where')} excludes." * (not data.allowed.all()),
         f"Other links: the faint lines are {len(drawn):,} of {count(len(edges), f'known {data.relation.noun} link')}. "
         "A click shows all of one company's.",
         "Inferred partners beyond the first three of each list, and the names that don't fit until you zoom in.",

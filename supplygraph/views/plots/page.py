@@ -12,7 +12,7 @@ from typing import Any
 from plotly.colors import qualitative
 from plotly.offline import get_plotlyjs
 
-from supplygraph.support.context import Confirm
+from supplygraph.support.context import Confirm, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.files import ask_before_replacing, beginning, replacing
 from supplygraph.views.handover.report import Table, worded
@@ -45,7 +45,7 @@ def label(text: object, longest: int = 80) -> str:
 
 def check_page(path: Path, confirm: Confirm) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"Cannot write {path}. --out needs a name that ends with .html.")
+        raise InputError(f"Cannot write {path}. {spell('out')} needs a name that ends with .html.")
     ask_before_replacing(path, lambda old: is_expendable(old) or beginning(old).startswith(_OF_RELEASE_1), confirm)
 
 

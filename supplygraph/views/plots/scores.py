@@ -8,6 +8,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 from supplygraph.analysis.plotted import ScoreSample
+from supplygraph.support.context import spell
 from supplygraph.views.handover.report import Column, Table
 from supplygraph.views.inferences import meaning
 from supplygraph.views.plots.charts import chart
@@ -38,7 +39,7 @@ def _cuts(sample: ScoreSample) -> Table:
     for cut in sorted(cuts):
         if len(kept := every[every >= cut]):
             true = [None, None] if sample.calibration == "none" else [round(kept.sum() / sample.sampled), kept.mean()]
-            option = f"--min-confidence {np.format_float_positional(cut, trim='-')}"
+            option = f"{spell('min_confidence')} {np.format_float_positional(cut, trim='-')}"
             rows.append([option, round(len(kept) / sample.sampled), len(kept) / len(every), *true])
     true_title = "Should be true" + ", at least" * (sample.calibration == "known")
     columns = [Column("To type", "name"), Column("Edges kept", "amount"), Column("Of all", "share")]
