@@ -1,1 +1,1 @@
-"""Files in, companies and known edges out."""
+"""This package reads files into the companies and known edges that they state."""

@@ -1,6 +1,4 @@
-"""What some files state, before it is compared with a graph."""
-
-from __future__ import annotations
+"""A batch is what the files of one load state, before it is compared with a graph."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,22 +9,22 @@ from supplygraph.domain.dealings import Dealing
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """One file, or one table from Python."""
+    """An origin is one file of a load, or one table that a Python caller passed."""
 
     place: int
-    """Among those of its load. A later one's values stand over an earlier one's."""
+    """This is its position in the load. A later origin's values override an earlier one's."""
     name: str
     path: str
     saved: datetime
     one_sheet: bool = False
-    """Whether only a part of the file is loaded."""
+    """This is true if only one sheet of the file is loaded."""
 
 
 @dataclass(slots=True)
 class CompanyRow:
     place: str
     id: str | None
-    """None where the name identifies the company."""
+    """The id is None where the name identifies the company."""
     name: str
     description: str
     properties: dict[str, Any]
@@ -38,18 +36,18 @@ class CompanyTable:
     origin: Origin
     rows: list[CompanyRow]
     no_text: str | None = None
-    """For a table with no description column, what to say if it brings new companies."""
+    """A table with no description column has this warning, which is shown if it adds companies."""
     exported: bool = False
 
 
 class Mention(NamedTuple):
-    """How a row of relationships names a company."""
+    """A mention is the text by which a row of relationships names a company."""
 
     typed: str
-    """An id or a name; only an id, where there is a `name` beside it."""
+    """This is an id or a name. Where `name` is filled too, it is an id."""
     name: str = ""
     fixed: bool = False
-    """Whether it comes from an option, and so is no id of the file's."""
+    """This is true if an option gave the mention, so that it is not one of the file's ids."""
 
 
 @dataclass(slots=True)
@@ -69,12 +67,12 @@ class EdgeTable:
     origin: Origin
     rows: list[EdgeRow]
     total_in: str = ""
-    """The property for the file's own total."""
+    """This names the edge property that holds the file's total."""
     part: str = ""
-    """Its sheet."""
+    """This is the name of the sheet, if the file is a workbook."""
     exported: bool = False
     from_company_column: bool = False
-    """From a column of a table of companies, which may as well be prose. What is unknown there refuses nothing."""
+    """Such edges come from a column like `Customers`, which may be prose. Unknown names there refuse nothing."""
 
 
 @dataclass(slots=True)
@@ -92,12 +90,12 @@ class Batch:
     edges: list[EdgeTable] = field(default_factory=list)
     aliases: list[tuple[Origin, AliasRow]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """How each table was read."""
+    """The notes tell the user how each table was read."""
     warnings: list[str] = field(default_factory=list)
 
     @property
     def described_rows(self) -> list[CompanyRow]:
-        """Those that ready-made vectors are for."""
+        """Return the rows of the tables that have descriptions. Ready-made vectors are matched to these."""
         return [row for table in self.companies if table.no_text is None for row in table.rows]
 
     @property

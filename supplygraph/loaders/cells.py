@@ -1,7 +1,5 @@
 """Every cell becomes text, so that all formats give the same graph."""
 
-from __future__ import annotations
-
 import json
 import re
 import unicodedata
@@ -9,7 +7,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 PLAIN_SIGNS = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")}
-"""For full-width digits and signs, and the typesetter's minus."""
+"""This translates full-width digits and signs, and the typesetter's minus, to ASCII."""
 _INVISIBLE = "\ufeff\u200b"
 _ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
 _DASHES = {"-", "--", "\u2013", "\u2014", "?", "n/a", "n.a.", "n.a"}
@@ -18,13 +16,13 @@ _WHOLE = re.compile(r"(0|-?[1-9]\d*)\.0", re.ASCII)
 
 
 class Number(str):
-    """The text of a cell that its file holds as a number, so that no locale is in doubt."""
+    """This is the text of a cell that its file stores as a number, so no locale applies to it."""
 
     __slots__ = ()
 
 
 class Repeated(str):
-    """A cell that is merged with the one above it. It names the same company, but is no second payment."""
+    """This cell is merged with the one above it. It names the same company, but is no second payment."""
 
     __slots__ = ()
 
@@ -53,7 +51,7 @@ def one_line(cell: str) -> str:
 
 
 def identifier(cell: str) -> str:
-    """pandas writes the id 102 as 102.0 once its column has a blank."""
+    """Return the id in a cell. pandas writes the id 102 as 102.0 once its column has a blank."""
     return cell[:-2] if cell.endswith(".0") and _WHOLE.fullmatch(cell) else str(cell)
 
 
@@ -62,7 +60,7 @@ def is_error(cell: str) -> bool:
 
 
 def is_no_value(cell: str) -> bool:
-    """In a column of numbers or dates. Elsewhere `NA` is Namibia, and `None` may be somebody's name."""
+    """Say whether a cell means "blank" among numbers or dates. Elsewhere `NA` is Namibia."""
     return cell.lower() in _NO_VALUE
 
 
@@ -71,7 +69,7 @@ def is_no_name(cell: str) -> bool:
 
 
 def parsed(cell: str) -> Any:
-    """The JSON list or object in a cell, or None."""
+    """Return the JSON list or object in a cell, or None."""
     try:
         return json.loads(cell) if cell[:1] in ("[", "{") else None
     except (ValueError, RecursionError):
@@ -79,13 +77,13 @@ def parsed(cell: str) -> Any:
 
 
 def text_list(cell: str) -> list[str] | None:
-    """The items of a cell such as `["a", "b"]`, or None if it is anything else."""
+    """Return the items of a cell such as `["a", "b"]`, or None if it is anything else."""
     items = parsed(cell)
     return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None
 
 
 def several_names(cell: str) -> list[str]:
-    """The companies in a list, or between `;`, `|` and line breaks. Commas are for whoever knows the names."""
+    """Split a JSON list, or text at semicolons, bars and line breaks. A comma may be part of a name."""
     items = parsed(cell)
     if not isinstance(items, list | dict):
         items = re.split(r"[;|\n]", cell)

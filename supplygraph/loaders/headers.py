@@ -1,6 +1,4 @@
-"""The headers that people give their columns, most telling first."""
-
-from __future__ import annotations
+"""These are the headers that people give their columns. Each list has the most certain first."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +14,7 @@ _IMPORT_TYPE = re.compile(r"(?<=.):(string|int|long|float|double|boolean|date|da
 
 @lru_cache(maxsize=4096)
 def key(header: str) -> str:
-    """`Company Name`, `company_name` and `CompanyName` are one header."""
+    """Normalise a header, so that `Company Name`, `company_name` and `CompanyName` have one key."""
     if role := _IMPORT_ROLE.fullmatch(header):
         return "".join(words(role[1])) if is_property(header) else ""
     return "".join(_words(header))
@@ -40,7 +38,7 @@ def _keys(text: str | Iterable[str], *suffixes: str) -> tuple[str, ...]:
 
 
 class PartyHeaders:
-    """The headers for one company of a row: those that hold its id, and those that hold its name."""
+    """A party is one company of a row, such as the supplier. These are the headers of its id and of its name."""
 
     def __init__(self, stems: str | Iterable[str], *, also: str = "") -> None:
         self.ids = _keys(stems, "id", "no", "number", "code", "ref", "key")
@@ -60,7 +58,7 @@ PAYER = PartyHeaders(
     "entity body payer purchaser authority contractingauthority buyingorganisation organisation organization "
     "council agency awardingagency company department departmentfamily"
 )
-"""What a ledger calls the buyer."""
+"""A ledger may call the buyer by any of these."""
 PARTNER = PartyHeaders("partner counterparty other related")
 ENDS = [
     (PartyHeaders(start), PartyHeaders(end))
@@ -72,7 +70,7 @@ ENDS = [
         ("companya company1 node1", "companyb company2 node2"),
     )
 ]
-"""Pairs that name the ends of an edge, and do not say its type."""
+"""These pairs name the two ends of an edge, and do not imply its type."""
 
 ID = (
     "id",
@@ -102,18 +100,7 @@ START = _keys(
 END = _keys("enddate end until lastyear endyear dateto todate validto validuntil to contractend expiry expirydate")
 _DATE = _keys("date paymentdate datepaid paiddate dateofpayment transactiondate invoicedate postingdate datum")
 _PERIOD = _keys("period month year fiscalyear financialyear fyear")
-_NOT_WHEN = {
-    "due",
-    "updated",
-    "update",
-    "created",
-    "modified",
-    "review",
-    "retrieved",
-    "accessed",
-    "published",
-    "source",
-}
+_NOT_WHEN = set(_keys("due updated update created modified review retrieved accessed published source"))
 _AMOUNT = _keys("amount spend netamount amountpaid total totalamount value betrag montant importe")
 _AMOUNT_WORDS = {"amount", "amt", "spend", "spent", "spending", "expenditure"}
 _LESSER_AMOUNT = re.compile(
@@ -141,7 +128,7 @@ def amount_columns(columns: Iterable[str]) -> list[str]:
 
 
 def date_columns(columns: Iterable[str]) -> list[str]:
-    """Those that may say when a payment was made."""
+    """Return the columns that may say when a payment was made, the likeliest first."""
 
     def rank(column: str) -> int | None:
         terms = set(_words(column))
@@ -169,7 +156,7 @@ def is_id_header(header: str) -> bool:
 
 
 def list_relation(header: str) -> Relation | None:
-    """The relation of a column such as `Key customers`."""
+    """Return the relation that a column such as `Key customers` lists, or None."""
     stem = re.sub(r"^(key|main|major|top|known|principal|primary)", "", key(header))
     return next((r for r, party in PARTIES.items() if stem in (*party.lists, *party.names)), None)
 
@@ -179,5 +166,5 @@ _ALL = {*ID, *NAME, *TEXT, *TYPE, *_AMOUNT, *_DATE, *(k for p in _PARTIES for k 
 
 
 def count_known(cells: Iterable[str], also: Iterable[str] = ()) -> int:
-    """How many cells of a row look like headers."""
+    """Count the cells of a row that are known headers."""
     return len({key(cell) for cell in cells if len(cell) < 100} & (_ALL | set(map(key, also))) - {""})

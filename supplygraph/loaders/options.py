@@ -1,4 +1,4 @@
-"""The options that say how files are to be read. `load` takes every one of them."""
+"""These options say how files are to be read. `load` takes every one of them."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,7 @@ class ReadOptions(Options):
     )
     exact_names: bool = option("Link no name that is spelled otherwise.", False)
     may_ask: bool = True
-    """Whether a format that is in doubt refuses the load. If not, its column stays text."""
+    """If true, an ambiguous number or date refuses the load. If false, its column stays text."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -44,7 +44,7 @@ class ReadOptions(Options):
 
     @property
     def columns(self) -> list[str]:
-        """The columns that the user has named."""
+        """Return the columns that the user has named."""
         ends = self.from_column, self.to_column
         dealings = self.amount_column, self.date_column, self.start_column, self.end_column
         return list(filter(None, (self.id_column, self.name_column, *self.text_column, *ends, *dealings)))

@@ -1,6 +1,4 @@
-"""From files to a batch: each table is told apart by its columns."""
-
-from __future__ import annotations
+"""This module reads files into a batch. It tells the kind of each table from its columns."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -20,6 +18,7 @@ from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices
 from supplygraph.loaders.tables.companies import key_columns, read_companies, text_columns
 from supplygraph.loaders.tables.ends import EdgeEnds, find_ends, one_sided
 from supplygraph.loaders.tables.relationships import read_relationships
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 Loadable: TypeAlias = "str | PathLike[str] | Records"
@@ -32,7 +31,7 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
     for column in options.columns:
         if every and not any(table.named(column) for table in every):
             raise InputError(
-                "\n".join(str(table.missing_error(f"column {column!r}", "Pick one of those.")) for table in every)
+                "\n".join(str(table.missing(f"column {column!r}", "Pick one of those.")) for table in every)
             )
     fixed = _with_a_fixed_end(every, options)
     for origin, tables in files:
@@ -40,7 +39,9 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
         for table in _usable_sheets([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
             # An exported sheet names its own sources, so it may well be called review.xlsx.
             if source in (REVIEW, MANUAL) and (options.source or not exported.is_export(table)):
-                raise InputError(f"{table.name}: the source name {source!r} is reserved. Give another with --source.")
+                raise InputError(
+                    f"{table.name}: the source name {source!r} is reserved. Give another with {spell('source')}."
+                )
             _read(table, fixed.get(table.name), options, MANUAL if source == REVIEW else source, origin, batch)
             batch.warnings += table.warnings
     return batch
@@ -79,20 +80,20 @@ def _read(
 
 
 def _with_a_fixed_end(tables: list[TextTable], options: ReadOptions) -> dict[str, EdgeEnds]:
-    """The tables that `--from-company` or `--to-company` is for. Beside a vendor list, a company list is not one."""
+    """Find the tables that `from_company` or `to_company` applies to: a vendor list, but no company list beside it."""
     if not options.from_company and not options.to_company:
         return {}
     for any_names in (False, True):
         if found := {t.name: ends for t in tables if (ends := one_sided(t, options, any_names=any_names))}:
             return found
-    option = "--to-column" if options.from_company else "--from-column"
+    option = spell("to_column") if options.from_company else spell("from_column")
     raise InputError(
-        "\n".join(str(table.missing_error("column of companies", f"Pick it with {option}.")) for table in tables)
+        "\n".join(str(table.missing("column of companies", f"Pick it with {option}.")) for table in tables)
     )
 
 
 def _is_described_list(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> bool:
-    """A vendor list describes each vendor once. In a ledger, the description is of a payment."""
+    """Say whether the descriptions are of vendors, each listed once, and not of payments as in a ledger."""
     named = next(filter(None, ends.columns))
     if not text_columns(table, options) or named not in key_columns(table, options):
         return False
@@ -103,17 +104,19 @@ def _is_described_list(table: TextTable, ends: EdgeEnds, options: ReadOptions) -
 def _usable_sheets(
     tables: list[TextTable], options: ReadOptions, fixed: dict[str, EdgeEnds], batch: Batch
 ) -> list[TextTable]:
-    """Of several sheets, those that plainly hold companies or relationships."""
+    """Return the sheets of a workbook that plainly hold companies or relationships."""
     if len(tables) == 1:
         return tables
     edges = [t for t in tables if t.name in fixed or checked_matches.is_matches(t) or _has_ends(t, options)]
     named = [t for t in tables if t not in edges and any(key_columns(t, options))]
     chosen = edges + ([table for table in named if text_columns(table, options)] or named)
     if not chosen:
-        lines = [str(table.missing_error("companies or relationships", "")).strip() for table in tables]
-        raise InputError("\n".join([*lines, "Pick the sheet with --sheet, and its names with --name-column."]))
+        lines = [str(table.missing("companies or relationships", "")).strip() for table in tables]
+        raise InputError(
+            "\n".join([*lines, f"Pick the sheet with {spell('sheet')}, and its names with {spell('name_column')}."])
+        )
     batch.warnings += [
-        f"{table.name} was skipped: it has no descriptions or relationships. Load it by itself with --sheet."
+        f"{table.name} was skipped: it has no descriptions or relationships. Load it by itself with {spell('sheet')}."
         for table in tables
         if table not in chosen
     ]

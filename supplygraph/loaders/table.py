@@ -1,6 +1,4 @@
-"""A file's content as named columns of text."""
-
-from __future__ import annotations
+"""A text table is the content of a file or a sheet, as named columns of text."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,14 +11,14 @@ from supplygraph.support.wording import some
 
 class Row(NamedTuple):
     number: int
-    """As a spreadsheet or editor shows it."""
+    """This is the row's number as a spreadsheet or an editor shows it."""
     cells: dict[str, str]
 
 
 @dataclass(eq=False)
 class TextTable:
     name: str
-    """The file, and the sheet if it has several."""
+    """Messages use this name: the file, and the sheet if there are several."""
     columns: list[str]
     rows: list[Row]
     warnings: list[str] = field(default_factory=list)
@@ -30,14 +28,14 @@ class TextTable:
         return f"{self.name}, row {row.number}"
 
     def first(self, column: str, cell: str) -> str:
-        """The place of the first row that has this cell."""
+        """Return the file and number of the first row that has this cell, for a message."""
         return self.at(next(row for row in self.rows if row.cells[column] == cell))
 
     def column(self, name: str) -> list[str]:
         return [row.cells[name] for row in self.rows]
 
     def find(self, wanted: Iterable[str]) -> str | None:
-        """The column with the first of these headers that the table has."""
+        """Return the column whose header key comes first in `wanted`, or None."""
         by_key = {headers.key(column): column for column in reversed(self.columns)}
         return next((by_key[name] for name in wanted if name and name in by_key), None)
 
@@ -48,7 +46,7 @@ class TextTable:
         filled = list(filter(None, self.column(column)))
         return len(set(filled)) < len(filled)
 
-    def missing_error(self, what: str, fix: str) -> InputError:
+    def missing(self, what: str, fix: str) -> InputError:
         return InputError(f"{self.name}: found no {what}. Its columns are: {some(self.columns, 40)}. {fix}")
 
 

@@ -1,4 +1,4 @@
-"""Ready-made vectors, from a `.npy` file."""
+"""This module reads ready-made vectors from a `.npy` file."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from supplygraph.support.errors import InputError
 
 
 def read_vectors(path: Path, rows: list[CompanyRow]) -> NDArray[np.float32]:
-    """One unit vector for each row of companies, in order."""
+    """Return one unit vector for each row of companies, in order."""
     try:
         vectors = np.asarray(np.load(path, allow_pickle=False), dtype=np.float32)
     except (OSError, ValueError, TypeError, EOFError) as error:

@@ -140,7 +140,7 @@ def test_a_sheet_is_read_as_it_looks(tmp_path):
         [9, "C", "z", 4],
     ):
         book.active.append(row)
-    book.active["A2"].stable_hashmat = "00000"
+    book.active["A2"].number_format = "00000"
     book.active.row_dimensions[4].hidden = True
     book.save(tmp_path / "book.xlsx")
     stated = read(tmp_path / "book.xlsx")

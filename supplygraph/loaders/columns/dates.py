@@ -1,6 +1,4 @@
-"""Dates as ledgers write them. Whether the day or the month comes first is decided for a whole column."""
-
-from __future__ import annotations
+"""This module parses one date. The order of day, month and year is decided elsewhere, for a whole column."""
 
 import re
 from calendar import monthrange
@@ -27,7 +25,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 class DateSpan(NamedTuple):
-    """A year or a month begins on its first day, and as an end it lasts to its last."""
+    """A span is the days that a cell names: one day, or the whole of a month or a year."""
 
     first: date
     last: date
@@ -35,7 +33,7 @@ class DateSpan(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def read(cell: str, order: str) -> DateSpan | None:
-    """None if it is no date, or none in this order."""
+    """Return the days that a cell names, or None if it is no date in this order."""
     try:
         return _span(cell.translate(PLAIN_SIGNS), order) if len(cell) < 50 else None
     except (ValueError, OverflowError):

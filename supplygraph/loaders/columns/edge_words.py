@@ -1,6 +1,4 @@
-"""The words that people use for a type of relationship, and for yes and no."""
-
-from __future__ import annotations
+"""These are the words that people use for a type of relationship, and for yes and no."""
 
 import re
 from functools import lru_cache
@@ -20,7 +18,7 @@ EXAMPLES = "supplies, buys from, competes with, customer, supplier, competitor, 
 
 @lru_cache(maxsize=1024)
 def edge_type(word: str) -> tuple[str, bool] | None:
-    """The edge type that a word means, and whether the word could have pointed the other way."""
+    """Return the edge type that a word means, and whether the word could have pointed the other way."""
     spelled = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word)))
     if spelled in ("unrelated", "not related"):
         return UNRELATED, False

@@ -1,6 +1,4 @@
-"""The amounts and dates in a table of relationships."""
-
-from __future__ import annotations
+"""This module finds the amounts and dates in a table of relationships."""
 
 from collections.abc import Collection
 from typing import Any
@@ -10,6 +8,7 @@ from supplygraph.loaders import cells, headers
 from supplygraph.loaders.columns.dates import DateSpan
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.table import Row
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
@@ -71,7 +70,7 @@ class Ledger:
                 if not named and (others := guesses[guesses.index(column) + 1 :]):
                     table.warnings.append(
                         f"{table.name}: the amounts are from {column!r}. For {some(map(repr, others))}, "
-                        "give --amount-column."
+                        f"give {spell('amount_column')}."
                     )
                 return
 
@@ -84,7 +83,7 @@ class Ledger:
             if found:
                 causes.append(f"{table.first(column, found)}: {column} is {found[:60]!r}, which is no date.")
         if causes and named:
-            raise InputError(f"{causes[0]} Correct it, or give another --{role}-column.")
+            raise InputError(f"{causes[0]} Correct it, or give another {spell(f'{role}_column')}.")
         table.warnings += [f"{cause} The column stays text, and dates nothing." for cause in causes[:1]]
         return None
 

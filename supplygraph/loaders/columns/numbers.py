@@ -1,4 +1,4 @@
-"""Numbers as ledgers write them. Whether a comma is a decimal mark is decided for a whole column."""
+"""This module parses numbers. Whether a comma is a decimal mark is decided for a whole column."""
 
 from __future__ import annotations
 
@@ -36,16 +36,16 @@ class _ParsedNumber(NamedTuple):
     negative: bool
     currency: str
     marks: tuple[str, ...]
-    """The decimal marks with which it can be read."""
+    """These are the decimal marks with which the digits can be read."""
 
 
 @dataclass
 class NumberColumn:
-    """The distinct cells of one column."""
+    """This holds the distinct cells of one column, parsed as numbers where they can be."""
 
     parsed: dict[str, _ParsedNumber] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
-    """Those that are no number, however they are read."""
+    """These cells are not numbers under either decimal mark."""
 
     @classmethod
     def of(cls, cells: Iterable[str], most_others: int | None = None) -> NumberColumn:
@@ -65,18 +65,18 @@ class NumberColumn:
 
     @property
     def unambiguous(self) -> dict[str, str]:
-        """For each mark, a cell that can be read with it alone."""
+        """Return, for each decimal mark, a cell that can be read with that mark only."""
         texts = ((cell, number) for cell, number in self.parsed.items() if not isinstance(cell, Number))
         return {number.marks[0]: cell for cell, number in texts if len(number.marks) == 1}
 
     @property
     def ambiguous(self) -> str | None:
-        """A cell such as `1,200`, whose value depends on the mark."""
+        """Return a cell such as `1,200`, whose value depends on the decimal mark, or None."""
         either = (cell for cell, number in self.parsed.items() if len(number.marks) == 2)
         return next((cell for cell in either if re.search("[.,]", self.parsed[cell].digits)), None)
 
     def values(self, mark: str) -> dict[str, Amount]:
-        """All whole, or all not. A cell that cannot have this mark is left out."""
+        """Return each cell's value, all as integers or all as floats. A cell that cannot have this mark is left out."""
         found = {}
         for cell, number in self.parsed.items():
             if isinstance(cell, Number) or mark in number.marks:

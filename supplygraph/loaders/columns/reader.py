@@ -1,6 +1,4 @@
-"""Giving each column of a table one type, and one format. Where the table leaves that in doubt, the user is asked."""
-
-from __future__ import annotations
+"""This module gives each column one type and one format, and refuses a table that leaves those ambiguous."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -12,6 +10,7 @@ from supplygraph.loaders import cells, headers
 from supplygraph.loaders.columns import dates, numbers
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Row, TextTable, unused_name
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -25,7 +24,7 @@ class Columns:
         self._numbers: dict[str, numbers.NumberColumn] = {}
 
     def properties(self, rows: list[Row], used: Iterable[str | None], reserved: Iterable[str]) -> list[dict[str, Any]]:
-        """The other columns of each row, typed. One with a name that the graph uses is renamed, not lost."""
+        """Return the typed values of each row's unused columns. A column with a reserved name is renamed."""
         used, reserved, table = set(used), set(reserved), self.table
         names = {c: headers.property_name(c) for c in table.columns if c not in used and headers.is_property(c)}
         for column, name in names.items():
@@ -57,7 +56,7 @@ class Columns:
             kept = "text" if "," in cell else f"{parsed.values('point')[cell]}"
             self.table.warnings.append(
                 f"{self.table.first(column, cell)}: {column} is {cell!r}, and is kept as {kept}. "
-                "To say what its mark means, give --decimal point or --decimal comma."
+                f"To say what its mark means, give {spell('decimal', 'point')} or {spell('decimal', 'comma')}."
             )
             if "," in cell:
                 return str
@@ -68,7 +67,7 @@ class Columns:
         return values.get
 
     def amounts(self, column: str, *, asked: bool) -> dict[str, Amount] | None:
-        """The value of each cell. None, with a warning, if the column mostly holds something else."""
+        """Return the value of each cell, or warn and return None if the column mostly holds something else."""
         table, filled = self.table, [cell for cell in self.table.column(column) if cell]
         parsed = numbers.NumberColumn.of(cell for cell in filled if not cells.is_no_value(cell))
         if parsed.others and sum(cell in parsed.parsed for cell in filled) < len(parsed.others):
@@ -76,18 +75,20 @@ class Columns:
                 f"{table.first(column, parsed.others[0])}: {column} is {parsed.others[0][:60]!r}, which is no amount."
             )
             if asked:
-                raise InputError(f"{cause} Correct it, or give another --amount-column.")
-            table.warnings.append(f"{cause} The column stays text. If another has the amounts, give --amount-column.")
+                raise InputError(f"{cause} Correct it, or give another {spell('amount_column')}.")
+            table.warnings.append(
+                f"{cause} The column stays text. If another has the amounts, give {spell('amount_column')}."
+            )
             return None
         mark, unambiguous = self._mark(parsed), parsed.unambiguous
         if wrong := next((cell for other, cell in unambiguous.items() if other != (mark or "point")), None):
-            whose = "--decimal" if self.options.decimal else "the other rows"
+            whose = spell("decimal") if self.options.decimal else "the other rows"
             raise InputError(
                 f"{table.first(column, wrong)}: {column} is {wrong!r}, which lacks the decimal "
                 f"{mark or 'point'} of {whose}. Write all of them alike."
             )
         if mark is None and (cell := parsed.ambiguous):
-            readings = " or ".join(f"{parsed.values(m)[cell]:g} with --decimal {m}" for m in numbers.MARKS)
+            readings = " or ".join(f"{parsed.values(m)[cell]:g} with {spell('decimal', m)}" for m in numbers.MARKS)
             self._refuse_ambiguous(column, cell, readings)
             return None
         values = parsed.values(mark or "point")
@@ -96,7 +97,7 @@ class Columns:
         return values
 
     def dates(self, column: str, *, end: bool = False) -> dict[str, dates.DateSpan] | str | None:
-        """The days of each cell; or else a cell that is no date; or None where the order stays in doubt."""
+        """Return each cell's days, or else a cell that is no date, or None if the order is ambiguous."""
         table, filled = self.table, [cell for cell in dict.fromkeys(self.table.column(column)) if cell]
         given = [c for c in filled if not cells.is_no_value(c) and not (end and c.lower() in _STILL_OPEN)]
         if other := next((c for c in given if not any(dates.read(c, order) for order in dates.ORDERS)), None):
@@ -104,7 +105,9 @@ class Columns:
         unambiguous = _unambiguous_orders(given)
         order = self.options.date_order or next(iter(unambiguous or self._table_orders), None)
         if wrong := next((cell for other_order, cell in unambiguous.items() if other_order != order), None):
-            because = "--date-order" if self.options.date_order else f"{unambiguous[order or '']!r} in the same column"
+            because = (
+                spell("date_order") if self.options.date_order else f"{unambiguous[order or '']!r} in the same column"
+            )
             raise InputError(
                 f"{table.first(column, wrong)}: {column} is {wrong!r}, which is not in the order {order} of {because}. "
                 "Write all dates alike."
@@ -112,7 +115,7 @@ class Columns:
         if order is None and (cell := next((c for c in given if dates.read(c, "dmy") != dates.read(c, "mdy")), None)):
             spans = {other_order: dates.read(cell, other_order) for other_order in dates.ORDERS}
             readings = " or ".join(
-                f"{s.first:%d %B %Y} with --date-order {other_order}" for other_order, s in spans.items() if s
+                f"{s.first:%d %B %Y} with {spell('date_order', other_order)}" for other_order, s in spans.items() if s
             )
             self._refuse_ambiguous(column, cell, readings)
             return None
@@ -132,7 +135,7 @@ class Columns:
         return self._numbers[column]
 
     def _mark(self, parsed: numbers.NumberColumn) -> str | None:
-        """The option, or else what the column shows, or else what the table's other columns agree on."""
+        """Choose the decimal mark: the option, or else this column's, or else the one that the others agree on."""
         if self.options.decimal or parsed.unambiguous or not parsed.ambiguous:
             return self.options.decimal or min(parsed.unambiguous, key=numbers.MARKS.index, default=None)
         others = (self._column(column) for column in self.table.columns)
@@ -174,6 +177,6 @@ class Columns:
 
 
 def _unambiguous_orders(given: Iterable[str]) -> dict[str, str]:
-    """For each order, a cell that can be read in it alone."""
+    """Return, for each date order, a cell that can be read in that order only."""
     fits = ((cell, [order for order in dates.ORDERS if dates.read(cell, order)]) for cell in given)
     return {orders[0]: cell for cell, orders in fits if len(orders) == 1}

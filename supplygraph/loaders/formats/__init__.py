@@ -1,6 +1,4 @@
-"""From a file, gzipped or not, to its tables. A format is one module here, and a line in `read_tables`."""
-
-from __future__ import annotations
+"""This package reads a file, gzipped or not, into tables. A format is one module, and a line in `read_tables`."""
 
 import gzip
 import zlib

@@ -1,6 +1,4 @@
-"""CSV and its kin, whatever the separator."""
-
-from __future__ import annotations
+"""This module reads CSV and other delimited text, and detects the separator."""
 
 import csv
 import re
@@ -72,9 +70,8 @@ def _plausibility(text: str, delimiter: str, options: ReadOptions) -> tuple[int,
     if marks and marks[0] == len(lines[0]) == 1 and max(marks) == 1:
         return 1, delimiter not in text  # a single column, whose names may hold commas
     widths = Counter(len(line) for line in lines if len(line) > 1)
-    return max((known for known, line in zip(marks, lines, strict=True) if len(line) > 1), default=0), max(
-        widths.values(), default=0
-    )
+    most_known = max((known for known, line in zip(marks, lines, strict=True) if len(line) > 1), default=0)
+    return most_known, max(widths.values(), default=0)
 
 
 def _quotes_are_text(text: str) -> bool:
@@ -86,5 +83,5 @@ def _quotes_are_text(text: str) -> bool:
 
 
 def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
-    _, *inner, _ = [*cell.splitlines(), "", ""][: max(2, cell.count("\n") + 1)]
+    inner = cell.split("\n")[1:-1]
     return bool(inner) and width > 1 and all(line.count(delimiter) == width - 1 for line in inner)

@@ -1,6 +1,4 @@
-"""Finding the table in a grid of cells: below any title, and without totals, footers and row numbers."""
-
-from __future__ import annotations
+"""This module finds the table in a grid of cells: below any title, and without totals, footers and row numbers."""
 
 import math
 import re
@@ -23,7 +21,7 @@ _FOOTER = re.compile(
 
 
 def from_grid(name: str, grid: Iterable[Line], asked: Sequence[str]) -> TextTable:
-    """`asked` are columns that the user named."""
+    """Make a table of numbered lines. `asked` are the columns that the user named, which help to find the header."""
     lines = [(number, line) for number, line in grid if any(line)]
     if not lines:
         return TextTable(name, [], [])
@@ -89,7 +87,7 @@ def _named_places(table: TextTable, header: list[str], body: list[Line]) -> dict
 
 
 def _is_empty_or_index(column: list[str], *, counter: bool) -> bool:
-    """Empty, or the row numbers that pandas and R write."""
+    """Say whether a column is empty, or holds the row numbers that pandas and R write."""
     numberings = ([str(number + first) for number in range(len(column))] for first in (0, 1))
     return not any(column) or (counter and column in numberings)
 
@@ -99,7 +97,7 @@ def _repeated_headers(header: list[str], body: list[Line]) -> set[int]:
 
 
 def _footer(header: list[str], body: list[Line]) -> set[int]:
-    """Last lines with a single cell, that are set apart by a gap or read like a note."""
+    """Find the last lines that have a single cell, and are set apart by a gap or read like a note."""
     start = len(body)
     while start > 1 and sum(map(bool, body[start - 1][1])) == 1:
         start -= 1
@@ -113,7 +111,7 @@ def _footer(header: list[str], body: list[Line]) -> set[int]:
 
 
 def _totals(_: list[str], body: list[Line]) -> set[int]:
-    """A label and numbers. As a company may be called Total, the numbers must add up, or its other cells be blank."""
+    """Find total rows. As a company may be called Total, the numbers must add up, or the other cells be blank."""
     found: set[int] = set()
     since = 0
     for place, (number, line) in enumerate(body):

@@ -1,6 +1,4 @@
-"""JSON and JSON Lines: a list of objects, an object that holds such lists, or one object after another."""
-
-from __future__ import annotations
+"""This module reads JSON: a list of objects, an object that holds such lists, or one object after another."""
 
 import json
 import re
@@ -50,7 +48,7 @@ def _documents(path: Path, text: str) -> list[tuple[int, Any]]:
 
 
 def _lists(whole: Any) -> dict[str, list[Any]]:
-    """The lists of objects in a document, unless it is itself one company with its partners."""
+    """Return the lists of objects in a document, unless it is itself one company with its partners."""
     if not isinstance(whole, dict):
         return {}
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}

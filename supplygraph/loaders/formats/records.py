@@ -1,4 +1,4 @@
-"""Tables that come as objects: from JSON, or a Python caller's DataFrame or list of dicts."""
+"""This module makes a table of objects: those of a JSON file, a DataFrame or a list of dicts."""
 
 from __future__ import annotations
 
@@ -25,8 +25,7 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudg
     for number, record in records:
         if not isinstance(record, Mapping):
             raise InputError(f'{name}, row {number}: expected an object, such as {{"name": …, "description": …}}.')
-        for key in record.keys() - columns.keys() and record:
-            columns.setdefault(key, str(cells.text(key)) or "column")
+        columns |= {key: str(cells.text(key)) or "column" for key in record if key not in columns}
         blank = [key for key, value in record.items() if isinstance(value, float) and not math.isfinite(value)]
         not_numbers += [number] if blank else []
         rows.append(Row(number, {columns[key]: cells.text(value) for key, value in record.items() if key not in blank}))

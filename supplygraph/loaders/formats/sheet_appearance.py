@@ -1,6 +1,4 @@
-"""What an .xlsx sheet shows that its values do not: leading zeros, errors, hidden rows, and how far it reaches."""
-
-from __future__ import annotations
+"""This module reads what an .xlsx sheet shows beyond its values: leading zeros, errors, hidden rows and its size."""
 
 import posixpath
 import re
@@ -77,7 +75,7 @@ def _member(archive: zipfile.ZipFile, sheet: str) -> str:
 
 
 def _zero_padded_styles(archive: zipfile.ZipFile) -> dict[str, int]:
-    """For each style whose format is like `00000`, how many digits it shows."""
+    """Return, for each style whose format is like `00000`, how many digits it shows."""
     formats = _elements(archive, "xl/styles.xml", "{*}numFmts/{*}numFmt")
     widths = {f.get("numFmtId"): len(code) for f in formats if re.fullmatch("00+", code := f.get("formatCode", ""))}
     styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/{*}xf")

@@ -1,6 +1,4 @@
-"""Excel and OpenDocument workbooks, read as they look on the screen."""
-
-from __future__ import annotations
+"""This module reads Excel and OpenDocument workbooks as they look on the screen."""
 
 import io
 import zipfile
@@ -19,6 +17,7 @@ from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.sheet_appearance import SheetAppearance, read_appearance
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -34,7 +33,9 @@ def read(path: Path, data: bytes, options: ReadOptions, budget: ReadBudget) -> l
         wanted = options.sheet
         names = shown if wanted is None else [name for name in book.sheet_names if fold(name) == fold(wanted)]
         if not names:
-            raise InputError(f"{path} has no sheet {wanted!r}. Give --sheet one of: {some(book.sheet_names, 20)}.")
+            raise InputError(
+                f"{path} has no sheet {wanted!r}. Give {spell('sheet')} one of: {some(book.sheet_names, 20)}."
+            )
         return [_table(f"{path}, sheet {name!r}", book, archive, name, options, budget) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again, with no password.") from error

@@ -1,1 +1,1 @@
-"""The last step of a load: the names in the rows become the ids of companies."""
+"""In the last step of a load, the names in the rows become the ids of companies."""

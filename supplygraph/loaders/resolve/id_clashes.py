@@ -1,17 +1,16 @@
-"""Noticing that a file's ids are those of another system, which numbers other companies alike."""
-
-from __future__ import annotations
+"""This module notices when a file's ids come from another system, which gives the same ids to other companies."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from supplygraph.matching.likeness import look_alike
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
 
 
 @dataclass
 class IdClashes:
-    """Of one file. A company may well be renamed, but most of a file's seldom are at once."""
+    """This counts one file's ids whose names differ from the graph's. Few companies are renamed at once."""
 
     shared: set[str] = field(default_factory=set)
     unlike: dict[str, str] = field(default_factory=dict)
@@ -31,5 +30,6 @@ class IdClashes:
             return None
         return (
             f"{file} gives {count(len(self.unlike), 'id')} to what look like other companies: "
-            f"{some(self.unlike.values(), 3, '; ')}. If it comes from another system, keep them apart with --id-prefix."
+            f"{some(self.unlike.values(), 3, '; ')}. If it comes from another system, keep them apart "
+            f"with {spell('id_prefix')}."
         )

@@ -1,6 +1,4 @@
-"""Deciding which company a row means. Nothing is linked by guess, and every link is reported."""
-
-from __future__ import annotations
+"""This module decides which company a row means. Nothing is linked by guess, and every link is reported."""
 
 import re
 from collections import defaultdict
@@ -13,6 +11,7 @@ from supplygraph.loaders.batch import Mention
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.matching.directory import Directory
 from supplygraph.matching.likeness import look_alike
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -33,7 +32,7 @@ class NameLinker:
 
     @property
     def has_name_only_companies(self) -> bool:
-        """Whether any company has come by its name alone."""
+        """Say whether any company is known only by its name, with no id from a file."""
         return bool(self._by_name_only)
 
     def add(self, id_: str, name: str, aliases: list[str] | None = None) -> None:
@@ -42,7 +41,7 @@ class NameLinker:
         self.directory.add(id_, name or self.names.get(id_, id_), aliases or ())
 
     def by_id(self, typed: str, name: str) -> str | None:
-        """A company with this id, or else with it as an alias and a name to match."""
+        """Find the company with this id, or else the one with this alias and a similar name."""
         id_ = self.options.id_prefix + typed
         for spelled in (id_, self.options.id_prefix + cells.identifier(typed), f"{id_}.0"):
             if spelled in self.names:
@@ -59,7 +58,7 @@ class NameLinker:
         return next(iter(exact), None) or self._spelled(typed)
 
     def without_an_id(self, name: str) -> str | None:
-        """A company that came by its name alone, for a row that brings an id. Different ids never link."""
+        """Find a company known only by its name, for a row that brings an id. Different ids never link."""
         if not self._by_name_only or not name:
             return None
         found = self.directory.find(name, exact=self.options.exact_names)
@@ -69,7 +68,7 @@ class NameLinker:
         return self._linked(name, id_)
 
     def of(self, mention: Mention, place: str) -> str | None:
-        """One end of a relationship."""
+        """Find the company at one end of a relationship."""
         if mention.fixed and mention.typed in self.names:
             return mention.typed
         if found := self.by_id(mention.typed, mention.name):
@@ -84,7 +83,7 @@ class NameLinker:
         return self.without_an_id(mention.name)
 
     def between_commas(self, typed: str, place: str) -> list[str]:
-        """The companies in a list such as `Acme, Bolt`, only if every piece names one."""
+        """Find the companies in a list such as `Acme, Bolt`, but only if every piece names one."""
         pieces = [Mention(piece.strip()) for piece in _COMMA.split(typed) if piece.strip()]
         exact = self.options.exact_names
         if len(pieces) < 2 or not all(
@@ -102,7 +101,11 @@ class NameLinker:
     def links(self) -> Iterator[str]:
         shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in self._links.items()]
         for start in range(0, len(shown), _MOST_LINKS_A_LINE):
-            opening = "Also" if start else f"Matched {count(len(shown), 'name')} by spelling (--exact-names would not)"
+            opening = (
+                "Also"
+                if start
+                else f"Matched {count(len(shown), 'name')} by spelling ({spell('exact_names')} would not)"
+            )
             yield f"{opening}: {'; '.join(shown[start : start + _MOST_LINKS_A_LINE])}."
 
     def unknown(self) -> InputError:
@@ -115,11 +118,12 @@ class NameLinker:
             lines.append(f"  {some(places, 3, '; ')}: {described(mention)}{hint}")
         lines += [f"  and {len(self.unknown_names) - 10:,} more"] if len(self.unknown_names) > 10 else []
         lines.append(
-            "Correct the names, check them with `match FILE`, load those companies too, or choose --unknown skip or "
-            "--unknown create."
+            f"Correct the names, check them with `match FILE`, load those companies too, or choose "
+            f"{spell('unknown', 'skip')} or {spell('unknown', 'create')}."
         )
         if any(mention.name for mention in self.unknown_names):
-            lines.append("To go by the names and not the ids, give their column with --from-column or --to-column.")
+            either = f"{spell('from_column')} or {spell('to_column')}"
+            lines.append(f"To go by the names and not the ids, give their column with {either}.")
         return InputError("\n".join(lines))
 
     def _spelled(self, typed: str) -> str | None:

@@ -1,6 +1,4 @@
-"""What is kept as it was stated, but is worth a look."""
-
-from __future__ import annotations
+"""These warnings are about what is kept as it was stated, but is worth a look."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -45,6 +43,6 @@ def of_edges(keys: Collection[tuple[str, str, str]], names: Mapping[str, str]) -
 
 
 def _short(places: list[str]) -> list[str]:
-    """Rows of one table need not each name it."""
+    """Drop the table's name from places that are all in one table."""
     table = places[0].rpartition(", ")[0] + ", "
     return [place.removeprefix(table) for place in places] if all(p.startswith(table) for p in places) else places

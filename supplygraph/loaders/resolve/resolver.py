@@ -1,6 +1,4 @@
-"""From a batch's rows to what each source states of each company and edge."""
-
-from __future__ import annotations
+"""The resolver turns a batch's rows into what each source states of each company and edge."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -21,6 +19,7 @@ from supplygraph.loaders.resolve.linker import NameLinker, described
 from supplygraph.loaders.tables.companies import check_lengths
 from supplygraph.loaders.tables.relationships import REVIEW_COLUMNS
 from supplygraph.matching.spelling import spelling
+from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -29,7 +28,7 @@ from supplygraph.support.wording import count, some
 class SaidOfCompany:
     values: dict[str, Any] = field(default_factory=dict)
     called: str = ""
-    """The name to give it if it is new."""
+    """The company gets this name if it is new."""
     exported: bool = False
 
 
@@ -42,18 +41,18 @@ class SaidOfEdge:
 
 @dataclass
 class Statements:
-    """What a batch says, by the ids that its companies were stated under. A blank says nothing."""
+    """Statements are what a batch says, under the ids that its companies were stated with. A blank says nothing."""
 
     companies: dict[tuple[Origin, str, str], SaidOfCompany] = field(default_factory=dict)
-    """By file, source and id."""
+    """The key is the file, the source and the company's id."""
     edges: dict[tuple[Origin, str, str, tuple[str, str, str]], SaidOfEdge] = field(default_factory=dict)
-    """By file, sheet, source and key."""
+    """The key is the file, the sheet, the source and the edge's key."""
     tables: list[EdgeTable] = field(default_factory=list)
     row_ids: list[str] = field(default_factory=list)
-    """The company of each row that has a description column."""
+    """This lists the company of each row that has a description column."""
     sheets: dict[str, dict[Claim, Verdict]] = field(default_factory=dict)
     carried_verdicts: list[Verdict] = field(default_factory=list)
-    """Earlier verdicts in an export."""
+    """These are the earlier verdicts that an export carries."""
     names: Mapping[str, str] = field(default_factory=dict)
     questions: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -75,7 +74,7 @@ class _Resolver:
         self.first_stated: dict[str, tuple[Origin, CompanyRow]] = {}
         self.clashes: dict[Origin, IdClashes] = defaultdict(IdClashes)
         self.conflicts: list[str] = []
-        self.ignored_names: dict[str, None] = {}
+        self.ignored: dict[str, None] = {}
 
     def resolve(self, batch: Batch) -> Statements:
         out, linker = self.out, self.linker
@@ -107,6 +106,7 @@ class _Resolver:
             spelling(name).key for _, name in {(r.id, r.name) for r in table.rows if linker.has_name_only_companies}
         )
         for row in table.rows:
+            check_cancelled()
             may_link = not table.exported and linker.has_name_only_companies and namesakes[spelling(row.name).key] == 1
             id_, values = self._company_of(row, table, may_link=may_link)
             if id_ is None and adds_to_others:
@@ -120,14 +120,15 @@ class _Resolver:
                 id_, values.get("name") or ("" if id_ in linker.names else row.name), listed(values.get(ALIASES))
             )
             self.places[table.origin, id_].append(row.place)
-            self.out.row_ids += [id_] if table.no_text is None else []
+            if table.no_text is None:
+                self.out.row_ids.append(id_)
             for source in row.sources:
                 self._state(table.origin, source, id_, row, values).exported = table.exported
         if table.no_text and len(self.first_stated) > before:
             self.out.warnings.append(table.no_text)
 
     def _company_of(self, row: CompanyRow, table: CompanyTable, *, may_link: bool) -> tuple[str | None, dict[str, Any]]:
-        """Only a name beside the company's own id is stated. Any other merely finds it."""
+        """Find a row's company and the values stated of it. A name is stated only beside the company's own id."""
         linker = self.linker
         values = row.properties | ({"description": row.description} if row.description else {})
         if row.id is None:
@@ -141,7 +142,7 @@ class _Resolver:
         if id_ and not table.exported and (table.origin, id_) not in self.places:
             same_text = bool(row.description) and row.description == self._description(id_)
             self._note_id(table.origin, id_, row.name, row.sources, same_text=same_text)
-        return id_, values | ({"name": row.name} if row.name and id_ in (None, prefixed_id, f"{own_id}.0") else {})
+        return id_, values | ({"name": row.name} if row.name and id_ in (None, prefixed_id, f"{prefixed_id}.0") else {})
 
     def _names_company_of_other_source(self, row: CompanyRow) -> bool:
         linker = self.linker
@@ -187,7 +188,7 @@ class _Resolver:
             if directory.find(row.typed) == {row.id}:
                 self.out.warnings.append(
                     f"{row.place}: {row.typed!r} will go on matching {name}. To part them, give it a company of its "
-                    "own with `add`, or load with --exact-names."
+                    f"own with `add`, or load with {spell('exact_names')}."
                 )
         elif others := taken - {directory.holder(row.id)}:
             self.out.warnings.append(
@@ -206,6 +207,7 @@ class _Resolver:
         for row in table.rows:
             for end in (row.source, row.target):
                 if not found.get(end):
+                    check_cancelled()
                     found[end] = self._end(end, row, table)
             for source in found[row.source]:
                 for target in found[row.target]:
@@ -225,7 +227,7 @@ class _Resolver:
         if divisible and (several := linker.between_commas(mention.typed, row.place)):
             return several
         if table.from_company_column and self.unknown != "create":
-            self.ignored_names[described(mention)] = None
+            self.ignored[described(mention)] = None
             return []
         linker.unknown_names[mention].append(row.place)
         if self.unknown != "create":
@@ -274,10 +276,10 @@ class _Resolver:
 
     def _report_unknown_names(self) -> None:
         unknown_names, warnings = self.linker.unknown_names, self.out.warnings
-        if self.ignored_names:
+        if self.ignored:
             warnings.append(
-                f"No edge was made for {count(len(self.ignored_names), 'name')} in a company's row that no company has: "
-                f"{some(self.ignored_names)}. If they are companies, give --unknown create."
+                f"No edge was made for {count(len(self.ignored), 'name')} in a company's row that no company has: "
+                f"{some(self.ignored)}. If they are companies, give {spell('unknown', 'create')}."
             )
         if not unknown_names:
             return
@@ -285,7 +287,7 @@ class _Resolver:
         if self.unknown == "refuse":
             raise self.linker.unknown()
         if self.unknown == "create":
-            warnings.append(f"Created {total}, with no description: {some(m.name or m.typed for m in strangers)}.")
+            warnings.append(f"Created {total}, with no description: {some(m.name or m.typed for m in unknown_names)}.")
         else:
             places = dict.fromkeys(place for rows in unknown_names.values() for place in rows)
             warnings.append(f"Skipped {count(len(places), 'row')} naming {total}: {some(places, 10, '; ')}.")

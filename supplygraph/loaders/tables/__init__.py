@@ -1,1 +1,1 @@
-"""The third step of a load: a table is recognised, and read as companies, relationships or verdicts."""
+"""In the third step of a load, a table is recognised, and read as companies, relationships or verdicts."""

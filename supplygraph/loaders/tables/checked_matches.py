@@ -1,6 +1,4 @@
-"""The table that `match` writes, with its verdicts filled in."""
-
-from __future__ import annotations
+"""This module reads the table that `match` writes, once its verdicts are filled in."""
 
 from supplygraph.domain.sheets import MATCH_COLUMNS
 from supplygraph.loaders.batch import AliasRow, Batch, Origin

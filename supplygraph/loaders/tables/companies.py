@@ -1,6 +1,4 @@
-"""Tables of companies."""
-
-from __future__ import annotations
+"""This module reads a table of companies."""
 
 from collections.abc import Collection
 
@@ -13,6 +11,7 @@ from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
 from supplygraph.loaders.tables import exported
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -25,7 +24,7 @@ def text_columns(table: TextTable, options: ReadOptions) -> list[str]:
 
 
 def key_columns(table: TextTable, options: ReadOptions) -> tuple[str | None, str | None]:
-    """Those of the ids and of the names."""
+    """Return the column of ids and the column of names."""
     id_column = table.named(options.id_column) or table.find(headers.ID)
     first = table.columns[0]
     if not id_column and headers.is_id_header(first) and all(table.column(first)) and not table.repeats(first):
@@ -41,15 +40,15 @@ def read_companies(
     batch: Batch,
     apart: Collection[str | None] = (),
 ) -> None:
-    """The columns in `apart` belong to the edges that the same rows state."""
+    """Add a table's companies to the batch. The columns in `apart` belong to the edges that the same rows state."""
     (id_column, name_column), texts = key_columns(table, options), text_columns(table, options)
     key_column = id_column or name_column
     if not key_column:
         no_header = "" if headers.count_known(table.columns) else "If those are data, the file has no header: add one. "
-        raise table.missing_error(
+        raise table.missing(
             "column of company names",
-            f"{no_header}For companies, pick --name-column and --text-column; for relationships, --from-column and "
-            "--to-column.",
+            f"{no_header}For companies, pick {spell('name_column')} and {spell('text_column')}; "
+            f"for relationships, {spell('from_column')} and {spell('to_column')}.",
         )
     if blank := [row.number for row in table.rows if not row.cells[key_column]]:
         raise InputError(
@@ -87,7 +86,7 @@ def read_companies(
     no_text = (
         None
         if texts
-        else str(table.missing_error("description column", "If one is, load it again with --text-column."))
+        else str(table.missing("description column", f"If one is, load it again with {spell('text_column')}."))
     )
     batch.companies.append(CompanyTable(origin, rows, no_text, is_export))
     if not is_export:

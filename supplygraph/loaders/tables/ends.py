@@ -1,6 +1,4 @@
-"""Deciding whether a table holds relationships, and which of its columns name the two companies."""
-
-from __future__ import annotations
+"""This module decides whether a table holds relationships, and which of its columns name the two companies."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,6 +11,7 @@ from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
 from supplygraph.loaders.tables import exported
 from supplygraph.loaders.tables.companies import text_columns
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 _SELLS_TO = Relation.CUSTOMERS.known
@@ -20,7 +19,7 @@ _SELLS_TO = Relation.CUSTOMERS.known
 
 class EdgeEnd(NamedTuple):
     column: str | None
-    """Its ids, or its names if it has none. None where an option names the `company` for every row."""
+    """This is the column of ids, or else of names. It is None where an option names the `company` for every row."""
     names: str | None = None
     company: str | None = None
 
@@ -43,7 +42,7 @@ class EdgeEnds(NamedTuple):
 
 
 def find_ends(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
-    """None for a table of companies."""
+    """Find the columns of the two companies in each row. Return None for a table of companies."""
     given = [_chosen(table, table.named(column)) for column in (options.from_column, options.to_column)]
     if not any(given) and _is_company_table(table, options):
         return None
@@ -59,13 +58,15 @@ def find_ends(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     if given[0] and given[1]:
         return EdgeEnds(given[0], given[1])
     if any(given):
-        raise table.missing_error("second company for each row", "Give both --from-column and --to-column.")
+        raise table.missing(
+            "second company for each row", f"Give both {spell('from_column')} and {spell('to_column')}."
+        )
     _refuse_half_a_ledger(table, options)
     return None
 
 
 def one_sided(table: TextTable, options: ReadOptions, *, any_names: bool) -> EdgeEnds | None:
-    """The ends where an option names one of them. With `any_names`, a plain list of companies will do."""
+    """Find the ends where an option names one of them. With `any_names`, a plain list of companies will do."""
     outward = bool(options.from_company)
     fixed = EdgeEnd(None, company=options.from_company or options.to_company)
     chosen = _chosen(table, table.named(options.to_column if outward else options.from_column))
@@ -90,7 +91,7 @@ def has_dealings(table: TextTable) -> bool:
 
 
 def type_column(table: TextTable) -> str | None:
-    """Of the columns that may hold the type of relationship, the one whose words most often are one."""
+    """Of the columns that may hold the type of relationship, return the one whose words most often are types."""
     found = [column for column in table.columns if headers.key(column) in headers.TYPE]
     found.sort(
         key=lambda column: (-_share(table, column, edge_words.edge_type), headers.TYPE.index(headers.key(column)))
@@ -131,7 +132,7 @@ def _supplier_and_customer(table: TextTable, options: ReadOptions) -> EdgeEnds |
 
 
 def _ledger(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
-    """A supplier beside whoever paid. Its description is then of what was bought."""
+    """Find a supplier beside whoever paid it. A description in such a table is of what was bought."""
     supplier, payer = _end(table, headers.SUPPLIER), _end(table, headers.PAYER)
     if not supplier or not payer or any(map(table.named, options.text_column)):
         return None
@@ -172,7 +173,7 @@ def _same_company(company: EdgeEnd, partner: EdgeEnd, table: TextTable) -> bool:
 
 
 def _varies_by_row(table: TextTable, company: str, options: ReadOptions) -> bool:
-    """Whether a company has several rows that are described otherwise, so that the text is not about it."""
+    """Say whether a company's rows have different descriptions, so that the text is not about the company."""
     texts = table.column(text_columns(table, options)[0])
     return len(set(zip(table.column(company), texts, strict=True))) >= 1.5 * len(set(table.column(company))) > 0
 
@@ -205,8 +206,9 @@ def _refuse_half_a_ledger(table: TextTable, options: ReadOptions) -> None:
         if amounts and (days or table.repeats(end.column)):
             raise InputError(
                 f"{table.name} looks like a ledger, with {end.column!r} and {amounts[0]!r}, but no column says who "
-                f"{who}. Name that company with --{option}-company, or its column with --{option}-column. "
-                f"If it is a list of companies after all, give --name-column {end.names or end.column!r}."
+                f"{who}. Name that company with {spell(f'{option}_company')}, or its column with "
+                f"{spell(f'{option}_column')}. If it is a list of companies after all, give "
+                f"{spell('name_column')} {end.names or end.column!r}."
             )
 
 

@@ -1,10 +1,8 @@
-"""What makes an export load back exactly.
+"""This module makes an export load back exactly.
 
 A cell has no type, so a column is read as numbers, true and false, lists or text, whichever all of it is. For a
 value that this would get wrong, such as the text `5`, the export adds a column that gives its type.
 """
-
-from __future__ import annotations
 
 import json
 import re
@@ -33,7 +31,7 @@ _OF_DEALINGS = {"since": "date", "until": "date", "dates": "[date]"}
 
 
 def is_export(table: TextTable) -> bool:
-    """Whether it has the `sources` column that `export` writes."""
+    """Say whether a table has the `sources` column that `export` writes."""
     if "sources" not in table.columns:
         return False
     filled = set(table.column("sources")) - {""}
@@ -54,7 +52,7 @@ def properties(table: TextTable, rows: list[Row], used: Iterable[str | None]) ->
 
 
 def with_types(sheet: Sheet, as_text: Callable[[Any], str]) -> Sheet:
-    """`as_text` says how a value will look when its file is read again."""
+    """Add the column of types where it is needed. `as_text` says how a value will look when it is read again."""
     stated = [row for row in sheet.rows if "sources" in row]
     notes: list[dict[str, str]] = [{} for _ in stated]
     fixed = COMPANY_COLUMNS if sheet.columns[0] == "id" else _OF_EDGES
@@ -86,7 +84,7 @@ def _column_type(column: str, texts: list[str]) -> str:
 
 
 def _is_flat(items: Any) -> bool:
-    """A list that a property can hold."""
+    """Say whether this is a list that a property can hold: plain values of one type."""
     kinds = set(map(type, items)) if isinstance(items, list) else {dict}
     return len(kinds) <= 1 and kinds <= {str, int, float, bool}
 

@@ -1,6 +1,4 @@
-"""The Isle of Wight Supply Chain data set, whose companies carry their labels as lists of ids."""
-
-from __future__ import annotations
+"""This module reads the Isle of Wight Supply Chain data set, whose companies carry their labels as lists of ids."""
 
 import logging
 import re

@@ -1,18 +1,17 @@
-"""A table with a company for each row and for each column, and a mark where the two are related."""
-
-from __future__ import annotations
+"""A matrix has a company for each row and for each column, and a mark where the two are related."""
 
 from supplygraph.loaders import headers
 from supplygraph.loaders.columns import numbers
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Row, TextTable
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
 _MARKED, _UNMARKED = {"1", "1.0", "x", "y", "yes", "true", "✓"}, {"", "0", "0.0", "-", "n", "no", "false"}
 
 
 def as_edge_list(table: TextTable, options: ReadOptions) -> TextTable:
-    """The same as a row for each mark, from its row to its column. Any other table is returned as it is."""
+    """Turn a matrix into a row for each mark, from its row to its column. Return any other table as it is."""
     corner, *others = table.columns
     if len(others) < 2 or headers.count_known(others, options.columns):
         return table
@@ -24,8 +23,8 @@ def as_edge_list(table: TextTable, options: ReadOptions) -> TextTable:
         return table
     if not options.type:
         raise InputError(
-            f"{table.name} is a matrix. Say what a mark means with --type: `--type supplies` if the company of the "
-            "row supplies that of the column."
+            f"{table.name} is a matrix. Say what a mark means with {spell('type')}: `{spell('type', 'supplies')}` "
+            "if the company of the row supplies that of the column."
         )
     rows = [
         Row(row.number, {"source": row.cells[corner], "target": column, "amount": row.cells[column]})

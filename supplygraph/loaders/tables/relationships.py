@@ -1,6 +1,4 @@
-"""Tables of relationships: edge lists, ledgers, and exported sheets with verdicts filled in."""
-
-from __future__ import annotations
+"""This module reads relationships: edge lists, ledgers, and exported sheets with verdicts filled in."""
 
 from collections import Counter
 from typing import Any
@@ -16,6 +14,7 @@ from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Row, TextTable
 from supplygraph.loaders.tables import exported
 from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds, type_column
+from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -33,7 +32,7 @@ def read_relationships(
     *,
     only_dealings: bool = False,
 ) -> list[str | None]:
-    """Returns the columns of the dealings. With `only_dealings`, the others are left for the companies."""
+    """Add a table's edges to the batch, and return the columns used. `only_dealings` leaves the others unread."""
     is_export = exported.is_export(table)
     _leave_out_blank_ends(table, ends)
     types_from, types = _types(table, ends, options)
@@ -104,14 +103,15 @@ def _leave_out_blank_ends(table: TextTable, ends: EdgeEnds) -> None:
     for end in (end for end in ends[:2] if isinstance(end, EdgeEnd) and end.column):
         blank = {r.number for r in table.rows if all(cells.is_no_name(r.cells[c]) for c in end[:2] if c)}
         if blank and len(blank) == len(table.rows):
-            raise InputError(f"{table.name}: {end.column} is blank in every row. Pick --from-column and --to-column.")
+            both = f"{spell('from_column')} and {spell('to_column')}"
+            raise InputError(f"{table.name}: {end.column} is blank in every row. Pick {both}.")
         if blank:
             table.rows = [row for row in table.rows if row.number not in blank]
             table.warnings.append(f"{table.name}, row {some(sorted(blank))}: left out, as {end.column} is blank.")
 
 
 def _types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str | None, dict[int, str]]:
-    """The column of types, if one is used, and each row's type."""
+    """Return the column of types, if one is used, and each row's type."""
     column = _type_source(table, ends, options)
     spelled = table.column(column) if column else [str(options.type or ends.implied_type)] * len(table.rows)
     meanings = {word: edge_words.edge_type(word) for word in dict.fromkeys(spelled)}
@@ -119,7 +119,9 @@ def _types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str 
         counts = some((f"{word!r} in {count(number, 'row')}" for word, number in foreign.most_common()), 10)
         if options.other_types == "refuse" or foreign.total() == len(spelled):
             first = next(iter(foreign))
-            way_out = "one --type for all rows" if foreign.total() == len(spelled) else "--other-types skip"
+            way_out = (
+                f"one {spell('type')} for all rows" if foreign.total() == len(spelled) else spell("other_types", "skip")
+            )
             raise InputError(
                 f"{table.first(column or '', first)}: {first!r} is not a type of relationship. The file has {counts}. "
                 f"Use {edge_words.EXAMPLES}; or give {way_out}."
@@ -137,31 +139,31 @@ def _types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str 
 
 
 def _type_source(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> str | None:
-    """The column that has the types, or None where one type holds for all rows."""
+    """Return the column that has the types, or None where one type holds for all rows."""
     beside, meaning = type_column(table), edge_words.edge_type(options.type or "")
     if options.type and not meaning:
         if column := table.named(options.type):
             return column
         raise InputError(
-            f"--type: {options.type!r} is not a type of relationship or a column. Use {edge_words.EXAMPLES}."
+            f"{spell('type')}: {options.type!r} is not a type of relationship or a column. Use {edge_words.EXAMPLES}."
         )
     if meaning and ends.implied_type not in (None, meaning[0]) and ends.source.column and ends.target.column:
         table.warnings.append(
             f"{table.name}: the headers {ends.source} and {ends.target} say {ends.implied_type}, "
-            f"but --type makes every row {meaning[0]}."
+            f"but {spell('type')} makes every row {meaning[0]}."
         )
     if not meaning and not ends.implied_type:
         if not beside:
-            raise table.missing_error(
-                "column for the type of relationship", "Name it, or one type for all rows, with --type."
+            raise table.missing(
+                "column for the type of relationship", f"Name it, or one type for all rows, with {spell('type')}."
             )
         return beside
     if beside and meaning:
-        table.warnings.append(f"{table.name}: --type makes every row {meaning[0]}, whatever {beside!r} says.")
+        table.warnings.append(f"{table.name}: {spell('type')} makes every row {meaning[0]}, whatever {beside!r} says.")
     elif beside and any(map(edge_words.edge_type, set(table.column(beside)))):
         table.warnings.append(
             f"{table.name}: the headers say how these companies are related, so {beside!r} is only kept as a "
-            f"property. To read the types from it, give --type {beside!r}."
+            f"property. To read the types from it, give {spell('type')} {beside!r}."
         )
     return None
 
@@ -171,7 +173,7 @@ def _direction_warning(table: TextTable, row: Row, ends: EdgeEnds, word: str, ed
     noun, is_ = Relation.of_type(edge_type).noun, "is not" if edge_type in NEGATIVE_TYPES else "is"
     return (
         f'{table.at(row)}: {word!r} was read as "{b} {is_} a {noun} of {a}". '
-        f"If it is the other way round, write '{noun} of', or swap --from-column and --to-column."
+        f"If it is the other way round, write '{noun} of', or swap {spell('from_column')} and {spell('to_column')}."
     )
 
 

@@ -1,6 +1,4 @@
-"""A workbook from `--out`, come back with verdicts. Nothing else in it is loaded."""
-
-from __future__ import annotations
+"""Reads the verdicts that a reviewer typed into a report workbook. Nothing else in the workbook is loaded."""
 
 from supplygraph.domain.sheets import ABOUT_REPORT, CLAIM, VERDICT
 from supplygraph.loaders import cells
@@ -15,7 +13,7 @@ def is_report(tables: list[TextTable]) -> bool:
 
 
 def verdict_tables(tables: list[TextTable]) -> list[TextTable]:
-    """Its shortlists, as the inferred edges of an export."""
+    """Return a report's shortlists, in the shape of the inferred edges of an export."""
     found = [table for table in tables if CLAIM in table.columns and table.named(VERDICT)]
     if not found:
         raise InputError(
