@@ -56,10 +56,7 @@ class Outcome:
 def stated_labels(task: Task) -> tuple[Sparse, Sparse]:
     """The true and false pairs that are asked about: as stated, unless hardly any are in this spelling."""
     inverses = task.labels.needs_inverses(task.relation)
-    true, false = (
-        task.labels.positives(task.relation, inverses),
-        task.labels.negatives(task.relation, inverses),
-    )
+    true, false = task.labels.positives(task.relation, inverses), task.labels.negatives(task.relation, inverses)
     return without_self_links(true), without_self_links(false)
 
 
@@ -85,11 +82,9 @@ def hold_out(
 def back_test(scorer: Scorer, task: Task, earlier: Labels) -> Outcome | None:
     """Learn from the `earlier` of the task's edges, and look for the rest."""
     later = stated_labels(task)[0] > earlier.settled(task.relation)
-    return (
-        _run(scorer, task, [Fold(np.flatnonzero(degrees(later)), earlier)], warm=True, own_edges=True)
-        if later.nnz
-        else None
-    )
+    if not later.nnz:
+        return None
+    return _run(scorer, task, [Fold(np.flatnonzero(degrees(later)), earlier)], warm=True, own_edges=True)
 
 
 def _run(scorer: Scorer, task: Task, parts: list[Fold], *, warm: bool, own_edges: bool) -> Outcome | None:
@@ -125,7 +120,7 @@ def _rank(outcome: Outcome, ranker: Ranker, rows: Array, true: Sparse, false: Sp
             # A partner that is withheld, or cannot be scored, never reaches a user, however well it would rank.
             reaching = shown[is_true & candidate]
             for name, values in metrics.rank_measures(reaching, shown[~is_true & candidate]).items():
-                outcome.ranks[f"offered_{name}"].append(values * np.isfinite(reaching))
+                outcome.ranks[f"offered_{name}"].append(np.where(np.isfinite(reaching), values, 0))
             if is_false[judged].any():
                 outcome.judged.append(metrics.Judged(line[judged], is_true[judged], is_false[judged]))
 

@@ -59,7 +59,7 @@ class Judged(NamedTuple):
             return np.zeros(len(self.scores))
         cut = np.sort(self.scores)[-called]
         above, tied = self.scores > cut, self.scores == cut
-        return np.asarray(above + tied * (called - above.sum()) / tied.sum())
+        return np.asarray(np.where(tied, (called - above.sum()) / tied.sum(), above))
 
 
 def f1_at_r(companies: list[Judged]) -> float:
@@ -79,13 +79,7 @@ def interval(sums: Array, counts: Array, seed: int) -> tuple[float, float]:
 def reliability(confidence: Array, outcome: Array) -> dict[str, Any]:
     """The reliability table in ten equal bins, its expected calibration error, and Brier skill."""
     if not len(confidence):
-        return {
-            "ece": None,
-            "brier_skill": None,
-            "base_rate": None,
-            "mean_confidence": None,
-            "reliability": [],
-        }
+        return {"ece": None, "brier_skill": None, "base_rate": None, "mean_confidence": None, "reliability": []}
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     table = [
         {

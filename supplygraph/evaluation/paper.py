@@ -24,10 +24,7 @@ ScoreWithin = Callable[[Array], tuple[Scores, Array]]
 def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
     """The implicit and explicit results; None if the relation has no known edges."""
     inverses = task.labels.needs_inverses(task.relation)
-    true, false = (
-        task.labels.positives(task.relation, inverses),
-        task.labels.negatives(task.relation, inverses),
-    )
+    true, false = task.labels.positives(task.relation, inverses), task.labels.negatives(task.relation, inverses)
     rows = np.flatnonzero(degrees(true))
     if not len(rows):
         return None

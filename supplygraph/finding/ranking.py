@@ -74,7 +74,7 @@ class Finder:
 
 def _by_words(passage: Passage) -> float:
     fit = _TOGETHER * passage.together + _AROUND * passage.around
-    return fit + _OPENS * passage.opens - _REMOTE * passage.remoteness
+    return fit + (_OPENS if passage.opens else 0) - _REMOTE * passage.remoteness
 
 
 def _highest(scores: Array, allowed: Array, count: int) -> list[int]:

@@ -68,7 +68,7 @@ def chances(companies: Sequence[Company], vectors: Array | None) -> Any:
 def in_order_of_sector(found: Placement) -> Placement:
     """For choosing just one: three guesses at what a maker makes outweigh one that it is no maker."""
     sector = np.array([code[0] for code in tables().codes])[found.industry]
-    together = ((sector[:, :, None] == sector[:, None, :]) * found.chance[:, None, :]).sum(axis=2)
+    together = np.where(sector[:, :, None] == sector[:, None, :], found.chance[:, None, :], 0).sum(axis=2)
     order = np.argsort(-together, axis=1, kind="stable")
     return Placement(*(np.take_along_axis(table, order, axis=1) for table in found))
 
@@ -112,10 +112,10 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
     said = [f"{labelled} {first}" for labelled, first in zip(labels, firsts, strict=True)]
     makes, trades = (np.array([bool(verb.search(text)) for text in said]) for verb in (_MAKES, _TRADES))
     sector = np.array([known.codes[industry][:2] for industry in industries])
-    fit += _ROLE * np.outer(makes - 0.25, np.isin(sector, ["31", "32", "33"]))
-    fit += _ROLE * np.outer((trades & ~makes) * 1.5 - 1, np.isin(sector, ["42", "44", "45", "4B"]))
+    fit += _ROLE * np.outer(np.where(makes, 0.75, -0.25), np.isin(sector, ["31", "32", "33"]))
+    fit += _ROLE * np.outer(np.where(trades & ~makes, 0.5, -1), np.isin(sector, ["42", "44", "45", "4B"]))
     # Large industries are likelier. A company is never a government.
-    size = (known.output[industries] / np.median(known.output)) ** _SIZE * ~known.government[industries]
+    size = np.where(known.government[industries], 0, (known.output[industries] / np.median(known.output)) ** _SIZE)
     odds = np.exp((fit - _LEAST_FIT) / _TEMPERATURE) * size
     best = np.argsort(-odds, axis=1, kind="stable")[:, :GUESSES]
     chance = np.take_along_axis(odds, best, axis=1) / (odds.sum(axis=1, keepdims=True) + 10)

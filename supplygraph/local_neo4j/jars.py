@@ -36,11 +36,10 @@ class Jar(NamedTuple):
         return library() / ("-".join(filter(None, self[1:])) + ".jar")
 
     @property
-    def place(self) -> str:
+    def maven_path(self) -> str:
         """Where a Maven repository keeps it."""
-        return "/".join(
-            [*self.group.split("."), self.artifact, self.version, "-".join(filter(None, self[2:])) + ".jar"]
-        )
+        name = "-".join(filter(None, [self.artifact, self.version, self.classifier]))
+        return f"{self.group.replace('.', '/')}/{self.artifact}/{self.version}/{name}.jar"
 
     def matches(self, path: Path) -> bool:
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
@@ -83,7 +82,7 @@ def _download(jar: Jar) -> None:
     pooch.get_logger().setLevel(logging.ERROR)
     name = jar.path.name
     store = pooch.Pooch(
-        jar.path.parent, "", {name: f"sha256:{jar.sha256}"}, {name: f"{_repository()}/{jar.place}"}, _RETRIES
+        jar.path.parent, "", {name: f"sha256:{jar.sha256}"}, {name: f"{_repository()}/{jar.maven_path}"}, _RETRIES
     )
     try:
         store.fetch(name, downloader=pooch.HTTPDownloader(timeout=60))

@@ -104,12 +104,7 @@ class LocalServer:
         command = [
             *java_command(self.root / "classes"),
             *(f"-Xmx{heap_megabytes()}m", "-XX:+UseG1GC", "-Dio.netty.tryReflectionSetAccessible=true"),
-            *(
-                _ENTRY_POINT,
-                f"--home-dir={self.root}",
-                f"--config-dir={self.root / 'conf'}",
-                "--console-mode",
-            ),
+            *(_ENTRY_POINT, f"--home-dir={self.root}", f"--config-dir={self.root / 'conf'}", "--console-mode"),
         ]
         with self.console.open("wb") as console:
             child = subprocess.Popen(
@@ -128,8 +123,8 @@ class LocalServer:
         """Wait for as long as the process lives: recovery after a crash can take minutes."""
         slow_at: float | None = time.monotonic() + _SLOW_START
         while self.process():
-            said = self.console.read_text(errors="replace") if self.console.exists() else "Started."
-            if "Started." in said and "shutdown initiated" not in said:
+            output = self.console.read_text(errors="replace") if self.console.exists() else "Started."
+            if "Started." in output and "shutdown initiated" not in output:
                 return True
             if slow_at and time.monotonic() > slow_at:
                 if crashed:

@@ -46,7 +46,7 @@ class NameSimilarity:
                 cosines, places = table.data[first:last] / length, table.indices[first:last]
                 best = np.argpartition(-cosines, 2 * count)[: 2 * count] if len(cosines) > 2 * count else slice(None)
                 scored = [
-                    (place, min(cosine, 1) - _FORM_WEIGHT * (not parsed.agrees_with(self._spellings[place].forms)))
+                    (place, min(cosine, 1) - (0 if parsed.agrees_with(self._spellings[place].forms) else _FORM_WEIGHT))
                     for place, cosine in zip(places[best].tolist(), cosines[best].tolist(), strict=True)
                 ]
                 yield sorted(((p, round(s, 3)) for p, s in scored), key=lambda hit: (-hit[1], hit[0]))[:count]

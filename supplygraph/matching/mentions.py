@@ -44,7 +44,7 @@ def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
     uncommon = bool(core) and len(core[0]) > 1 and core[0] not in common
     distinct = len(core) > 1 or (uncommon and len(core[0]) > 2)
     whole, first, two = (stable_hash(" ".join(part)) for part in (core, core[:1], core[:2]))
-    return whole * distinct, first * uncommon, two * (uncommon and len(core) > 1)
+    return whole if distinct else 0, first if uncommon else 0, two if uncommon and len(core) > 1 else 0
 
 
 def common_words(companies: Sequence[Company]) -> list[str]:

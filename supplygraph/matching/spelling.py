@@ -67,7 +67,7 @@ def spelling(name: str) -> Spelling:
         parts.pop(0)
     if len(parts) > 1 and parts[0] in _LEADING_FORMS:
         forms.add(parts.pop(0))
-    if length := _form_length(parts) * (not name.endswith(" Spa")):
+    if not name.endswith(" Spa") and (length := _form_length(parts)):
         ending = "".join(parts[-length:])
         found = [ending] if ending in _SAME_FORM or len(parts[-1]) == 1 or length == 1 else parts[-length:]
         del parts[-length:]

@@ -65,10 +65,9 @@ def _ranking(cells: Pairs) -> Array:
     value_bits = min(32, 63 - place_bits - int(cells.at.max(initial=0)).bit_length())
     bits = (cells.value.astype(np.float32) + np.float32(0)).view(np.int32)  # adding zero turns -0.0 into 0.0
     falling = (2**31 - 1) - (bits ^ (bits >> 31 & 2**31 - 1)).astype(np.int64)
-    keys = np.sort(
-        (cells.at.astype(np.int64) << value_bits | falling >> 32 - value_bits) << place_bits | np.arange(size)
-    )
-    order, keys = keys & (1 << place_bits) - 1, keys >> place_bits
+    row_and_value = (cells.at.astype(np.int64) << value_bits) | (falling >> (32 - value_bits))
+    keys = np.sort((row_and_value << place_bits) | np.arange(size))
+    order, keys = keys & ((1 << place_bits) - 1), keys >> place_bits
     is_tie = np.zeros(size + 1, dtype=bool)
     is_tie[1:-1] = keys[1:] == keys[:-1]
     tied = np.flatnonzero(is_tie[1:] | is_tie[:-1])
@@ -189,7 +188,8 @@ def top_entries(matrix: Sparse, count: int) -> Pairs:
 def scaled(matrix: Sparse, rows: Array | float = 1.0, columns: Array | None = None) -> Sparse:
     """Each entry times its row's factor, and its column's."""
     data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
-    data = data if columns is None else data * columns[matrix.indices]
+    if columns is not None:
+        data = data * columns[matrix.indices]
     return sparse.csr_array((data.astype(matrix.dtype), matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
 
 

@@ -55,11 +55,10 @@ def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool 
             # A partly hidden company with nothing left in view would drag the cold curve down.
             asked = fold.rows[has_partners[fold.rows]] if partly else fold.rows
             for block in blocks(asked, ranker.block_size):
-                raw, outcome = (
-                    judged_pairs(ranker, block, true, false, settled)
-                    if judged
-                    else listed_pairs(ranker, block, claims, settled)
-                )[1:]
+                if judged:
+                    _, raw, outcome = judged_pairs(ranker, block, true, false, settled)
+                else:
+                    _, raw, outcome = listed_pairs(ranker, block, claims, settled)
                 scored = np.isfinite(raw)
                 samples.append(np.stack([scorer.log_odds(raw), outcome, np.full(len(raw), partly)])[:, scored])
     x, y, partly_hidden = np.concatenate(samples, axis=1)

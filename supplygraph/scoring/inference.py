@@ -88,18 +88,8 @@ class Inferrer:
 
         reasons, grouped = explanations or ([""] * len(rows), np.zeros(len(rows), dtype=bool))
         base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
-        columns = (
-            rows,
-            pairs.to,
-            positions(pairs.at) + 1,
-            pairs.value if explanations else contributions.sum(axis=1),
-            confidence,
-            contributions,
-            counts,
-            likeness,
-            warm,
-            grouped,
-        )
+        ranks, shown = positions(pairs.at) + 1, pairs.value if explanations else contributions.sum(axis=1)
+        columns = rows, pairs.to, ranks, shown, confidence, contributions, counts, likeness, warm, grouped
         inferences = []
         for pair_routes, reason, (row, to, rank, score, chance, parts, count, alike, is_warm, same_group) in zip(
             routes, reasons, zip(*(column.tolist() for column in columns), strict=True), strict=True

@@ -14,9 +14,8 @@ Hop = tuple[str, float]
 
 def route_text(similar: Hop | None, verb: str, related: str, target: Hop | None) -> str:
     """`similar` is None where the known edge is the company's own, and `target` where it ends at the target."""
-    text = (
-        f"like {similar[0]} ({similar[1]:.2f}), which {verb} {related}" if similar else f"it already {verb} {related}"
-    )
+    subject = f"like {similar[0]} ({similar[1]:.2f}), which" if similar else "it already"
+    text = f"{subject} {verb} {related}"
     return f"{text}, and {target[0]} is like {related} ({target[1]:.2f})" if target else text
 
 

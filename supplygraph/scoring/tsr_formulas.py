@@ -17,12 +17,12 @@ def _inverse(d: Array) -> Array:
 
 
 TERMS: dict[str, Term] = {
-    "a": lambda d, i, n: (i == 1) * (1 - d),
-    "a*": lambda d, i, n: (i == 1) * (1 - d),
-    "b": lambda d, i, n: 1 - (i == 1) * d,
-    "c": lambda d, i, n: (i == 1) * n * (1 - d),
+    "a": lambda d, i, n: np.where(i == 1, 1 - d, 0),
+    "a*": lambda d, i, n: np.where(i == 1, 1 - d, 0),
+    "b": lambda d, i, n: np.where(i == 1, 1 - d, 1),
+    "c": lambda d, i, n: np.where(i == 1, n * (1 - d), 0),
     "d": lambda d, i, n: 1 - 2 * d,
-    "e": lambda d, i, n: (i <= 2) * (1 - d) / i,
+    "e": lambda d, i, n: np.where(i <= 2, (1 - d) / i, 0),
     "f": lambda d, i, n: (1 - d) / i,
     "g": lambda d, i, n: (1 - d) / i**2,
     "h": lambda d, i, n: (1 - d) / i**3,

@@ -16,12 +16,13 @@ _NEAREST, _FEW, _SPARE = 40, 400, 3
 def pool(asked: CompanyBatch, proposals: Iterable[Pairs], wanted: int = 0) -> tuple[Array, Array]:
     """Places in the group and targets' rows, in order. Among few targets, all of them."""
     context, allowed = asked.context, asked.context.allowed
-    if np.count_nonzero(allowed) <= _FEW + _SPARE * wanted * (wanted > _NEAREST):
+    long_list = wanted > _NEAREST
+    if np.count_nonzero(allowed) <= _FEW + (_SPARE * wanted if long_list else 0):
         return cross_join(asked, np.flatnonzero(allowed))[:2]
     found = Pairs.joined(proposals)
-    if wanted > _NEAREST:  # a long list
+    if long_list:
         near = asked.neighbours(context.search("many targets", MEANING, allowed, _SPARE * wanted), MEANING)
-        connected = best((asked.network.in_degree * allowed)[None].astype(np.float32), _SPARE * wanted).to
+        connected = best(np.where(allowed, asked.network.in_degree, 0)[None].astype(np.float32), _SPARE * wanted).to
         found = Pairs.joined([found, near, cross_join(asked, connected)])
     at, to = np.divmod(distinct(found.at * len(allowed) + found.to), len(allowed))
     return at[allowed[to]], to[allowed[to]]

@@ -83,9 +83,8 @@ def _close_routes(signal_set: SignalSet, claims: ClaimPairs, found: Routes) -> l
     close = close[positions(found.pair[close]) == 0]
     names, verb, paths = context.catalogue.names, asked.batch.relation.verb, [""] * len(claims)
     columns = (*found.where(close), from_asker[close], direct[close], target.rows[found.pair[close]])
-    for pair, similar, related, near, onward, is_asker, is_direct, row in zip(
-        *(c.tolist() for c in columns), strict=True
-    ):
+    close_routes = zip(*(column.tolist() for column in columns), strict=True)
+    for pair, similar, related, near, onward, is_asker, is_direct, row in close_routes:
         voter, beyond = None if is_asker else (names[similar], near), None if is_direct else (names[row], onward)
         paths[pair] = route_text(voter, verb, names[related], beyond)
     return paths

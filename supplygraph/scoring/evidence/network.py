@@ -27,7 +27,7 @@ class PartnerNetwork:
     @cached_property
     def reliability(self) -> Array:
         """A voter that was only named on other companies' lists says little about companies of its kind."""
-        return np.where(degrees(self.listed) > 0, 1.0, _INCIDENTAL * (self.count > 0))
+        return np.where(degrees(self.listed) > 0, 1.0, np.where(self.count > 0, _INCIDENTAL, 0))
 
     @cached_property
     def degree_discount(self) -> Array:

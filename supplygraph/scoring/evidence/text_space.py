@@ -87,7 +87,7 @@ class TextSpace:
 
 
 def _centred(vectors: Array, mean: Array) -> Array:
-    return unit((vectors - mean) * vectors.any(axis=1, keepdims=True))
+    return unit(np.where(vectors.any(axis=1, keepdims=True), vectors - mean, 0))
 
 
 def _words(company: Company) -> list[str]:

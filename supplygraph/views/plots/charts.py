@@ -55,19 +55,17 @@ def descriptions_page(data: Descriptions) -> PlotPage:
     bars, counts = np.unique(np.minimum(lengths // width, _BARS), return_counts=True)
     figure = go.Figure(go.Bar(x=(bars + 0.5) * width, y=counts))
     figure.update_layout(xaxis_title="words", yaxis_title="companies", bargap=0.05)
-    said = ((len(set(words(c.description)) - set(words(c.name))), c) for c in data.companies)
+    word_counts = ((len(set(words(c.description)) - set(words(c.name))), c) for c in data.companies)
     # A script without spaces has few words, however much it says.
-    short = sorted(
-        ((n, c) for n, c in said if n < _FEW_WORDS and _is_brief(c.description, c.name)), key=lambda entry: entry[0]
-    )
-    rows = [
-        [company.name, len(company.description.split()), company.description] for _, company in short[:_MOST_LISTED]
-    ]
+    short = [(n, c) for n, c in word_counts if n < _FEW_WORDS and _is_brief(c.description, c.name)]
+    short.sort(key=lambda entry: entry[0])
+    rows = [[c.name, len(c.description.split()), c.description] for _, c in short[:_MOST_LISTED]]
+    columns = [Column("Company", "name"), Column("Words", "number"), Column("Description", "prose")]
     note = f"Under {_FEW_WORDS} words beyond the name. A sentence on what each makes or does would help most."
     left_out = [
-        f"{count(data.filtered_out, 'company')} that {spell('where')} excludes." * bool(data.filtered_out),
-        f"The table has the shortest {len(rows):,} of {len(short):,}." * (len(rows) < len(short)),
-        f"The last bar takes all of {_BARS * width:,} words or more." * bool(bars[-1] == _BARS),
+        f"{count(data.filtered_out, 'company')} that {spell('where')} excludes." if data.filtered_out else "",
+        f"The table has the shortest {len(rows):,} of {len(short):,}." if len(rows) < len(short) else "",
+        f"The last bar takes all of {_BARS * width:,} words or more." if bars[-1] == _BARS else "",
     ]
     return PlotPage(
         "charts.html",
@@ -75,14 +73,7 @@ def descriptions_page(data: Descriptions) -> PlotPage:
         f"{len(short):,} of {len(data.companies):,} are. The median has {np.median(lengths):.0f} words.",
         [chart("The lengths of all", figure)],
         left_out,
-        [
-            Table(
-                "Too short",
-                [Column("Company", "name"), Column("Words", "number"), Column("Description", "prose")],
-                rows,
-                note,
-            )
-        ],
+        [Table("Too short", columns, rows, note)],
     )
 
 

@@ -40,22 +40,25 @@ def map_page(data: Map) -> PlotPage:
         "lines": drawn.tolist(),
         "relations": [
             {
-                "name": relation,
-                "colour": relation.declared.colour,
-                "known": data.known[relation].tolist(),
-                "likely": data.likely[relation],
+                "name": r,
+                "colour": r.declared.colour,
+                "known": data.known[r].tolist(),
+                "likely": data.likely[r],
             }
-            for relation in Relation
+            for r in Relation
         ],
     }
+    blank, excluded = int((~described).sum()), int((~data.allowed).sum())
     left_out = [
-        f"{count(int((~described).sum()), 'company')} with no description." * (not described.all()),
-        f"{count(int((~data.allowed).sum()), 'company')} that {spell('where')} excludes." * (not data.allowed.all()),
+        f"{count(blank, 'company')} with no description." if blank else "",
+        f"{count(excluded, 'company')} that {spell('where')} excludes." if excluded else "",
         f"Other links: the faint lines are {len(drawn):,} of {count(len(edges), f'known {data.relation.noun} link')}. "
         "A click shows all of one company's.",
         "Inferred partners beyond the first three of each list, and the names that don't fit until you zoom in.",
     ]
-    title = f"{count(int(placed.sum()), 'company')} by description" + f", coloured by {data.colour}" * bool(data.colour)
+    title = f"{count(int(placed.sum()), 'company')} by description"
+    if data.colour:
+        title += f", coloured by {data.colour}"
     answer = "Those described alike lie together; long distances mean little. Search for one, or click it."
     return PlotPage("map.html", title, answer, contents, left_out, legend=legend if data.colour else ())
 

@@ -20,6 +20,7 @@ from supplygraph.views.plots.page import GREY, PlotPage, label, plain
 _ROLES = ("the company", "a similar company", "a known partner of that", "the target")
 _COLOURS = ("#d62728", "#1f77b4", "#2f9e44", "#f08c00")
 _MOST_TARGETS, _MOST_DOTS = 30, 2000
+_COLUMNS = [Column("Rank", "number"), Column("Company", "name"), Column("Confidence", "number"), Column("Why", "prose")]
 _BARE = {"showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
 
 
@@ -50,17 +51,11 @@ def routes_page(data: RouteMap) -> PlotPage:
         for target in drawn
     ]
     contents = {"targets": targets, "floor": plain(go.Figure(floor.update(marker={"size": 2, "color": GREY})))["data"]}
-    columns = [
-        Column("Rank", "number"),
-        Column("Company", "name"),
-        Column("Confidence", "number"),
-        Column("Why", "prose"),
-    ]
     rows = [[target.rank, target.name, target.confidence, target.reason] for target in data.inferences]
     left_out = [
         "All but each target's three strongest routes. `explain` lists the rest.",
-        f"Pictures for the targets after the first {_MOST_TARGETS}." * (len(drawn) < len(data.inferences)),
-        f"The floor shows {len(dots):,} of {count(len(names), 'company')}." * (len(dots) < len(names)),
+        f"Pictures for the targets after the first {_MOST_TARGETS}." if len(drawn) < len(data.inferences) else "",
+        f"The floor shows {len(dots):,} of {count(len(names), 'company')}." if len(dots) < len(names) else "",
     ]
     return PlotPage(
         "routes.html",
@@ -68,15 +63,15 @@ def routes_page(data: RouteMap) -> PlotPage:
         "Choose a target. A route runs through a company like this one, and one of that company's known partners.",
         contents,
         left_out,
-        [Table("All targets", columns, rows, f"Here {meaning(first.calibration, first.base_rate)}.")],
+        [Table("All targets", _COLUMNS, rows, f"Here {meaning(first.calibration, first.base_rate)}.")],
         list(zip(_ROLES, _COLOURS, strict=True)),
     )
 
 
 def _routes_shown(inference: Inference) -> str:
-    return (
-        f"Routes drawn: {len(inference.routes)} of {inference.route_count}." if inference.routes else "It has no route."
-    )
+    if not inference.routes:
+        return "It has no route."
+    return f"Routes drawn: {len(inference.routes)} of {inference.route_count}."
 
 
 def _hops(inference: Inference) -> Hops:
@@ -85,11 +80,8 @@ def _hops(inference: Inference) -> Hops:
     for route in inference.routes:
         similar = start if route.similar == start.id else Stop(1, route.similar)
         related = end if route.related == end.id else Stop(2, route.related)
-        captions = (
-            f"like {route.company_similarity:.2f}",
-            inference.relation.verb,
-            f"like {route.target_similarity:.2f}",
-        )
+        verb = inference.relation.verb
+        captions = f"like {route.company_similarity:.2f}", verb, f"like {route.target_similarity:.2f}"
         for step, pair in enumerate(pairwise((start, similar, related, end))):
             if pair[0] != pair[1]:
                 hops[pair] = captions[step], step == 1

@@ -19,7 +19,7 @@ _KEPT = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.01)
 
 def scores_page(sample: ScoreSample) -> PlotPage:
     left_out = [
-        f"The counts are scaled up from {sample.sampled:.0%} of the companies." * (sample.sampled < 1),
+        f"The counts are scaled up from {sample.sampled:.0%} of the companies." if sample.sampled < 1 else "",
         f"The charts have only pairs held out under the `{sample.protocol}` protocol, whose truth is known.",
     ]
     return PlotPage(
@@ -41,7 +41,7 @@ def _cuts(sample: ScoreSample) -> Table:
             true = [None, None] if sample.calibration == "none" else [round(kept.sum() / sample.sampled), kept.mean()]
             option = f"{spell('min_confidence')} {np.format_float_positional(cut, trim='-')}"
             rows.append([option, round(len(kept) / sample.sampled), len(kept) / len(every), *true])
-    true_title = "Should be true" + ", at least" * (sample.calibration == "known")
+    true_title = "Should be true, at least" if sample.calibration == "known" else "Should be true"
     columns = [Column("To type", "name"), Column("Edges kept", "amount"), Column("Of all", "share")]
     return Table(
         "What each cut keeps", [*columns, Column(true_title, "amount"), Column("Of those kept", "share")], rows

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ def priors(context: ScoringContext) -> dict[str, Prior]:
     return {name: term.prior for _, name, term in SignalSet(context, learn(context)).terms(claims)}
 
 
-def examples(parent: ScoringContext, guess: dict[str, float]) -> Examples | None:
+def examples(parent: ScoringContext, prior_weights: dict[str, float]) -> Examples | None:
     """In each fold, some companies lose all their edges and others a share. Rejections play no part."""
     generator, found = np.random.default_rng(parent.task.seed), []
     for context, rows in _folds(parent):
@@ -53,7 +54,7 @@ def examples(parent: ScoringContext, guess: dict[str, float]) -> Examples | None
             pairs_table = listed.nnz >= 0.9 * parent.networks[relation].partners.nnz
             asked = rows if pairs_table else rows[degrees(listed)[rows] > 0]
             for block in blocks(asked, 256) if listed.nnz else ():
-                found.append(_sample(signal_set, relation, block, parent, guess, generator))
+                found.append(_sample(signal_set, relation, block, parent, prior_weights, generator))
     if not found:
         return None
     starts = np.cumsum([0, *(part.list_of.max(initial=-1) + 1 for part in found)])
@@ -66,7 +67,7 @@ def _folds(parent: ScoringContext) -> Iterator[tuple[ScoringContext, Array]]:
     labels = task.labels.keep(task.labels.any_positive())
     rows = np.flatnonzero(sum(degrees(network.listed) for network in parent.networks.values()))
     parts = np.array_split(rows[np.argsort(draw(rows, task.seed), kind="stable")], _PARTS)
-    for number in range(min(_PARTS, -(-_MOST_COMPANIES // max(len(parts[0]), 1)))):
+    for number in range(min(_PARTS, ceil(_MOST_COMPANIES / max(len(parts[0]), 1)))):
         cold, warm = parts[number], parts[(number + _PARTS // 2) % _PARTS]
         hidden = labels.touching(cold) | partly_hidden(labels, warm, task.seed)
         asked = np.sort(np.concatenate([cold[:_MOST_COMPANIES], warm[:_MOST_COMPANIES]]))
@@ -79,7 +80,7 @@ def _sample(
     relation: Relation,
     rows: Array,
     parent: ScoringContext,
-    guess: dict[str, float],
+    prior_weights: dict[str, float],
     generator: np.random.Generator,
 ) -> Examples:
     """Keep the hidden partners and the likeliest rivals for their place, and a random few of the rest."""
@@ -88,20 +89,19 @@ def _sample(
     truth: Sparse = parent.networks[relation].listed[rows]
     pool_at, pool_to = signal_set.candidates(asked)
     partners = row_entries(truth, np.arange(len(rows)))
-    random_pairs = np.repeat(np.arange(len(rows)), _RANDOM_TARGETS) * size + generator.integers(
-        size, size=len(rows) * _RANDOM_TARGETS
-    )
+    random_at = np.repeat(np.arange(len(rows)), _RANDOM_TARGETS)
+    random_pairs = random_at * size + generator.integers(size, size=len(random_at))
     pooled = pool_at * size + pool_to
     at, to = np.divmod(distinct(np.concatenate([pooled, partners.at * size + partners.to, random_pairs])), size)
     unsettled = (to != rows[at]) & (entries(asked.partners, at, to) == 0)
     at, to = at[unsettled], to[unsettled]
     true, proposed = entries(truth, at, to) > 0, np.isin(at * size + to, pooled, assume_unique=True)
 
-    column = {name: place for place, name in enumerate(guess)}
-    values = np.zeros((len(guess), len(at)), dtype=np.float32)
+    column = {name: place for place, name in enumerate(prior_weights)}
+    values = np.zeros((len(prior_weights), len(at)), dtype=np.float32)
     for _, name, term in signal_set.terms(context.pairs(asked, at, to)):
         values[column[name]] += term.values
-    likely = np.where(proposed, np.array(list(guess.values()), np.float32) @ values, -np.inf)
+    likely = np.where(proposed, np.array(list(prior_weights.values()), np.float32) @ values, -np.inf)
     head = np.zeros(len(at), dtype=bool)
     head[Pairs(at, np.arange(len(at)), likely).top(_HEAD).to] = True
     head &= proposed

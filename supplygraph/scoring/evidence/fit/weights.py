@@ -51,7 +51,7 @@ class _Loss:
         partners = np.bincount(self.list_of, self.true)
         # A list counts as the root of its length: a long one teaches more, but must not drown the rest.
         self.list_weight = np.sqrt(partners) / np.sqrt(partners[partners > 0]).mean()
-        self.wanted = self.true * (self.list_weight / partners.clip(1))[self.list_of]
+        self.wanted = np.where(self.true, (self.list_weight / partners.clip(1))[self.list_of], 0)
         self.counted = self.size * _POINTWISE_WEIGHT / partners[partners > 0].mean()
 
     def intercept(self, weights: Array) -> float:
@@ -61,7 +61,7 @@ class _Loss:
         scores = self._scores(weights)
         totals = np.bincount(self.list_of, self.size * np.exp(scores)).clip(1e-300)
         order = self.list_weight @ np.log(totals) - self.wanted @ scores
-        return float(order + self.counted @ (np.logaddexp(0, scores) - self.true * scores))
+        return float(order + self.counted @ (np.logaddexp(0, scores) - np.where(self.true, scores, 0)))
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         scores = self._scores(weights)

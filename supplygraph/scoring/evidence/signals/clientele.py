@@ -33,9 +33,8 @@ class ClienteleSignal(Signal):
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         for end, other in claims.both_ways():
-            yield Term(
-                "", Prior(1.0, 0.5, 0.45), dots(self._centre(end.batch), end.at, other.batch.reduced, other.at), end
-            )
+            cosines = dots(self._centre(end.batch), end.at, other.batch.reduced, other.at)
+            yield Term("", Prior(1.0, 0.5, 0.45), cosines, end)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
         relation = claims.asked.batch.relation

@@ -106,7 +106,8 @@ class ColumnsSignal(Signal):
             cell, (edges, lift, _) = self._cell(column, claims), self._tables[column.name]
             asker_codes, target_codes = (column.of(end.batch)[end.at] - 1 for end in (asked, target))
             same = (asker_codes == target_codes) & (asker_codes >= 0) & relation.symmetric
-            strength = np.maximum(lift[cell] * (edges[cell] >= 2), same * np.log(len(column.values)))
+            attested_lift = np.where(edges[cell] >= 2, lift[cell], 0)
+            strength = np.maximum(attested_lift, np.where(same, np.log(len(column.values)), 0))
             for pair in np.flatnonzero(strength > strongest).tolist():
                 mine, its = column.values[asker_codes[pair]], column.values[target_codes[pair]]
                 known = count(int(edges[cell[0][pair], cell[1][pair]]), f"known {relation.noun}")

@@ -21,12 +21,12 @@ _INDUSTRIES, _EACH = 8, 6
 
 
 @cache
-def flows() -> Array:
+def flows(relation: Relation) -> Array:
     """[seller, buyer]: how much the flow means to both. Trade within an industry would only favour rivals."""
     known = tables()
     strength = np.sqrt(known.bought.clip(0) * known.sold.clip(0))
     np.fill_diagonal(strength, 0)
-    return np.asarray(strength, dtype=np.float64)
+    return np.asarray(strength if relation is Relation.CUSTOMERS else strength.T, dtype=np.float64)
 
 
 def industries_of(batch: CompanyBatch) -> Sparse:
@@ -43,8 +43,7 @@ class IndustriesSignal(Signal):
 
     def _trade_flows(self, batch: CompanyBatch) -> Array:
         """[company, industry]: the flow between them."""
-        table = flows() if batch.relation is Relation.CUSTOMERS else flows().T
-        return np.asarray(batch.cached(self.name, lambda: industries_of(batch) @ table))
+        return np.asarray(batch.cached(self.name, lambda: industries_of(batch) @ flows(batch.relation)))
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         asked, target = claims.asked, claims.target
@@ -82,32 +81,20 @@ class IndustriesSignal(Signal):
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
         relation, known = claims.asked.batch.relation, tables()
-        of_asker, of_target = (_guesses(end) for end in (claims.asked, claims.target))
-        table = (
-            np.eye(len(known.codes)) if relation.symmetric else flows() if relation is Relation.CUSTOMERS else flows().T
-        )
-        weight = (
-            of_asker[1][:, :, None]
-            * of_target[1][:, None, :]
-            * table[of_asker[0][:, :, None], of_target[0][:, None, :]]
-        )
+        asker_industry, asker_chance = _guesses(claims.asked)
+        target_industry, target_chance = _guesses(claims.target)
+        table = np.eye(len(known.codes)) if relation.symmetric else flows(relation)
+        flow = table[asker_industry[:, :, None], target_industry[:, None, :]]
+        weight = asker_chance[:, :, None] * target_chance[:, None, :] * flow
         first, second = np.divmod(weight.reshape(len(claims), -1).argmax(axis=1), GUESSES)
-        pairs = np.arange(len(claims))
-        columns = (
-            of_asker[0][pairs, first].tolist(),
-            of_target[0][pairs, second].tolist(),
-            weight[pairs, first, second] > 0,
-        )
-        return [
-            (
-                f"{name} seems to be in the same industry, {known.names[its].lower()}"
-                if relation.symmetric
-                else f"{name} seems to be in {known.names[its].lower()}, and in the US "
-                f"{known.names[mine].lower()} {relation.verb} that industry"
-            )
-            * bool(any_flow)
-            for name, mine, its, any_flow in zip(self.names(claims.target), *columns, strict=True)
-        ]
+        names, found = self.names(claims.target), [""] * len(claims)
+        for pair in np.flatnonzero(weight.max(axis=(1, 2)) > 0).tolist():
+            mine = known.names[asker_industry[pair, first[pair]]].lower()
+            its = known.names[target_industry[pair, second[pair]]].lower()
+            trade = f"{its}, and in the US {mine} {relation.verb} that industry"
+            industry = f"the same industry, {its}" if relation.symmetric else trade
+            found[pair] = f"{names[pair]} seems to be in {industry}"
+        return found
 
 
 def _share(end: PairEnd, of: str) -> Array:

@@ -16,9 +16,8 @@ class LikenessSignal(Signal):
     name = theme = "likeness"
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
-        yield Term(
-            "", Prior(1.5, 5.0, 1.5 if claims.asked.batch.relation.symmetric else 0.7, low=-np.inf), claims.cosines
-        )
+        spread = 1.5 if claims.asked.batch.relation.symmetric else 0.7
+        yield Term("", Prior(1.5, 5.0, spread, low=-np.inf), claims.cosines)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         yield asked.neighbours(similar_targets(self.context, MEANING), MEANING)

@@ -70,9 +70,8 @@ class NamesSignal(Signal):
 
     def _both_ways(self, claims: ClaimPairs) -> tuple[Array, Array]:
         asked, to = claims.asked, claims.target.rows
-        return entries(self._mentions(asked.batch), asked.at, to), entries(
-            asked.batch.select(self._named_by), asked.at, to
-        )
+        named_by = asked.batch.select(self._named_by)
+        return entries(self._mentions(asked.batch), asked.at, to), entries(named_by, asked.at, to)
 
     def same_group(self, claims: ClaimPairs) -> Array:
         """One calls the other its owner, or their names begin alike and so do their businesses."""
@@ -94,14 +93,15 @@ class NamesSignal(Signal):
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
         columns = self.names(claims.target), self.same_group(claims), *self._both_ways(claims)
-        return [
-            f"{name} seems to be of the same group, whose members often trade"
-            if grouped
-            else f"{name}'s description names this company"
-            if behind
-            else f"Its description names {name}" * bool(ahead)
-            for name, grouped, ahead, behind in zip(*columns, strict=True)
-        ]
+        return list(map(_reason, *columns))
+
+
+def _reason(name: str, same_group: bool, names_target: float, names_asker: float) -> str:
+    if same_group:
+        return f"{name} seems to be of the same group, whose members often trade"
+    if names_asker:
+        return f"{name}'s description names this company"
+    return f"Its description names {name}" if names_target else ""
 
 
 def _phrases(companies: Sequence[Company], _: Array) -> Sparse:

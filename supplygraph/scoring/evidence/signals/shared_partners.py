@@ -41,12 +41,11 @@ class SharedPartnersSignal(RoutesSignal):
         return batch.cached(self.name, make)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        verb = claims.asked.batch.relation.verb
-        noun = claims.asked.batch.relation.noun
-        forward, *backward = (np.bincount(hops.pair, minlength=len(claims)).tolist() for hops in self.routes(claims))
+        verb, noun = claims.asked.batch.relation.verb, claims.asked.batch.relation.noun
+        counts = [np.bincount(hops.pair, minlength=len(claims)).tolist() for hops in self.routes(claims)]
         return [
             f"{name} is a {noun} of {count(ahead, 'company')} sharing partners with this one"
             if ahead >= behind
             else f"{name} shares partners with {count(behind, 'company')} that it already {verb}"
-            for name, ahead, behind in zip(self.names(claims.target), forward, (*backward, forward)[0], strict=True)
+            for name, ahead, behind in zip(self.names(claims.target), counts[0], counts[-1], strict=True)
         ]

@@ -37,6 +37,6 @@ class SharedWordsSignal(Signal):
             if (word := vocabulary[column]) not in _UNINFORMATIVE:
                 words[pair].setdefault(word[:5], word)  # one of `vehicle` and `vehicles`
         return [
-            f"{name} is described in the same terms ({', '.join(list(terms.values())[:3])})" * (len(terms) > 1)
+            f"{name} is described in the same terms ({', '.join(list(terms.values())[:3])})" if len(terms) > 1 else ""
             for name, terms in zip(self.names(target), words, strict=True)
         ]

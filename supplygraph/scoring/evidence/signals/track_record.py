@@ -64,10 +64,11 @@ class TrackRecordSignal(Signal):
             )
             unlinked = ~batch.select(self.context.linked)
             expected = np.einsum("cd,d->c", batch.reduced, self.learnt[batch.relation.value].astype(np.float32))
+            expected[~unlinked] = 0
             # In steps, so that one more edge seldom moves all the scores of a well-connected company.
             sizes = (np.log1p(counts).round(1) for counts in (batch.select(batch.network.count), named, otherwise))
             partners, times, others = sizes
-            return dict(zip(_PRIORS, (partners, times, named > 0, others, unlinked, expected * unlinked), strict=True))
+            return dict(zip(_PRIORS, (partners, times, named > 0, others, unlinked, expected), strict=True))
 
         return batch.cached(self.name, make)
 
@@ -84,14 +85,15 @@ class TrackRecordSignal(Signal):
 
     @cached_property
     def _best_connected(self) -> dict[Relation, Array]:
-        sizes = {r: (n.in_degree + self._named[r]) * self.context.allowed for r, n in self.context.networks.items()}
-        return {r: best(np.where(size > 0, size, -np.inf)[None], _PROPOSALS).to for r, size in sizes.items()}
+        sizes = {r: network.in_degree + self._named[r] for r, network in self.context.networks.items()}
+        allowed = self.context.allowed
+        return {
+            r: best(np.where(allowed & (size > 0), size, -np.inf)[None], _PROPOSALS).to for r, size in sizes.items()
+        }
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        batch = claims.asked.batch
-        partners = batch.network.in_degree[claims.target.rows].tolist()
+        noun, counts = claims.asked.batch.relation.noun, claims.asked.batch.network.in_degree[claims.target.rows]
         return [
-            f"Mostly its track record: {name} is a known {batch.relation.noun} of {count(number, 'company')}"
-            * (number > 0)
-            for name, number in zip(self.names(claims.target), partners, strict=True)
+            f"Mostly its track record: {name} is a known {noun} of {count(number, 'company')}" if number else ""
+            for name, number in zip(self.names(claims.target), counts.tolist(), strict=True)
         ]
