@@ -11,7 +11,7 @@ _LANDMARKS, _ANCHORS = 4000, 5
 
 
 def layout(vectors: NDArray[Any]) -> NDArray[Any]:
-    """t-SNE, which is slow, places a sample; the rest go beside their nearest in it. A zero vector gets NaN."""
+    """Place a sample by t-SNE, which is slow, and the rest beside their nearest in it. A zero vector gets NaN."""
     from sklearn.manifold import TSNE
     from sklearn.neighbors import NearestNeighbors
 

@@ -16,16 +16,16 @@ from supplygraph.domain.values import Company, Inference
 class Placed:
     companies: Sequence[Company]
     places: NDArray[Any]
-    """Each company's x and y; NaN for one with no description."""
+    """This holds each company's x and y, or NaN if it has no description."""
 
 
 @dataclass(frozen=True)
 class Map(Placed):
     allowed: NDArray[Any]
     known: Mapping[Relation, NDArray[Any]]
-    """Pairs of places in `companies`."""
+    """Each known edge is a pair of positions in `companies`."""
     likely: Mapping[Relation, Sequence[tuple[int, int, float]]]
-    """The same for the top of each stored list, with the confidence."""
+    """Each of the top inferences of a stored list is two positions and a confidence."""
     relation: Relation
     colour: str | None
 
@@ -43,10 +43,10 @@ class ScoreSample:
     calibration: str
     true: NDArray[Any]
     false: NDArray[Any]
-    """The scores of held-out pairs."""
+    """`true` and `false` are the scores of held-out pairs."""
     reliability: list[dict[str, Any]]
     confidences: NDArray[Any]
-    """Of the edges that `expand` would write for a share of the companies, which is `sampled`."""
+    """These belong to the edges that `expand` would write for the `sampled` share of the companies."""
     sampled: float
 
 

@@ -8,7 +8,7 @@ _LATIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ"
 
 
 def fold(text: str) -> str:
-    """Text without case, Latin accents or extra spaces. In other scripts a mark can make another name."""
+    """Remove case, Latin accents and extra spaces. Marks in other scripts stay, as they can make another name."""
     if not text.isascii():
         apart = unicodedata.normalize("NFKD", text).casefold().translate(_LATIN_LETTERS)
         text = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", apart))

@@ -21,7 +21,7 @@ FILLERS = frozenset(
 
 
 def sentences(text: str) -> list[str]:
-    """Each is a stretch of the text, word for word."""
+    """Split a text into sentences, each an exact substring of it."""
     found, start = [], 0
     for stop in _STOP.finditer(text):
         before = text[max(start, stop.start() - 8) : stop.start()]

@@ -1,1 +1,1 @@
-"""Texts in, unit vectors out."""
+"""Encoders turn texts into unit vectors."""

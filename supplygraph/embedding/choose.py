@@ -1,4 +1,4 @@
-"""From a model's name to something that runs."""
+"""This opens an encoder by its model's name."""
 
 from functools import lru_cache
 
@@ -25,5 +25,5 @@ def open_encoder(name: str, revision: str = "") -> Encoder:
 
 
 def embed_block(encoder: EncoderId, texts: list[str]) -> Vectors:
-    """The block function. A worker opens the model once and keeps it."""
+    """Embed one block of texts. A Dask worker opens the model once and keeps it."""
     return open_encoder(encoder.name, encoder.revision).encode(texts, encoder.prompt)

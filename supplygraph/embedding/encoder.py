@@ -18,10 +18,10 @@ class Encoder(ABC):
 
     @abstractmethod
     def windows(self, texts: Sequence[str], prompt: str = "") -> tuple[list[int], list[int], Vectors]:
-        """For every window: the place of its text, its length in tokens, and its unit vector. Each gets the prompt."""
+        """Cut texts into windows that fit the model. Return each window's text index, token count and unit vector."""
 
     def encode(self, texts: Sequence[str], prompt: str = "") -> Vectors:
-        """A model reads only its first few hundred tokens, which would give texts that open alike one vector."""
+        """Average each text's windows by length. Truncating would give one vector to texts that open alike."""
         vectors = np.zeros((len(texts), self.id.dimensions), dtype=np.float32)
         if texts:
             owners, lengths, windows = self.windows(texts, prompt)

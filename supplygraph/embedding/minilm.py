@@ -79,7 +79,7 @@ class MiniLm(Encoder):
 
 
 def _batches(windows: list[list[int]], tokens: int) -> Iterator[list[int]]:
-    """Windows of exactly one length, so that nothing is padded and no vector depends on its batch."""
+    """Group windows of exactly one length, so that nothing is padded and no vector depends on its batch."""
     by_length: dict[int, list[int]] = {}
     for place, window in enumerate(windows):
         by_length.setdefault(len(window), []).append(place)

@@ -62,7 +62,7 @@ class SentenceTransformerEncoder(Encoder):
 
 
 def _wanted_prompt(name: str, model: Any) -> str:
-    """Descriptions are compared with each other, so all get the same one."""
+    """Return the model's prompt for symmetric tasks, as descriptions are compared with each other."""
     if _E5.search(name.lower()):
         return "query: "  # what e5's model card, though none of its files, asks for in a symmetric task
     names = model.default_prompt_name, "STS", "document", "passage"
@@ -70,7 +70,7 @@ def _wanted_prompt(name: str, model: Any) -> str:
 
 
 def _revision(name: str) -> str:
-    """The commit that was just downloaded, so that later vectors come from the same weights."""
+    """Return the commit that was just downloaded, so that later vectors come from the same weights."""
     from huggingface_hub import try_to_load_from_cache
 
     if Path(name).exists():

@@ -19,7 +19,7 @@ class TextEncoder(Protocol):
     """What `connect(encoder=…)` takes: a `SentenceTransformer`, say. A plain function will do too."""
 
     def encode(self, texts: list[str], /) -> Any:
-        """One vector for each text, as anything that numpy can make a table of."""
+        """Return one vector for each text, as anything that numpy can make a table of."""
 
 
 class OwnEncoder:

@@ -24,17 +24,17 @@ _FEW_COMPANIES, _FOLDS = 100, 5
 
 @dataclass
 class Outcome:
-    """What one scorer did on one task, before it is averaged."""
+    """Holds the results of one scorer on one task, before they are averaged."""
 
     ranks: dict[str, list[Array]] = field(default_factory=lambda: defaultdict(list))
-    """For each measure, each company's values, one per positive."""
+    """Each measure has an array per company, with a value per true partner."""
     judged: list[metrics.Judged] = field(default_factory=list)
     offered: list[Array] = field(default_factory=list)
     calibrated: dict[str, list[Array]] = field(default_factory=lambda: defaultdict(list))
-    """For each kind of calibration: confidence, truth and raw score, by pair."""
+    """Each kind of calibration has arrays of its pairs' confidence, truth and raw score."""
 
     def pairs(self) -> tuple[str, Array]:
-        """The commonest kind of calibration, with its pairs."""
+        """Return the commonest kind of calibration, with its pairs."""
         sizes = Counter({kind: sum(part.shape[1] for part in parts) for kind, parts in self.calibrated.items()})
         kind = sizes.most_common(1)[0][0] if sizes else "none"
         return kind, np.concatenate([np.empty((3, 0)), *self.calibrated[kind]], axis=1)
@@ -54,14 +54,14 @@ class Outcome:
 
 
 def stated_labels(task: Task) -> tuple[Sparse, Sparse]:
-    """The true and false pairs that are asked about: as stated, unless hardly any are in this spelling."""
+    """Return the true and false pairs to ask about. Inverse edges count only if nearly all are stated that way."""
     inverses = task.labels.needs_inverses(task.relation)
     true, false = task.labels.positives(task.relation, inverses), task.labels.negatives(task.relation, inverses)
     return without_self_links(true), without_self_links(false)
 
 
 def held_out(task: Task, rows: Array, *, warm: bool) -> Iterator[Fold]:
-    """One company at a time where few are labelled, else five folds."""
+    """Hold out one company at a time if few are labelled, and otherwise make five folds."""
     count = len(rows) if len(rows) <= _FEW_COMPANIES else _FOLDS
     return folds(task.labels, rows, count, warm=warm, seed=task.seed + 200)
 
@@ -69,10 +69,10 @@ def held_out(task: Task, rows: Array, *, warm: bool) -> Iterator[Fold]:
 def hold_out(
     scorer: Scorer, task: Task, *, warm: bool, own_edges: bool = True, only: Array | None = None
 ) -> Outcome | None:
-    """Run a protocol; None if there is nothing to look for.
+    """Run the `cold` or `warm` protocol, or return None if there is nothing to look for.
 
-    Without `own_edges`, `warm` looks for the same edges but hides the rest of the company's too. `only` limits
-    the companies that are asked about.
+    Without `own_edges`, `warm` looks for the same edges but hides the rest of the company's too. `only` limits the
+    companies that are asked about.
     """
     true, false = stated_labels(task)
     rows = np.flatnonzero((degrees(true + false) > 0) & (True if only is None else only))

@@ -16,7 +16,7 @@ _RESAMPLES, _BINS = 1000, 10
 
 
 def rank_measures(positives: Array, negatives: Array) -> dict[str, Array]:
-    """Each positive's measures, when it alone is ranked among the negatives."""
+    """Return each positive's measures when it alone is ranked among the negatives."""
     ordered, total = np.sort(negatives), len(negatives)
     above = total - np.searchsorted(ordered, positives, side="right")
     places = total - np.searchsorted(ordered, positives, side="left") - above + 1
@@ -35,7 +35,7 @@ def rank_measures(positives: Array, negatives: Array) -> dict[str, Array]:
 
 @lru_cache(maxsize=128)
 def _sampled_hits(total: int) -> Array:
-    """Running sums, by the number of negatives ranked higher, of the chance that under ten of those are drawn."""
+    """Return cumulative sums, by the number of negatives ranked higher, of the chance that under ten are sampled."""
     higher, drawn = np.arange(total + 1), min(SAMPLED_NEGATIVES, total)
     terms = hypergeom.logpmf(np.arange(10)[:, None], max(total, 1), higher, drawn)
     return np.concatenate([[0], np.cumsum(np.exp(terms).sum(axis=0))])
@@ -53,7 +53,7 @@ class Judged(NamedTuple):
         return float((true > false).mean() + (true == false).mean() / 2)
 
     def called_true(self) -> Array:
-        """The chance that each target is among the best R, R being the number of true ones."""
+        """Return the chance that each target is among the best R, where R is the number of true targets."""
         called = min(int(self.true.sum()), int(np.isfinite(self.scores).sum()))
         if not called:
             return np.zeros(len(self.scores))
@@ -70,14 +70,14 @@ def f1_at_r(companies: list[Judged]) -> float:
 
 
 def interval(sums: Array, counts: Array, seed: int) -> tuple[float, float]:
-    """A 95% bootstrap interval, over companies, for a mean over their positives."""
+    """Return a 95% bootstrap interval, resampling companies, for a mean over their positives."""
     draws = np.random.default_rng(seed).integers(len(sums), size=(_RESAMPLES, len(sums)))
     low, high = np.percentile(sums[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])
     return round(float(low), 4), round(float(high), 4)
 
 
 def reliability(confidence: Array, outcome: Array) -> dict[str, Any]:
-    """The reliability table in ten equal bins, its expected calibration error, and Brier skill."""
+    """Return the reliability table in ten equal bins, its expected calibration error, and the Brier skill."""
     if not len(confidence):
         return {"ece": None, "brier_skill": None, "base_rate": None, "mean_confidence": None, "reliability": []}
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
@@ -103,7 +103,7 @@ def reliability(confidence: Array, outcome: Array) -> dict[str, Any]:
 
 
 def spread_of_offers(targets: Array, companies: int) -> dict[str, float | None]:
-    """How much of the catalogue is ever offered, and how many of the offers go to the ten most offered."""
+    """Return the share of companies that are ever offered, and the share of offers that go to the top ten."""
     offers = np.sort(np.bincount(targets, minlength=companies))
     return {
         "coverage": int(np.count_nonzero(offers)) / companies,

@@ -1,4 +1,4 @@
-"""The TSR paper's own protocol: one label list as stated, and a pool of candidates for each question."""
+"""The TSR paper's protocol uses the labels as stated, and ranks within a small pool of candidates."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ ScoreWithin = Callable[[Array], tuple[Scores, Array]]
 
 
 def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
-    """The implicit and explicit results; None if the relation has no known edges."""
+    """Return the results among random (implicit) and judged (explicit) companies, or None if there are no edges."""
     inverses = task.labels.needs_inverses(task.relation)
     true, false = task.labels.positives(task.relation, inverses), task.labels.negatives(task.relation, inverses)
     rows = np.flatnonzero(degrees(true))
@@ -46,7 +46,7 @@ def paper(scorer: Scorer, task: Task) -> dict[str, Any] | None:
 
 
 def _asker(scorer: Scorer, task: Task, row: int) -> ScoreWithin:
-    """A function that scores a pool of targets for one company, which is taken out of the graph."""
+    """Return a function that scores a pool of targets for one company, with that company's edges hidden."""
     task = task.with_labels(task.labels.without(np.array([row])))
     query = task.catalogue.queries(np.array([row]))
     parameters = scorer.fit(task, warm=False)
@@ -66,7 +66,7 @@ def _asker(scorer: Scorer, task: Task, row: int) -> ScoreWithin:
 
 
 def _implicit(score_within: ScoreWithin, task: Task, row: int, positives: Array) -> Array:
-    """Each positive's rank, from 0, in each of its pools of random companies."""
+    """Return each positive's rank, from 0, in each of its pools of random companies."""
     generator = np.random.default_rng([task.seed, row])
     others = np.setdiff1d(np.arange(len(task.catalogue)), [row, *positives])
     if task.allowed is not None:
@@ -81,7 +81,7 @@ def _implicit(score_within: ScoreWithin, task: Task, row: int, positives: Array)
 
 
 def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> metrics.Judged:
-    """The scores, as shown, of a company's true and false labels."""
+    """Return the shown scores of a company's true and false targets."""
     pool = np.union1d(positives, negatives)
     scores, line = score_within(pool)
     scored = np.isfinite(line)
@@ -91,7 +91,7 @@ def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> 
 
 
 def _confidence(scorer: Scorer, task: Task, row: int, judged: metrics.Judged) -> Array:
-    """What stands for a score that has no bounds when it is compared with true and false."""
+    """Return confidences, which replace unbounded scores when errors against true and false are measured."""
     calibrator = Model.fit(scorer, task.with_labels(task.labels.without(np.array([row]))), warm=False).calibrator
     chances = calibrator.confidence(scorer.log_odds(judged.scores), np.zeros(len(judged.scores), dtype=bool))
     return np.where(np.isfinite(judged.scores), chances, 0)

@@ -1,1 +1,1 @@
-"""Who makes or does what a phrase says: by the words of descriptions, and the meaning of single sentences."""
+"""This package finds the companies that make or do what a phrase says, by words and by meaning."""

@@ -1,4 +1,4 @@
-"""The places in a description that could answer a phrase, and whether the company is the maker there."""
+"""This finds the passages of a description that could answer a phrase, and the company's role in each."""
 
 from __future__ import annotations
 
@@ -47,20 +47,20 @@ _SAME_THING = frozenset(
 
 class Passage(NamedTuple):
     sentence: str
-    """Word for word."""
+    """This is the whole sentence, quoted exactly."""
     text: str
-    """The item of a list, or the stretch of the sentence, that is compared with the phrase."""
+    """This is the list item, or the stretch of the sentence, that is compared with the phrase."""
     together: float
-    """How much of the phrase the text has: 1 for all its words, side by side."""
+    """This is how much of the phrase `text` contains, where 1 means all its words, side by side."""
     around: float
-    """The same for its whole sentence."""
+    """This is how much of the phrase the whole sentence contains."""
     remoteness: float
-    """From 0 where the company offers the thing, to 1 where it only serves its makers or uses it."""
+    """It is 0 if the company offers the thing, and up to 1 if it only uses it or serves its makers."""
     opens: bool
 
 
 def passages(company: Company, weights: Mapping[str, float]) -> Iterator[Passage]:
-    """`weights` has each stem of the phrase, and they sum to 1."""
+    """Yield the passages that match. `weights` gives each stem of the phrase a weight, and they sum to 1."""
     for number, sentence in enumerate(sentences(company.description)):
         said = sentence.replace(company.name, "It") if company.name else sentence
         around = _share(stems(said), weights)
@@ -81,12 +81,12 @@ def _items(sentence: str) -> Iterator[tuple[int, int]]:
 
 
 def _share(text_stems: list[str], weights: Mapping[str, float]) -> float:
-    """Squared, as most of a phrase is usually another thing: batteries are no battery separators."""
+    """Return the weight of the stems present, squared because part of a phrase usually means another thing."""
     return sum(weight for stem, weight in weights.items() if stem in text_stems) ** 2
 
 
 def _closeness(text_stems: list[str], weights: Mapping[str, float]) -> float:
-    """The share of the phrase's neighbouring words that follow each other here too, or nearly."""
+    """Return the share of the phrase's adjacent words that are at most two apart in the text."""
     near = {*pairwise(text_stems), *zip(text_stems, text_stems[2:], strict=False)}
     return sum(pair in near for pair in pairwise(weights)) / (len(weights) - 1) if len(weights) > 1 else 1
 
@@ -112,7 +112,7 @@ def _remoteness(sentence: str, start: int, end: int, weights: Mapping[str, float
 
 
 def _beyond(text: str, weights: Mapping[str, float]) -> list[str]:
-    """The words that go on after the phrase's own, in the part of a text that has most of those."""
+    """Return the stems that follow the phrase, in the part of the text that matches it best."""
     parts = map(stems, _NEXT_PHRASE.split(re.sub(r"\(.*?\)", "", text)))
     text_stems = max(parts, key=lambda part: _share(part, weights))
     rest = takewhile(lambda stem: stem not in weights, reversed(text_stems))

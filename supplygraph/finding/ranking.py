@@ -1,4 +1,4 @@
-"""A few hundred candidates by words and by whole descriptions, and then the best passage of each by its meaning."""
+"""The search picks a few hundred candidates by words and vectors, then ranks each by its best passage."""
 
 from __future__ import annotations
 
@@ -32,12 +32,12 @@ class Finder:
         self._companies, self._vectors, self._words, self._embed = companies, vectors, words, embed
 
     def find(self, phrase: str, allowed: Array, top: int) -> list[PassageMatch]:
-        """Best first. A company that has none of the words, and nothing near in meaning, is left out."""
+        """Return matches, best first. A company with none of the words and nothing near in meaning is left out."""
         (vector,) = self._embed([phrase])
         wanted, whole = list(dict.fromkeys(stems(phrase))), self._vectors @ vector
         hits = self._search(wanted, vector, whole, allowed, top)
         if sum(hit.passage.together > _NEARLY_ALL for hit in hits[:_FEEDBACK]) < _FEEDBACK / 3:
-            # Descriptions put it otherwise. Their own words find those that say it in just one sentence.
+            # Few descriptions use the phrase's words, so expand the query with the words of the best matches.
             expansion = self._usual_words(hits[:_FEEDBACK])
             if set(expansion) - set(wanted):
                 others = self._search(expansion, vector, whole, allowed, top)

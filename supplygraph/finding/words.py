@@ -22,7 +22,7 @@ _SATURATION, _LENGTH_COUNTS = 1.2, 0.75
 
 
 def count_stems(companies: Sequence[Company], _: object = None) -> Any:
-    """[company, stem]. A stem's column is its hash, so that no company's row depends on the others."""
+    """Count stems, as [company, stem]. A stem's column is its hash, so that no row depends on the others."""
     found = [sorted(Counter(map(_column, stems(company.description))).items()) for company in companies]
     columns, counts = np.array([cell for row in found for cell in row], np.int32).reshape(-1, 2).T
     cells = counts.astype(np.float32), columns.copy(), np.cumsum([0, *map(len, found)]).astype(np.int32)
@@ -52,7 +52,7 @@ class Words:
         return scores
 
     def coverage(self, wanted: Sequence[str]) -> Array:
-        """The share of these stems, by rarity, that each description has. Unlike BM25, it forgives a long one."""
+        """Return the share of these stems, weighted by rarity, in each description. Length is not penalised."""
         scores = np.zeros(len(self._damping))
         for stem in wanted:
             scores[self._postings(stem)[0]] += self.rarity(stem)

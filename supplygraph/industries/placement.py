@@ -1,4 +1,4 @@
-"""Which industries a company is probably in: by its code, or else by its industry column and first sentence."""
+"""This guesses a company's industry from its code, or else from its industry column and first sentence."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _LABEL_COLUMN = re.compile(
 )
 _LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _TEMPERATURE = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
 _LEAST_FIT = 0.25
-"""What "none of these" scores, so that a company which fits no industry is in none."""
+""""None of these" gets this score, so that a company which fits no industry is placed in none."""
 
 # Makers, wholesalers and shops of one product have the same nouns, and only the verbs tell them apart.
 _MAKES = re.compile(r"\b(manufactur|produc(es|er|ing|tion)|mak(es|er|ing)\b|fabricat|assembl|brew|bak(es|ery))", re.I)
@@ -37,14 +37,14 @@ _OF_ANY_BUSINESS = frozenset(
 
 
 class Placement(NamedTuple):
+    """Both arrays are [company, guess], likeliest first. A company's chances sum to at most 1."""
+
     industry: Array
-    """[company, guess]: likeliest first."""
     chance: Array
-    """The same shape. A company's chances sum to 1 at most."""
 
 
 def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
-    """`vectors` are the default encoder's, if there are any. Without them only words count."""
+    """Guess each company's industries. `vectors` must be the default encoder's; without them only words count."""
     industry = np.zeros((len(companies), GUESSES), dtype=np.int16)
     chance = np.zeros(industry.shape, dtype=np.float32)
     for start in range(0, len(companies), 2000):
@@ -58,7 +58,7 @@ def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
 
 
 def chances(companies: Sequence[Company], vectors: Array | None) -> Any:
-    """The same as a matrix, [company, industry]."""
+    """Return the result of `place` as a sparse matrix, [company, industry]."""
     industry, chance = place(companies, vectors)
     rows, guesses = np.nonzero(chance)
     cells = chance[rows, guesses], (rows, industry[rows, guesses].astype(np.int64))
@@ -66,7 +66,7 @@ def chances(companies: Sequence[Company], vectors: Array | None) -> Any:
 
 
 def in_order_of_sector(found: Placement) -> Placement:
-    """For choosing just one: three guesses at what a maker makes outweigh one that it is no maker."""
+    """Reorder the guesses by their sector's total chance, so three in manufacturing outweigh one outside it."""
     sector = np.array([code[0] for code in tables().codes])[found.industry]
     together = np.where(sector[:, :, None] == sector[:, None, :], found.chance[:, None, :], 0).sum(axis=2)
     order = np.argsort(-together, axis=1, kind="stable")
@@ -74,7 +74,7 @@ def in_order_of_sector(found: Placement) -> Placement:
 
 
 def first_sentence(company: Company) -> str:
-    """The rest of a description misleads, as it lists customers: an aircraft maker would be an airline."""
+    """Return the first sentence. Later ones list customers, and would make an aircraft maker an airline."""
     text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")
     return next(iter(sentences(text)), "")
 
@@ -88,7 +88,7 @@ def by_code(company: Company) -> int | None:
 
 
 def coded(code: str) -> int | None:
-    """By its own code or a NAICS one. A short or a newer code goes to the largest industry that begins like it."""
+    """Return the industry of a BEA or NAICS code. A short or unknown code gets the largest with the same prefix."""
     known, code = tables(), code.strip().upper()
     if code in known.codes:
         return known.codes.index(code)
@@ -123,7 +123,7 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
 
 
 def _word_fit(texts: Sequence[str]) -> Array:
-    """[text, NAICS code]: cosines by TF-IDF."""
+    """Return TF-IDF cosines, as [text, NAICS code]."""
     known = tables()
     found = [
         sorted(known.column_of[stem] for stem in set(stems(text)) - _OF_ANY_BUSINESS if stem in known.column_of)
@@ -137,7 +137,7 @@ def _word_fit(texts: Sequence[str]) -> Array:
 
 
 def _meaning_fit(vectors: Array) -> Array:
-    """[text, NAICS code]: cosines by the default encoder. In float64, so that no result depends on its batch."""
+    """Return embedding cosines, as [text, NAICS code], in float64 so that no result depends on its batch."""
     known = tables()
     centred = vectors - vectors @ known.boilerplate.T @ known.boilerplate
     return np.asarray(centred @ known.centres.T / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-9))

@@ -28,27 +28,28 @@ class Tables:
         self.codes, self.names, self.naics = lines("codes"), lines("names"), lines("naics")
         self.output: Array = arrays["output"]
         self.bought: Array = arrays["bought"].astype(np.float32)
-        """[seller, buyer]: the share of the buyer's inputs."""
+        """This is [seller, buyer], as a share of the buyer's inputs."""
         self.sold: Array = arrays["sold"].astype(np.float32)
-        """[seller, buyer]: the share of the seller's sales."""
+        """This is [seller, buyer], as a share of the seller's sales."""
         self.to_households: Array = arrays["to_households"]
-        """The share of each industry's sales."""
+        """This is the share of each industry's sales that go to households."""
         self.resells = np.array([code.startswith(("42", "44", "45", "4B", "722")) for code in self.codes])
         self.overhead = np.array([code.startswith(_OVERHEADS) for code in self.codes])
         self.government = np.array([code.startswith(("S0", "GS")) for code in self.codes])
         self.industry_of: Array = arrays["industry_of"].astype(np.int64)
-        """For each NAICS code."""
+        """This gives the industry of each NAICS code."""
         self.phrases = [line.split("|") for line in lines("phrases")]
-        """For each NAICS code, its title and then its index phrases."""
+        """Each NAICS code has its title, followed by its index phrases."""
         self.boilerplate: Array = arrays["boilerplate"].astype(np.float64)
-        """[direction, dimension]: what descriptions say whatever the business, such as where it was founded."""
+        """These directions hold what descriptions say whatever the business, such as where it was founded."""
         self.centres: Array = arrays["centres"].astype(np.float32)
-        """[NAICS code, dimension]: what sets its phrases apart from the other codes', and from `boilerplate`."""
+        """Each NAICS code has the mean vector of its phrases, centred and with `boilerplate` removed."""
         self.column_of = {stem: column for column, stem in enumerate(lines("stems"))}
         columns = arrays["stem_columns"].astype(np.int32)
         self.rarity: Array = np.log(1 + len(self.naics) / np.bincount(columns)).astype(np.float32)
         weights = np.log1p(arrays["stem_counts"], dtype=np.float32) * self.rarity[columns]
         words = sparse.csr_array((weights, columns, arrays["stem_starts"]))
+        """This is TF-IDF, as [stem, NAICS code], of unit length for each code."""
         self.words = (sparse.diags_array(words.multiply(words).sum(axis=1) ** -0.5) @ words).T.tocsr()
         """[stem, NAICS code]: TF-IDF, of unit length for each code."""
 

@@ -27,7 +27,7 @@ def is_backup(path: Path) -> bool:
 
 
 def restore(server: LocalServer, path: Path) -> None:
-    """`neo4j-admin` deletes the old database before it reads the file, so it loads into a folder of its own."""
+    """Load a dump into a temporary folder and swap it in, as `neo4j-admin` deletes the old database first."""
     server.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     with server.lock:
         for left_by_a_kill in server.root.glob("restoring-*"):

@@ -18,7 +18,7 @@ _FALSE = "#f03e3e"
 
 
 def style() -> str:
-    """Colours are mid tones, which show in the light theme and the dark. A caption reads along its arrow."""
+    """Return the Browser's stylesheet. Its colours are mid tones, which show in both the light and dark themes."""
     looks = [(UNRELATED, _FALSE, 1, "unrelated"), ("DESCRIBED_LIKE", "#8d99a6", 1, "like {similarity}")]
     for relation in Relation:
         colour, verb = relation.declared.colour, relation.verb.removesuffix(" with")
@@ -31,12 +31,12 @@ def style() -> str:
 
 
 def guide() -> str:
-    """The guide, with each `{{name}}` replaced by that library query."""
+    """Return the guide, with each `{{name}}` replaced by that library query."""
     return re.sub(r"\{\{([\w-]+)}}", lambda match: html.escape(_titled(library.named(match[1]))), _asset("guide.html"))
 
 
 def install(class_path: Path) -> None:
-    """The server serves `browser/` from its class path."""
+    """Put the Browser, style and guide on the class path, from which the server serves `browser/`."""
     unpacked = class_path / "unpacked"
     if not unpacked.exists():
         with zipfile.ZipFile(jars.browser_jar()) as jar:
@@ -49,7 +49,7 @@ def install(class_path: Path) -> None:
 
 
 def write_files(folder: Path, confirm: Confirm) -> list[Path]:
-    """The style and the queries, as files to drop on any Browser."""
+    """Write the style and the queries as files that can be dropped on any Browser."""
     files = {"style.grass": style()} | {f"{query.name}.cypher": query.text for query in library.queries()}
     files["parameters.txt"] = _parameters()
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,12 +62,12 @@ def write_files(folder: Path, confirm: Confirm) -> list[Path]:
 
 
 def _titled(query: library.Query) -> str:
-    """The Browser heads a result with its query's first line."""
+    """Put the summary on the first line, which the Browser shows as the result's heading."""
     return f"// {query.summary}\n{query.body}"
 
 
 def _parameters() -> str:
-    """Cypher has no defaults for parameters, but each of these queries takes null for its own."""
+    """Return a command that sets every parameter to null, which the queries take to mean its default."""
     names = sorted({name for query in library.queries() for name in query.parameters})
     return ":param {" + ", ".join(f"{name}: null" for name in names) + "}\n"
 

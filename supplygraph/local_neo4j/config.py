@@ -16,7 +16,7 @@ class Ports(NamedTuple):
     http: int = 7474
 
     def or_free(self) -> Ports:
-        """These ports where they are free, and others where they are not."""
+        """Return these ports, with any that is in use replaced by a free one."""
         with socket.socket() as bolt, socket.socket() as http:
             return Ports(_bind(bolt, self.bolt), _bind(http, self.http))
 
@@ -31,7 +31,7 @@ def _bind(probe: socket.socket, port: int) -> int:
 
 
 def heap_megabytes() -> int:
-    """Neo4j refuses to start if heap and page cache exceed the machine's memory."""
+    """Size the heap to the machine, as Neo4j refuses to start if heap and page cache exceed its memory."""
     return min(3072, psutil.virtual_memory().total // 2**20 // 4)
 
 

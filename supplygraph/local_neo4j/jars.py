@@ -37,7 +37,6 @@ class Jar(NamedTuple):
 
     @property
     def maven_path(self) -> str:
-        """Where a Maven repository keeps it."""
         name = "-".join(filter(None, [self.artifact, self.version, self.classifier]))
         return f"{self.group.replace('.', '/')}/{self.artifact}/{self.version}/{name}.jar"
 

@@ -55,7 +55,7 @@ class LocalServer:
         return f"http://localhost:{self.ports.http}/browser/?dbms=bolt://neo4j@localhost:{self.ports.bolt}"
 
     def process(self) -> psutil.Process | None:
-        """The server's process. A pid is only a hint, as it may have been given to something else since."""
+        """Return the server's process, if it runs. The saved pid is only a hint, as pids are reused."""
         with suppress(OSError, ValueError, psutil.Error):
             hinted = psutil.Process(int(self.pid_file.read_text()))
             if self._is_mine(hinted):
@@ -141,7 +141,7 @@ class LocalServer:
         return (causes or lines or ["it said nothing."])[-1][:300]
 
     def stop(self) -> bool:
-        """Whether there was a server to stop."""
+        """Stop the server, and return whether it was running."""
         if not self.root.exists():
             return False
         with self.lock:

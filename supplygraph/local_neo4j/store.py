@@ -27,12 +27,12 @@ class Store:
 
     @property
     def damaged(self) -> bool:
-        """Whether a server has run here, and yet its database is missing."""
+        """Return whether a server has run here and yet its database is missing."""
         has_run = self.folders[0].with_name("system").exists()
         return has_run and not self.swap_pending and not all(any(folder.glob("neostore*")) for folder in self.folders)
 
     def replace_with(self, other: Store) -> None:
-        """The server must be stopped."""
+        """Swap in the other store's folders. The server must be stopped."""
         self.finish_swap()
         for new, folder in zip(other.folders, self.folders, strict=True):
             folder.parent.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""Finding the company that a name means: by its spelling where that is safe, and by likeness for a person to check."""
+"""This package links a name to a company by its spelling, and suggests similar names for a person to check."""

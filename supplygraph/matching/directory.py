@@ -1,4 +1,4 @@
-"""Companies by id, name, alias and spelling, which is the order in which a name is looked up everywhere."""
+"""A directory looks a company up by id, then name, then alias, then spelling. Threads can share a filled one."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Directory:
         self._indexed, self._indexing = 0, threading.Lock()
 
     def add(self, id_: str, name: str, aliases: Iterable[str] = ()) -> None:
-        """An old name goes on finding a company that gets a new one."""
+        """Add or rename a company. Its old name still finds it."""
         if self.names.get(id_) != name:
             self.names[id_] = name
             self._named[name].add(id_)
@@ -43,7 +43,7 @@ class Directory:
             self._every.append((id_, alias))
 
     def note_form(self, id_: str, typed: str) -> None:
-        """Once `Acme Inc` has been taken for `Acme`, `Acme GmbH` must not be."""
+        """Record the legal form typed for a company that has none: after `Acme Inc`, `Acme GmbH` is not `Acme`."""
         parsed = spelling(typed)
         if parsed.forms and (held := self._spelled.get(parsed.key, {}).get(id_)) == {frozenset()}:
             held.clear()
@@ -53,14 +53,14 @@ class Directory:
         return self._into.get(id_, id_)
 
     def find(self, typed: str, *, exact: bool = False) -> set[str]:
-        """One id is a link. Several mean that the name does not tell them apart."""
+        """Return the ids that the text could mean. Several mean that it is ambiguous."""
         return {typed} if typed in self.names else self.called(typed) or (set() if exact else self.spelled(typed))
 
     def called(self, typed: str) -> set[str]:
         return self._distinct(self._named.get(typed) or self._aliased.get(typed) or set())
 
     def spelled(self, typed: str) -> set[str]:
-        """The closest kind of fit that any company has."""
+        """Return the ids that match ignoring case; failing that, with the same legal form; then a compatible one."""
         self._index()
         parsed = spelling(typed)
         if (same := self._folded.get(fold(typed))) or not parsed.key:
@@ -70,7 +70,7 @@ class Directory:
         return self._distinct(alike or {id_ for id_, forms in forms_of.items() if any(map(parsed.agrees_with, forms))})
 
     def nearest(self, typed: Sequence[str], count: int = CANDIDATES) -> Iterator[list[Alike]]:
-        """For each name, the companies that look most like it, by any of their names."""
+        """Yield, for each name, the companies that look most like it by any of their names."""
         every = list(self._every)
         for hits in NameSimilarity([name for _, name in every]).nearest(typed, count + 3):
             best: dict[str, Alike] = {}
@@ -80,14 +80,14 @@ class Directory:
             yield [alike for alike in best.values() if alike.score >= WORTH_SUGGESTING][:count]
 
     def _distinct(self, ids: set[str]) -> set[str]:
-        """Of companies that have been merged, the one that was kept stands for all."""
+        """Keep one id for each set of merged companies, preferring the one that survived the merge."""
         if len(ids) < 2:
             return ids
         survivors_last = sorted(ids, key=lambda id_: (id_ not in self._into, id_))
         return set({self.holder(id_): id_ for id_ in survivors_last}.values())
 
     def _index(self) -> None:
-        """Put off until it is needed, as most files use ids or exact names."""
+        """Index the spellings on first use, as most files use ids or exact names."""
         with self._indexing:
             for id_, name in self._every[self._indexed :]:
                 parsed = spelling(name)

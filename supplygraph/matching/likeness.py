@@ -1,4 +1,4 @@
-"""How alike names look, for a person to choose among. Nothing is ever linked by this."""
+"""Fuzzy name matching suggests candidates for a person to choose among. It never links a name by itself."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _FORM_WEIGHT = 0.02  # enough to part `Acme Inc` from `Acme GmbH`, and no more
 
 
 class NameSimilarity:
-    """The cosine of names' letter triples, where a rare one counts for more."""
+    """Compares names by the cosine of their TF-IDF character trigrams."""
 
     def __init__(self, names: Sequence[str]) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer
@@ -30,13 +30,13 @@ class NameSimilarity:
         self._rarest = float(self._trigrams.idf_.max())
 
     def nearest(self, typed: Sequence[str], count: int) -> Iterator[list[tuple[int, float]]]:
-        """For each typed name, the places and scores of the most alike, best first."""
+        """Yield, for each typed name, the positions and scores of the most similar names, best first."""
         vocabulary = self._trigrams.vocabulary_
         for start in range(0, len(typed), _BLOCK):
             check_cancelled()
             asked = [spelling(name) for name in typed[start : start + _BLOCK]]
             counts = self._trigrams.transform([parsed.words for parsed in asked])
-            # A triple that no name has still makes the typed one different from all of them.
+            # A trigram that no name has still makes the typed one different from all of them.
             unseen = np.array(
                 [sum(trigram not in vocabulary for trigram in _trigrams(parsed.words)) for parsed in asked]
             )
@@ -53,7 +53,7 @@ class NameSimilarity:
 
 
 def look_alike(a: str, b: str) -> bool:
-    """Whether two names for one id could be those of one company."""
+    """Return whether two names given for one id could belong to one company."""
     if a == b:
         return True
     first, second = spelling(a), spelling(b)
@@ -63,13 +63,13 @@ def look_alike(a: str, b: str) -> bool:
 
 
 def nearest_names(typed: str, names: Iterable[str], count: int = 3) -> list[str]:
-    """For "did you mean", among things other than companies."""
+    """Return "did you mean" suggestions, for names of things other than companies."""
     names = list(names)
     (found,) = NameSimilarity(names).nearest([typed], count)
     return [names[place] for place, score in found if score >= WORTH_SUGGESTING / 2]
 
 
 def _trigrams(words: Sequence[str]) -> list[str]:
-    """The first letters count twice: names are cut short, and added to, at the end."""
+    """Return the trigrams and some prefixes. The start counts extra, as names mostly vary at the end."""
     text = f" {' '.join(words)} "
     return [text[start : start + 3] for start in range(len(text) - 2)] + [f"^{text[1:n]}" for n in (2, 3, 5) if words]

@@ -1,4 +1,4 @@
-"""Which companies a description names, and which names begin with the same uncommon word."""
+"""This finds the companies that a description names, and the names that begin with the same uncommon word."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _OF_ANY_GROUP = {"group", "holding", "state", "the", "companies", "and"}
 
 
 def phrases_in(text: str) -> dict[int, bool]:
-    """The key of each phrase that could be a company's name, and whether the text calls that its owner."""
+    """Map the hash of each phrase that could be a company's name to whether the text calls it the owner."""
     found: dict[int, bool] = {}
     for run in _CAPITALISED.finditer(text):
         start = run.start()
@@ -36,7 +36,7 @@ def _keys(run: str) -> set[int]:
 
 
 def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
-    """Of the whole name, of its first word if that is uncommon, and then of its first two; 0 where there is none.
+    """Hash the whole name, its first word if that is uncommon, and then its first two. A missing key is 0.
 
     A name of one word counts only if descriptions seldom use that word otherwise.
     """
@@ -48,7 +48,7 @@ def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
 
 
 def common_words(companies: Sequence[Company]) -> list[str]:
-    """Words that name no company by themselves: those often written in lower case, and those as frequent as places."""
+    """Return the words that name no company alone: those often in lower case, and those as frequent as places."""
     sample = [companies[row] for row in range(0, len(companies), 1 + len(companies) // 20_000)]
     small = Counter(chain.from_iterable(set(re.findall(r"\b[a-z]+\b", c.description)) for c in sample))
     beyond_name = Counter(chain.from_iterable(set(words(c.description)) - set(words(c.name)) for c in sample))

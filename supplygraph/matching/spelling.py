@@ -1,4 +1,4 @@
-"""What is left of a name without its case, punctuation, "The" and legal form."""
+"""A name's spelling is its words without case, punctuation or "The", with the legal form held apart."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Spelling(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Without spaces, as `Wal-Mart`, `Wal Mart` and `Walmart` differ only in punctuation."""
+        """Join the words without spaces, so that `Wal-Mart`, `Wal Mart` and `Walmart` are equal."""
         return "".join(self.words)
 
     def agrees_with(self, forms: frozenset[str]) -> bool:
@@ -80,7 +80,7 @@ def spelling(name: str) -> Spelling:
 
 
 def _form_length(parts: list[str]) -> int:
-    """How many of the last words spell a legal form. One word always stays."""
+    """Return how many of the last words spell a legal form, always leaving at least one word."""
     lengths = range(min(_LONGEST_FORM, len(parts) - 1), 0, -1)
     return next((length for length in lengths if "".join(parts[-length:]) in _legal_forms()), 0)
 

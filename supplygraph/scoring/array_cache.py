@@ -1,4 +1,4 @@
-"""Where scoring may leave arrays for a later process. Whatever is left there may be gone at any time."""
+"""Scoring can save arrays for a later process. A saved entry may disappear at any time."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ Arrays = dict[str, Array]
 
 
 class ArrayCache:
-    """This one keeps nothing."""
+    """This base class stores nothing. The session's subclass writes to disk."""
 
     def get(self, name: str, version: object) -> Arrays | None:
-        """What was last put under this name, if that was of this version."""
+        """Return the arrays last saved under `name`, or None if they are missing or of another version."""
         return None
 
     def put(self, name: str, version: object, arrays: Arrays) -> None:

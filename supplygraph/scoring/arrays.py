@@ -16,11 +16,11 @@ Sparse: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
 
 BLOCK_CELLS = 6_000_000
-"""How many scores are held at once."""
+"""At most this many scores are held in memory at once."""
 
 
 class Pairs(NamedTuple):
-    """Cells of a table, as parallel arrays."""
+    """Some cells of a table, as parallel arrays: `at` is the row, `to` the column and `value` the content."""
 
     at: Array
     to: Array
@@ -32,12 +32,12 @@ class Pairs(NamedTuple):
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def top(self, count: int) -> Pairs:
-        """Each row's `count` highest cells (all, for 0), best first, ties by column."""
+        """Return each row's `count` highest cells (all, for 0), best first, with ties ordered by column."""
         order = _ranking(self)
         return self.where(order[positions(self.at[order]) < count] if count else order)
 
     def highest(self, count: int) -> Pairs:
-        """The same for cells that are in order of row already, without sorting them all."""
+        """Return what `top` would, more quickly, for cells that are already sorted by row."""
         if not count or not len(self.at):
             return self.top(count)
         starts = np.searchsorted(self.at, np.arange(self.at[-1] + 2))
@@ -47,7 +47,7 @@ class Pairs(NamedTuple):
         return Pairs(self.at[keep], self.to[keep], self.value[keep])
 
     def narrow(self) -> Pairs:
-        """For a matrix that has a row for every company: its indices then take half the room."""
+        """Convert the indices to 32 bits, which halves their memory."""
         return Pairs(self.at.astype(np.int32), self.to.astype(np.int32), self.value)
 
     def matrix(self, shape: tuple[int, int]) -> Sparse:
@@ -55,10 +55,10 @@ class Pairs(NamedTuple):
 
 
 def _ranking(cells: Pairs) -> Array:
-    """The order by row, falling value and column.
+    """Return the order that sorts cells by row, descending value and column.
 
-    Sorting whole numbers is many times quicker than sorting by keys. So a cell's row, the leading bits of its value and
-    its place go into one number, and only the cells that those leave level are sorted by keys.
+    Sorting integers is many times quicker than `lexsort`. So a cell's row, the leading bits of its value and its
+    position are packed into one integer, and only the cells that still tie go through `lexsort`.
     """
     size = len(cells.at)
     place_bits = size.bit_length()
@@ -88,13 +88,13 @@ def blocks(rows: Array, size: int) -> Iterator[Array]:
 
 
 def unit(vectors: Array) -> Array:
-    """Rows of length one; a zero row stays zero."""
+    """Scale each row to length one. A zero row stays zero."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
 
 
 def dots(left: Array, at: Array, right: Array, to: Array) -> Array:
-    """`left[at] · right[to]` pair by pair. Unlike a matrix product, the last bit never depends on the batch."""
+    """Return `left[at] · right[to]` pair by pair. Unlike a matrix product, it rounds the same in any batch."""
     out = np.empty(len(at), dtype=np.float32)
     step = max(1, 65_536 // left.shape[1])  # small enough to stay in cache
     for start in range(0, len(at), step):
@@ -104,25 +104,25 @@ def dots(left: Array, at: Array, right: Array, to: Array) -> Array:
 
 
 def positions(groups: Array) -> Array:
-    """Each item's place, from 0, in its run of a sorted array."""
+    """Return each item's position, from 0, within its run of equal values in a sorted array."""
     starts = np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
     return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
 
 
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
-    """Every index of the ranges `starts[i] : starts[i] + lengths[i]`, with the `i` that it belongs to."""
+    """Expand the ranges `starts[i] : starts[i] + lengths[i]`. Return each index's `i`, and the indices."""
     owner = np.repeat(np.arange(len(starts)), lengths)
     return owner, np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner]
 
 
 def row_entries(matrix: Sparse, rows: Array) -> Pairs:
-    """The entries of the given rows; `at` counts along `rows`."""
+    """Return the stored entries of the given rows. In the result, `at` is a position in `rows`."""
     owner, index = spans(matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows])
     return Pairs(owner, matrix.indices[index].astype(np.int64), matrix.data[index])
 
 
 def best(table: Array, count: int, exact: Callable[[Array, Array], Array] | None = None) -> Pairs:
-    """Each row's `count` highest finite cells (all, for 0), best first, ties by column.
+    """Return each row's `count` highest finite cells (all, for 0), best first, with ties ordered by column.
 
     `exact` recomputes the shortlisted cells, so that rounding in the table cannot decide the order.
     """
@@ -139,7 +139,7 @@ def best(table: Array, count: int, exact: Callable[[Array, Array], Array] | None
 
 
 def entries(matrix: Sparse, at: Array, to: Array) -> Array:
-    """`matrix[at, to]`, pair by pair."""
+    """Return `matrix[at, to]` pair by pair. An unsorted matrix is sorted in place, so threads must not share one."""
     if not len(at) or not matrix.nnz:
         return np.zeros(len(at))
     matrix.sum_duplicates()  # which sorts each row, so that it can be bisected
@@ -147,7 +147,7 @@ def entries(matrix: Sparse, at: Array, to: Array) -> Array:
 
 
 def sparse_dots(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
-    """`left[at] · right[to]` pair by pair, for sparse rows. It is quick where `at` comes in long runs."""
+    """Return `left[at] · right[to]` pair by pair, for sparse rows. It is quickest when equal `at` are adjacent."""
     out = np.zeros(len(at))
     live = np.flatnonzero((left.indptr[at + 1] > left.indptr[at]) & (right.indptr[to + 1] > right.indptr[to]))
     starts = np.flatnonzero(np.diff(at[live], prepend=-1))
@@ -169,7 +169,7 @@ def sparse_dots(left: Sparse, at: Array, right: Sparse, to: Array) -> Array:
 
 
 def top_entries(matrix: Sparse, count: int) -> Pairs:
-    """Each row's `count` highest entries, best first, ties by column."""
+    """Return each row's `count` highest stored entries, best first, with ties ordered by column."""
     lengths, found = np.diff(matrix.indptr), []
     # Rows of like length are padded together, so that one long row costs no more than itself.
     size = np.ceil(np.log2(lengths.clip(1)))
@@ -186,7 +186,7 @@ def top_entries(matrix: Sparse, count: int) -> Pairs:
 
 
 def scaled(matrix: Sparse, rows: Array | float = 1.0, columns: Array | None = None) -> Sparse:
-    """Each entry times its row's factor, and its column's."""
+    """Multiply each entry by its row's factor and its column's factor."""
     data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
     if columns is not None:
         data = data * columns[matrix.indices]
@@ -198,13 +198,13 @@ def unit_rows(matrix: Sparse) -> Sparse:
 
 
 def distinct(keys: Array) -> Array:
-    """In order. Several times quicker than `np.unique`, which hashes."""
+    """Return the sorted distinct values of non-negative keys, several times quicker than `np.unique`."""
     ordered = np.sort(keys)
     return np.asarray(ordered[np.diff(ordered, prepend=-1) != 0])
 
 
 def join(left: Array, right: Array) -> tuple[Array, Array]:
-    """The places of every two equal keys, one from each array."""
+    """Return the positions in `left` and in `right` of every pair of equal keys."""
     order = np.argsort(right, kind="stable")
     first, last = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
     owner, index = spans(first, last - first)
@@ -212,7 +212,7 @@ def join(left: Array, right: Array) -> tuple[Array, Array]:
 
 
 def places_in(held: Array, keys: Array) -> Array:
-    """Where each key stands in `held`; -1 where it is missing."""
+    """Return the position of each key in `held`, or -1 where it is missing."""
     places = np.full(len(keys), -1)
     key, place = join(keys, held)
     places[key] = place

@@ -1,7 +1,7 @@
-"""What every scorer is given and gives back.
+"""This is the interface that every scorer implements.
 
-A `Scorer` is fitted once to a `Task`, giving plain arrays. With those it makes a `Ranker`, which turns a block
-of queries into `Scores`.
+A `Scorer` is fitted once to a `Task`, which gives `Parameters`. With those it makes a `Ranker`, which turns a block of
+queries (the companies to find partners for) into `Scores` for targets (their possible partners).
 """
 
 from __future__ import annotations
@@ -20,18 +20,18 @@ from supplygraph.scoring.labels import Labels
 
 Parameters = dict[str, Array]
 Curve = tuple[float, float, float]
-"""Slope, intercept, and the share of true pairs that it was fitted on."""
+"""A logistic curve is its slope, its intercept and the share of true pairs in the data it was fitted on."""
 
 
 @dataclass(frozen=True)
 class Calibrator:
-    """Companies with known partners get a curve of their own, as there is less left to find for them."""
+    """Turns scores into confidence. Companies with known partners use the `warm` curve, and the rest `cold`."""
 
     kind: str = "none"
     cold: Curve = (1.0, 0.0, 0.0)
     warm: Curve = (1.0, 0.0, 0.0)
     least_judged: float = -np.inf
-    """Below these log odds hardly any pair was judged, so confidence falls away as the score does."""
+    """Hardly any pair was judged below these log odds, so below them confidence falls faster."""
 
     def confidence(self, log_odds: Array, warm: Array) -> Array:
         slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
@@ -51,10 +51,10 @@ class Task:
     l2: int | None = None
     inverses: bool | None = None
     allowed: Array | None = None
-    """Which companies may be targets; None for all."""
+    """This mask says which companies may be targets. None allows all."""
     seed: int = 0
     bulk: bool = False
-    """Whether every company will be scored, so that an index may be worth building."""
+    """It is true if every company will be scored, so that an index may be worth building."""
     signal_columns: tuple[str, ...] = ()
     ignored_columns: tuple[str, ...] = ()
 
@@ -63,7 +63,7 @@ class Task:
 
 
 class Routes(NamedTuple):
-    """The routes of some pairs, as parallel arrays."""
+    """A route is `company ~ similar -[known edge]-> related ~ target`. These parallel arrays hold several."""
 
     pair: Array
     similar: Array
@@ -77,7 +77,7 @@ class Routes(NamedTuple):
 
     @property
     def distance(self) -> Array:
-        """TSR's `(D1 + D2) / 2`. A route's strength is one minus this."""
+        """Return TSR's `(D1 + D2) / 2`. A route's strength is one minus this."""
         hops = 1 - np.array([self.company_similarity, self.target_similarity], dtype=np.float64)
         hops[hops < 1e-6] = 0  # in float32, equal descriptions have a cosine a hair to either side of one
         return np.asarray((hops[0] + hops[1]) / 2)
@@ -86,51 +86,51 @@ class Routes(NamedTuple):
         return Routes(*(column[keep] for column in self))
 
     def ordered(self) -> Routes:
-        """By pair, then strongest first, then by id."""
+        """Sort by pair, then strongest first, then by id."""
         span = int(self.related.max(initial=0)) + 1
         return self.where(np.lexsort((self.similar * span + self.related, self.distance, self.pair)))
 
 
 class Explanations(NamedTuple):
-    """What a scorer has to say of some pairs."""
+    """Each pair has a reason, and a flag for whether its companies seem to be in one corporate group."""
 
     reasons: list[str]
     same_group: Array
 
 
 class Scores(ABC):
-    """One block's scores. A pair is a place in the block (`at`) and a target's row (`to`)."""
+    """The scores of one block of queries. A pair is a position in the block (`at`) and a target's row (`to`)."""
 
     signals: tuple[str, ...]
 
     @abstractmethod
     def table(self) -> Array:
-        """A new array of raw scores, queries by companies. Minus infinity means "cannot score"."""
+        """Return a new array of raw scores, [query, company]. Minus infinity means "cannot score"."""
 
     @abstractmethod
     def raw(self, at: Array, to: Array) -> Array:
-        """The same for pairs that can be scored, free of any rounding that depends on the block."""
+        """Return the raw scores of pairs that can be scored, free of rounding that depends on the block."""
 
     def contributions(self, at: Array, to: Array) -> Array:
-        """Pairs by `signals`; each row sums to the score that is shown."""
+        """Return an array, [pair, signal], in which each row sums to the score that is shown."""
         return self.raw(at, to)[:, None]
 
     def routes(self, at: Array, to: Array) -> Routes:
-        """Every route that counted for these pairs, `ordered`."""
+        """Return every route that counted for these pairs, sorted as by `Routes.ordered`."""
         return Routes.none()
 
     def explanations(self, at: Array, to: Array, routes: Routes) -> Explanations | None:
-        """None where the one signal and the best route say it all."""
+        """Explain the pairs, or return None to have reasons made from the single signal and the best route."""
         return None
 
     def lookup(self, at: Array, to: Array) -> Array:
-        """Some cells of `table`."""
+        """Return the given cells of `table`."""
         return np.asarray(self.table()[at, to])
 
     def offers(self, barred: Sparse, allowed: Array | None, top: int, *, guess: bool = False) -> Pairs:
-        """Each query's `top` allowed targets (all, for 0) with their raw scores. `barred` is [query, target].
+        """Return each query's `top` allowed targets (all, for 0), except the [query, target] cells in `barred`.
 
-        With `guess`, even those that rest on too little to be offered to anyone.
+        With `guess`, include targets that the scorer would otherwise withhold for lack of evidence.
         """
         table = self.table()
         table[barred.nonzero()] = -np.inf
@@ -140,7 +140,7 @@ class Scores(ABC):
 
 
 class TableScores(Scores):
-    """Scores that are worked out query by query and held whole."""
+    """These scores are computed in advance and held as one dense table."""
 
     def __init__(self, signal: str, table: Array) -> None:
         self.signals = (signal,)
@@ -162,49 +162,49 @@ class Ranker(ABC):
     def score(self, queries: Queries) -> Scores: ...
 
     def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
-        """The same, offering only these pairs, which are in order. For a scorer that `scores_pairs`."""
+        """Score only these sorted (position, target) pairs. Only a scorer with `scores_pairs` implements it."""
         raise NotImplementedError
 
     def affected_pairs(self, changed: Array, listed: Pairs) -> Pairs:
-        """The pairs that a change to these companies, or to their edges, may have lifted on to lists. Likewise."""
+        """Find the pairs that could enter a list after these companies or their edges changed (`scores_pairs` only)."""
         raise NotImplementedError
 
 
 class Scorer(ABC):
     name: str
     reads_allowed = False
-    """Whether a target's score depends on which other targets are allowed."""
+    """It is true if a target's score depends on which other targets are allowed."""
     scores_are_bounded = False
-    """Whether the scores that it shows run from 0 to 1, and so can be compared with true and false."""
+    """It is true if the shown scores run from 0 to 1, and so can be compared with true and false."""
     reads_columns = False
     scores_pairs = False
-    """Whether a few pairs cost much less than their companies' whole lists."""
+    """It is true if scoring a few pairs costs much less than scoring their companies' whole lists."""
     min_base_rate_share = 0.0
-    """It offers nothing whose confidence is under this share of the base rate."""
+    """The scorer offers nothing whose confidence is under this share of the base rate."""
 
     def design(self, task: Task) -> str:
-        """A stored model suits only if it was fitted under the same."""
+        """Describe the model's structure. A stored model is reused only while this text is unchanged."""
         return ""
 
     def fitted_for(self, relation: Relation, inverses: bool | None) -> Relation:
-        """The relation whose model serves this one."""
+        """Return the relation whose model also serves `relation`."""
         return relation
 
     def columns(self, parameters: Parameters) -> list[str]:
-        """The companies' columns that it reads."""
+        """Return the names of the company columns that the model reads."""
         return []
 
     def fit_with_confidence(self, task: Task, *, warm: bool = True) -> tuple[Parameters, Calibrator | None]:
-        """`fit`, and a calibration if the scorer makes its own."""
+        """Return the result of `fit`, with a calibrator if the scorer fits one itself."""
         return self.fit(task, warm=warm), None
 
     def fit(self, task: Task, *, warm: bool = True) -> Parameters:
-        """Learn from the task's labels. Without `warm`, only for companies that have no known edges."""
+        """Learn from the task's labels. Without `warm`, the result need only serve companies with no known edges."""
         return {}
 
     @abstractmethod
     def ranker(self, task: Task, parameters: Parameters) -> Ranker: ...
 
     def log_odds(self, raw: Array) -> Array:
-        """Raw scores on a scale that suits a logistic curve, in the same order."""
+        """Map raw scores to a scale that suits a logistic curve, keeping their order."""
         return raw

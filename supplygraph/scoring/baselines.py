@@ -26,7 +26,7 @@ class _RandomRanker(Ranker):
 
 
 class Popularity(Scorer):
-    """The number of companies that have the target as a known partner in this relation."""
+    """Scores a target by the number of companies that have it as a known partner in this relation."""
 
     name = "popularity"
 

@@ -1,4 +1,4 @@
-"""From scores to confidence: a logistic curve fitted on companies whose labels were hidden."""
+"""Calibration fits a logistic curve from score to confidence, on companies whose labels were hidden."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ def has_enough_labels(*matrices: Sparse) -> bool:
 
 
 def judged_labels(labels: Labels, relation: Relation) -> tuple[Sparse, Sparse]:
-    """The true and the false among the pairs that somebody judged either way."""
+    """Return the true pairs and the false pairs, among those that somebody could have judged either way."""
     judged = labels.judged(relation, ENOUGH_LABELS)
     false = judged.negatives(relation, labels.needs_inverses(relation))
     return without_self_links(judged.listed(relation)), without_self_links(false)
 
 
 def calibration_kind(labels: Labels, relation: Relation) -> str:
-    """The best kind of calibration that there are labels enough for."""
+    """Return the best kind of calibration that there are enough labels for."""
     if has_enough_labels(*judged_labels(labels, relation)):
         return "judged"
     return "known" if has_enough_labels(without_self_links(labels.listed(relation))) else "none"
@@ -75,7 +75,7 @@ def calibrate(scorer: Scorer, task: Task, parameters: Parameters, *, warm: bool 
 def judged_pairs(
     ranker: Ranker, rows: Array, true: Sparse, false: Sparse, settled: Sparse
 ) -> tuple[Array, Array, Array]:
-    """The company, raw score and truth of each pair that people judged and the ranker cannot see."""
+    """Return the company, raw score and truth of each judged pair that is hidden from the ranker."""
     scores = ranker.score(ranker.task.catalogue.queries(rows))
     yes, no = row_entries(true, rows), row_entries(false, rows)
     at, to = np.concatenate([yes.at, no.at]), np.concatenate([yes.to, no.to])
@@ -84,14 +84,14 @@ def judged_pairs(
 
 
 def listed_pairs(ranker: Ranker, rows: Array, claims: Sparse, settled: Sparse) -> tuple[Array, Array, Array]:
-    """The company and raw score of each pair in the top tens, and whether it is a known edge."""
+    """Return the company and raw score of each pair in the top tens, and whether it is a known edge."""
     queries = ranker.task.catalogue.queries(rows)
     top = shortlist(ranker.score(queries), queries, settled, None, LIST_LENGTH)
     return rows[top.at], top.value, entries(claims, rows[top.at], top.to) > 0
 
 
 def platt(x: Array, y: Array, weight: Array | float = 1.0) -> Curve:
-    """Platt scaling, with his softened targets. The slope stays positive so that order is kept."""
+    """Fit Platt scaling, with its smoothed targets. The slope stays positive so that order is kept."""
     from scipy.optimize import minimize  # slow to import, and a stored model needs none of it
 
     true, false = (y * weight).sum(), ((1 - y) * weight).sum()

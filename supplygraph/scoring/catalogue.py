@@ -20,7 +20,7 @@ from supplygraph.support.hashing import stable_hash
 T = TypeVar("T")
 NO_ROW = -1
 Describe = Callable[[Sequence[Company], Array], Any]
-"""From companies and their raw vectors to an array or matrix with a row for each."""
+"""This function maps companies and their raw vectors to an array or matrix with a row for each."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ class Queries:
 
     @property
     def members(self) -> Array:
-        """The places in this block of the queries that are in the catalogue."""
+        """Return the positions in this block of the queries that are in the catalogue."""
         return np.flatnonzero(self.rows != NO_ROW)
 
 
 class Catalogue:
-    """Companies in order of id, so that ties by row are ties by id. No description means a zero vector."""
+    """Companies are sorted by id, so ties by row are ties by id. One with no description has a zero vector."""
 
     def __init__(self, companies: Sequence[Company], vectors: Array, encoder: str = "") -> None:
         order = sorted(range(len(companies)), key=lambda row: companies[row].id)
@@ -63,7 +63,7 @@ class Catalogue:
         encoder: str,
         cache: ArrayCache,
     ) -> Catalogue:
-        """Of companies that are in order already, with unit vectors. None of them is looked at."""
+        """Wrap companies that are already sorted and have unit vectors, without unpacking any of them."""
         catalogue = cls.__new__(cls)
         catalogue._set_contents(companies, ids, names, vectors, encoder, cache)
         return catalogue
@@ -94,7 +94,7 @@ class Catalogue:
 
     @cached_property
     def checksums(self) -> Array:
-        """A number for each company, which changes with anything that a scorer can see of it."""
+        """Return a number for each company that changes with anything a scorer can see of it."""
         texts = (
             repr((c.id, c.name, c.description, sorted(c.properties.items()), c.sources, self.encoder))
             for c in self.companies
@@ -107,11 +107,11 @@ class Catalogue:
         return stable_hash(self.checksums.tobytes())
 
     def derived(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
-        """Keep what every relation and fold can share. Only its latest `version` is kept."""
+        """Cache a value that relations, folds and threads share. Only its latest `version` is kept."""
         return self._derived.get(name, make, version)
 
     def by_company(self, name: str, describe: Describe, version: Hashable = None) -> Any:
-        """The same for a table in which each row depends on its company alone, so that few are ever made twice."""
+        """Cache a table with one independent row per company, also on disk. Only changed rows are recomputed."""
 
         def make() -> Any:
             cached = self.cache.get(name, version)
@@ -132,7 +132,7 @@ class Catalogue:
         return table[places]
 
     def neighbours(self, name: str, make: Callable[[], Neighbours], version: Hashable, members: Array) -> Neighbours:
-        """The same for a search among `members`, which goes on from where `save_searches` left it."""
+        """Cache a neighbour search among `members`, resuming from what `save_searches` wrote."""
 
         def resumed() -> Neighbours:
             search = make()

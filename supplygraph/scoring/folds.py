@@ -1,4 +1,4 @@
-"""Hiding known edges, to see whether they can be predicted from the rest."""
+"""A fold hides some known edges, to see whether they can be predicted from the rest."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from supplygraph.scoring.arrays import Array
 from supplygraph.scoring.labels import Labels
 
 HIDDEN_SHARE = 0.3
-"""How many of a warm company's partners are hidden."""
+"""A warm fold hides this share of a company's partners."""
 
 
 class Fold(NamedTuple):
@@ -20,20 +20,20 @@ class Fold(NamedTuple):
 
 
 def folds(labels: Labels, rows: Array, count: int, *, warm: bool, seed: int, most: int = 0) -> Iterator[Fold]:
-    """Split `rows` (or `most` of them) into folds, each with its own edges hidden: all, or a share if `warm`."""
+    """Split `rows` (or `most` of them) into folds. Each hides its companies' edges: all, or a share if `warm`."""
     chosen = rows[np.argsort(draw(rows, seed), kind="stable")][: most or None]
     for part in np.array_split(chosen, max(1, min(count, len(chosen)))) if len(chosen) else []:
         yield Fold(np.sort(part), labels.keep(~(partly_hidden(labels, part, seed) if warm else labels.touching(part))))
 
 
 def partly_hidden(labels: Labels, rows: Array, seed: int) -> Array:
-    """A share of these companies' edges. Drawn by pair, so that both spellings and any contradiction go together."""
+    """Choose a share of these companies' edges to hide. All edges between two companies are hidden together."""
     low, high = np.minimum(labels.source, labels.target), np.maximum(labels.source, labels.target)
     return np.asarray(labels.touching(rows) & (draw(low * labels.size + high, seed + 1) < HIDDEN_SHARE))
 
 
 def draw(keys: Array, seed: int) -> Array:
-    """A number in [0, 1) for each key that no other key affects: one more label reshuffles nothing."""
+    """Hash each key to a number in [0, 1). Unlike with a shuffle, adding a key changes no other key's number."""
     odd = np.random.default_rng(seed).integers(2**63, size=3, dtype=np.uint64) * 2 + 1
     mixed = keys.astype(np.uint64) + 1
     for factor in odd:

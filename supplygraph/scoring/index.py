@@ -27,7 +27,7 @@ class Index:
             self._index.add(vectors)
 
     def candidates(self, queries: Array, count: int) -> tuple[Array, Array]:
-        """Up to `count` likely neighbours of each query, as places among the queries and in the index."""
+        """Return up to `count` likely neighbours of each query, as positions among the queries and in the index."""
         found = self._index.search(queries, count)[1]
         at, place = np.nonzero(found >= 0)
         return at, found[at, place]

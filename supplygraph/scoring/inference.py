@@ -1,4 +1,4 @@
-"""The block function: a fitted scorer and some queries in, explained inferences out."""
+"""An `Inferrer` turns a fitted scorer and a block of queries into ranked, explained inferences."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ ROUTES_KEPT = 3
 
 class Inferrer:
     def __init__(self, scorer: Scorer, task: Task, model: Model, settled: Sparse | None = None) -> None:
-        """`settled` holds the pairs never to offer, where those are more than the task's labels show."""
+        """`settled` holds the pairs never to offer. It defaults to those that the task's labels decide."""
         self.scorer, self.task, self.calibrator = scorer, task, model.calibrator
         self.ranker = scorer.ranker(task, model.parameters)
         self.settled = task.labels.settled(task.relation) if settled is None else settled
@@ -29,14 +29,14 @@ class Inferrer:
         self.reasons = Reasons(task.catalogue, task.relation, claims.sum(axis=0))
 
     def lists(self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False) -> list[Inference]:
-        """Each query's list in turn, best first."""
+        """Return each query's list in turn, best first."""
         scores, pairs = self.offers(queries, top, min_confidence, guess=guess)
         return self.explained(scores, queries, pairs)
 
     def offers(
         self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False
     ) -> tuple[Scores, Pairs]:
-        """The same, unexplained."""
+        """Return the block's scores and the pairs that would be listed, without explaining them."""
         scores = self.ranker.score(queries)
         return scores, self.cut(scores, queries, top, min_confidence, guess=guess)
 
@@ -47,13 +47,13 @@ class Inferrer:
         return pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
 
     def confidence(self, rows: Array, raw: Array) -> Array:
-        """As it is shown: to three figures."""
+        """Return each pair's confidence as it is shown, rounded to three significant figures."""
         chances = self.calibrator.confidence(self.scorer.log_odds(raw), (rows != NO_ROW) & self.warm[rows])
         scale = 10.0 ** (2 - np.floor(np.log10(chances.clip(1e-20))))
         return np.asarray(np.rint(chances * scale) / scale)
 
     def pair(self, query: Queries, target: int) -> Inference | None:
-        """One query and any target, with every route. Its rank is 0 if it would not be offered at all."""
+        """Explain one query and any target, with every route. The rank is 0 if it would not be offered."""
         scores, listed = self.offers(query, 0)
         at, to = np.array([0]), np.array([target])
         if not np.isfinite(scores.lookup(at, to)[0]):
@@ -65,7 +65,7 @@ class Inferrer:
     def explained(
         self, scores: Scores, queries: Queries, pairs: Pairs, most_routes: int | None = ROUTES_KEPT
     ) -> list[Inference]:
-        """Ranked pairs with their confidence, routes and reason."""
+        """Turn ranked pairs into inferences, with their confidence, routes and reason."""
         catalogue = self.task.catalogue
         ids, rows = catalogue.ids, queries.rows[pairs.at]
         warm = (rows != NO_ROW) & self.warm[rows]

@@ -16,16 +16,19 @@ _CODE = {name: code for code, name in enumerate(KNOWN_TYPES)}
 
 @dataclass(frozen=True)
 class Labels:
-    """Each matrix has a 1 at `[company, target]`."""
+    """Known edges, as parallel arrays. Each matrix made from them has a 1 at `[company, target]`.
+
+    A claim has two spellings: "a SUPPLIES b" and its inverse, "b CONSUMES a".
+    """
 
     size: int
     source: Array
     target: Array
     kind: Array
     origin: Array
-    """A number for each edge's first source."""
+    """This numbers the first source of each edge."""
     verdict: Array
-    """Whether somebody gave each edge as their verdict."""
+    """This marks the edges that a person gave as a verdict."""
 
     @classmethod
     def of(cls, edges: Iterable[KnownEdge], row_of: Mapping[str, int]) -> Labels:
@@ -62,7 +65,7 @@ class Labels:
         return np.isin(self.kind, [_CODE[name] for name in types], kind="table")
 
     def matrix(self, forward: Array, backward: Array | None = None) -> Sparse:
-        """The edges in `forward` as stated, and those in `backward` turned round."""
+        """Build a matrix of the edges in the mask `forward` as stated, and those in `backward` reversed."""
         at, to = self.source[forward], self.target[forward]
         if backward is not None:
             at, to = np.concatenate([at, self.target[backward]]), np.concatenate([to, self.source[backward]])
@@ -71,21 +74,21 @@ class Labels:
         return matrix
 
     def claims(self, relation: Relation) -> Sparse:
-        """Known partners, in both spellings."""
+        """Return the known partners, in both spellings."""
         return self.matrix(self.of_type(relation.known), self.of_type(relation.inverse.known))
 
     def rejections(self, relation: Relation) -> Sparse:
-        """Pairs judged false, in both spellings."""
+        """Return the pairs judged false, in both spellings."""
         return self.matrix(
             self.of_type(relation.negative, UNRELATED), self.of_type(relation.inverse.negative, UNRELATED)
         )
 
     def settled(self, relation: Relation) -> Sparse:
-        """Pairs that are never inferred, since they are known either way."""
+        """Return the pairs that are known to be true or false, and so are never inferred."""
         return self.claims(relation) + self.rejections(relation)
 
     def spellings(self, relation: Relation) -> tuple[int, int]:
-        """How many of a relation's claims are stated in its own spelling, and how many in the other."""
+        """Count the claims stated with the relation's edge type, and those stated with its inverse's."""
         return int(self.of_type(relation.known).sum()), int(self.of_type(relation.inverse.known).sum())
 
     def needs_inverses(self, relation: Relation) -> bool:
@@ -100,10 +103,10 @@ class Labels:
         return self.matrix(self.of_type(relation.negative, UNRELATED))
 
     def listed(self, relation: Relation, inverses: bool | None = None) -> Sparse:
-        """The claims that somebody made *about* each company.
+        """Return the partners that a source listed for each company, leaving out incidental inverses.
 
-        A source that uses both spellings lists partners for chosen companies, and its inverses say more about
-        who was chosen than about the other end. A source with one spelling is a table of pairs, true both ways.
+        A source that uses both spellings lists partners for chosen companies, so its inverses only show who was chosen.
+        A source with one spelling is a table of pairs, and counts in both directions.
         """
         stated, inverse = self.of_type(relation.known), self.of_type(relation.inverse.known)
         if inverses is not None:
@@ -114,9 +117,9 @@ class Labels:
         return self.matrix(stated, inverse & table_of_pairs[self.origin])
 
     def judged(self, relation: Relation, least: int) -> Labels:
-        """The edges that could have gone either way: verdicts, and those of a source with `least` of each outcome.
+        """Keep the verdicts, and the edges of sources that have at least `least` true and `least` false edges.
 
-        A file of true links beside a handful of rejections is no sample of judgements.
+        A file of true links beside a handful of rejections is not a fair sample of judgements.
         """
         true = self.of_type(relation.known, relation.inverse.known)
         false = self.of_type(relation.negative, relation.inverse.negative, UNRELATED)

@@ -22,7 +22,7 @@ _TINY = 1e-12
 
 
 def dependence(profile: Array, candidates: Array) -> Array:
-    """Minus the log of each candidate's LIR."""
+    """Return minus the log of each candidate's LIR."""
     size = len(profile) + 1
     count = profile.shape[1] // size
     # A determinant is its last row's component normal to the other rows, times the volume that they span.
@@ -33,7 +33,7 @@ def dependence(profile: Array, candidates: Array) -> Array:
 
 
 def span_length(profile: Array, candidates: Array) -> Array:
-    """The length of each candidate's projection on the profile's span."""
+    """Return the length of each candidate's projection on the profile's span."""
     _, strengths, basis = np.linalg.svd(profile, full_matrices=False)
     projected = candidates @ basis[strengths > 1e-6 * strengths[0]].T
     return np.asarray(np.linalg.norm(projected, axis=1).round(10))  # equal candidates must tie
@@ -59,7 +59,7 @@ class _ProfileRanker(Ranker):
         self.partners = without_self_links(task.labels.positives(task.relation, task.inverses is not False))
 
     def profile(self, row: int) -> Array:
-        """The described partners of a company, cut to the last L - 1."""
+        """Return a company's described partners, at most one fewer than the vectors have dimensions."""
         partners = row_entries(self.partners, np.array([row])).to
         return np.asarray(partners[self.task.catalogue.described[partners]][1 - self.vectors.shape[1] :])
 

@@ -23,9 +23,9 @@ class Model:
     parameters: Parameters = field(default_factory=dict)
     calibrator: Calibrator = field(default_factory=Calibrator)
     fitted_on: Parameters = field(default_factory=dict)
-    """Checksums of the companies and known edges that it saw."""
+    """These are checksums of the companies and known edges that it was fitted on."""
     design: str = ""
-    """Its signals, and the calibration that there were labels enough for."""
+    """This names its signals, and the kind of calibration that there were enough labels for."""
 
     @classmethod
     def fit(cls, scorer: Scorer, task: Task, *, warm: bool = True) -> Model:
@@ -40,7 +40,7 @@ class Model:
         )
 
     def to_bytes(self) -> bytes:
-        """An `.npz` archive of plain arrays."""
+        """Serialise the model as an `.npz` archive of plain arrays."""
         arrays = {f"parameters.{name}": value for name, value in self.parameters.items()}
         arrays |= {f"fitted_on.{name}": value for name, value in self.fitted_on.items()}
         calibrator = self.calibrator

@@ -1,4 +1,4 @@
-"""Each company's nearest others, kept from one run to the next."""
+"""Each company's nearest neighbours are cached, and carried from one run to the next."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _AT_ONCE = 8192
 
 
 class Neighbours:
-    """They are found in a pool when first asked for."""
+    """Finds a company's `count` nearest `members` when first asked, and remembers them. Threads can share it."""
 
     _MOST_KEPT = 100  # longer lists for every company would approach an n-by-n matrix
 
@@ -32,11 +32,11 @@ class Neighbours:
         self._has_unsaved, self._lock = False, PicklableLock()
 
     def near(self, vectors: Array | Sparse) -> Pairs:
-        """The neighbours of texts from outside the catalogue."""
+        """Return the neighbours of texts from outside the catalogue."""
         return self._pool.nearest(vectors, self._count)
 
     def of(self, rows: Array) -> Pairs:
-        """The neighbours of `rows`, nearest first; `at` counts along `rows`."""
+        """Return the neighbours of `rows`, nearest first. In the result, `at` is a position in `rows`."""
         width = self._to.shape[1]
         if not width:
             return self._pool.nearest(self._vectors[rows], self._count, exclude=rows)
@@ -56,7 +56,7 @@ class Neighbours:
             self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
 
     def unsaved(self) -> Arrays | None:
-        """All that it has found, if any of that was found since it was last asked."""
+        """Return all the lists as arrays to save, or None if none was added since the last call."""
         if not self._has_unsaved:
             return None
         self._has_unsaved = False
@@ -65,7 +65,7 @@ class Neighbours:
         return found | {"members": self._members} | words
 
     def resume(self, found: Arrays, then: Array, now: Array) -> None:
-        """Go on from earlier `news`. `then` and `now` are the companies' checksums."""
+        """Reuse lists saved from `unsaved`. `then` and `now` are the companies' old and current checksums."""
         if np.array_equal(then, now) and np.array_equal(found["members"], self._members):
             self._to, self._value = found["to"], found["value"]
             self._length, self._threshold = found["length"], found["threshold"]
@@ -75,7 +75,7 @@ class Neighbours:
             self._catch_up(found, places_in(then, now))
 
     def _catch_up(self, found: Arrays, places: Array) -> None:
-        """Keep the lists that no member's coming or going can have altered. `places` are the companies' old rows."""
+        """Keep the lists that no added or removed member can have altered. `places` are the companies' old rows."""
         size, pool = len(places), self._pool
         stayed = np.flatnonzero(self._members & (places >= 0) & found["members"][places])
         joined = np.setdiff1d(pool.rows, stayed, assume_unique=True)

@@ -8,18 +8,18 @@ from supplygraph.scoring.arrays import Array
 
 
 def among(held: Array, keys: Array) -> Array:
-    """Whether each key is in `held`, which is in order."""
+    """Return whether each key is in the sorted array `held`."""
     return np.asarray(np.searchsorted(held, keys) < np.searchsorted(held, keys, "right"))
 
 
 class Numbers:
-    """A set that grows. Each of its runs is over twice as long as the next, so they are few and seldom merged."""
+    """A growing set, held as sorted runs. Each is over twice as long as the next, so merges are rare."""
 
     def __init__(self) -> None:
         self._runs: list[Array] = []
 
     def add(self, keys: Array) -> Array:
-        """Returns those that were new. `keys` are distinct, and in order."""
+        """Add sorted, distinct keys, and return those that were new."""
         for run in self._runs:
             keys = keys[~among(run, keys)]
         merged = keys

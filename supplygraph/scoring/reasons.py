@@ -1,4 +1,4 @@
-"""One sentence on why, for the scorers that have a single signal."""
+"""These are the one-sentence reasons of the scorers that have a single signal."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.support.wording import count
 
 Hop = tuple[str, float]
-"""A company's name, and its cosine with the next on the route."""
+"""A hop is a company's name and its cosine with the next company on the route."""
 
 
 def route_text(similar: Hop | None, verb: str, related: str, target: Hop | None) -> str:
-    """`similar` is None where the known edge is the company's own, and `target` where it ends at the target."""
+    """Word a route. `similar` is None if the known edge starts at the asker, and `target` if it ends at the target."""
     subject = f"like {similar[0]} ({similar[1]:.2f}), which" if similar else "it already"
     text = f"{subject} {verb} {related}"
     return f"{text}, and {target[0]} is like {related} ({target[1]:.2f})" if target else text

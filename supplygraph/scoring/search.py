@@ -10,11 +10,11 @@ from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, block_size, b
 from supplygraph.scoring.index import Index
 
 INDEX_FROM = 50_000
-"""The size of pool from which an index repays its building, if every company is searched for."""
+"""From this size of pool, an index is worth building if every company will be searched for."""
 
 
 class Pool:
-    """Some companies' vectors, ready to be searched. In `bulk`, a large pool is searched approximately."""
+    """Searches the vectors of some companies, its members. In `bulk`, a large pool is searched approximately."""
 
     def __init__(self, vectors: Array, members: Array, *, bulk: bool = False) -> None:
         self.rows = np.flatnonzero(members)
@@ -26,7 +26,7 @@ class Pool:
         return self._every if len(self.rows) == len(self._every) else self._every[self.rows]
 
     def nearest(self, queries: Array, count: int, exclude: Array | None = None) -> Pairs:
-        """Each query's `count` most similar members (all, for 0), best first, except its row in `but`."""
+        """Return each query's `count` most similar members (all, for 0), best first, except its row in `exclude`."""
         if self.indexed and count:
             return self._from_index(queries, count, exclude)
         found = []
@@ -42,12 +42,12 @@ class Pool:
         return Pairs.joined(found)
 
     def search(self, queries: Array, count: int, exclude: Array) -> tuple[Pairs, Array]:
-        """The same, and for each query the bar: what a new member would have to reach to alter its list."""
+        """Return `nearest`, and each query's threshold: the cosine that a new member needs to enter its list."""
         found = self.nearest(queries, count, exclude)
         return found, _thresholds(found, count, len(queries))
 
     def highest(self, queries: Array, rows: Array) -> Array:
-        """For each query, the most that any of these members reaches."""
+        """Return each query's highest cosine with any of the members in `rows`."""
         members, parts = self._every[rows].T, blocks(queries, block_size(len(rows)))
         return np.concatenate([(part @ members).max(axis=1, initial=-np.inf) for part in parts])
 
@@ -65,7 +65,7 @@ class Pool:
 
 
 class SparsePool:
-    """The same for sparse unit rows, such as words. Its time does not grow with the pool.
+    """Searches sparse unit rows, such as TF-IDF, through a pruned inverted index, in constant time per query.
 
     A query is looked up by its heaviest columns, and each column lists only the members for which it weighs most.
     """
@@ -79,7 +79,7 @@ class SparsePool:
         return self.search(queries, count, exclude)[0]
 
     def search(self, queries: Sparse, count: int, exclude: Array | None) -> tuple[Pairs, Array]:
-        """With each query's bar, in the terms of the look-up."""
+        """Return the nearest members, and each query's threshold as a score in the pruned index."""
         found, thresholds = [], np.full(queries.shape[0], -np.inf, np.float32)
         for block in blocks(np.flatnonzero(np.diff(queries.indptr)), 512):
             asked = queries[block]
@@ -91,7 +91,7 @@ class SparsePool:
         return Pairs.joined(found), thresholds
 
     def highest(self, queries: Sparse, before: Sparse) -> Array:
-        """For each query, the most that a member reached or reaches, of those that it now looks up differently.
+        """Return each query's highest index score, old or new, among the members whose score has changed.
 
         `before` is an earlier `by_column`, with further columns for the members that have gone.
         """
@@ -116,7 +116,7 @@ class SparsePool:
 
 
 def _thresholds(found: Pairs, count: int, queries: int) -> Array:
-    """The last value of each list that is full. Anything would get on to the others."""
+    """Return the last value of each full list, and minus infinity for a list that has room."""
     lengths, thresholds = np.bincount(found.at, minlength=queries), np.full(queries, -np.inf, np.float32)
     thresholds[lengths == count] = found.value[np.cumsum(lengths)[lengths == count] - 1]
     return thresholds

@@ -10,9 +10,9 @@ from supplygraph.scoring.catalogue import Queries
 def shortlist(
     scores: Scores, queries: Queries, settled: Sparse, allowed: Array | None, top: int, *, guess: bool = False
 ) -> Pairs:
-    """Each query's best targets with their raw scores: never itself, nor a pair in `settled`.
+    """Return each query's best targets with their raw scores, except itself and the pairs in `settled`.
 
-    With `guess`, even those that the scorer would withhold.
+    With `guess`, include targets that the scorer would otherwise withhold for lack of evidence.
     """
     members = queries.members
     known = row_entries(settled, queries.rows[members])

@@ -21,7 +21,7 @@ def limits(l1: int | None, l2: int | None) -> tuple[int, int]:
 
 
 def follows_inverses(relation: Relation, asked: bool | None, stated: int, inverse: int) -> bool:
-    """Inverses crowd L1 with companies that have one incidental edge, so by default they are a last resort."""
+    """Decide whether TSR uses inverse edges. They crowd L1 with barely linked companies, so they are a last resort."""
     if asked is not None:
         return asked
     return relation.symmetric or mostly_inverse(stated, inverse)
@@ -85,7 +85,7 @@ class RouteFinder(Ranker):
         return TsrScores(routes.ordered(), self.formula, (len(queries), len(self.allowed)))
 
     def _similar(self, queries: Queries) -> Pairs:
-        """The L1 labelled companies most like each query. One with no description is like itself alone."""
+        """Return the L1 labelled companies most like each query. One with no description is like itself alone."""
         known = self._among_neighbours(queries)
         rest = np.setdiff1d(np.arange(len(queries)), known.at)
         found = self.voters.nearest(queries.vectors[rest], self.l1)
@@ -96,7 +96,7 @@ class RouteFinder(Ranker):
         return Pairs(at, to, np.where(to == queries.rows[at], np.float32(1), value))
 
     def _among_neighbours(self, queries: Queries) -> Pairs:
-        """The same for the queries whose lists of neighbours hold enough, which saves a second all-pairs search."""
+        """Answer `_similar` from the cached neighbours where they suffice, which saves a second all-pairs search."""
         task = self.task
         mostly_labelled = len(self.voters.rows) > 0.6 * len(task.catalogue)
         if not (task.bulk and task.allowed is None and mostly_labelled and 0 < self.l1 <= self.l2):

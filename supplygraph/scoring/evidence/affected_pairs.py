@@ -1,4 +1,4 @@
-"""Whose lists some targets may have come on to, since they or their edges changed."""
+"""This finds the companies whose top list a changed target could enter."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _LEAST_VOTE, _ALIKE, _AT_ONCE = 0.002, 10, 8192
 
 
 def affected_pairs(signal_set: SignalSet, targets: Array, listed: Pairs) -> Pairs:
-    """Pairs of rows: each target with its own candidates, its voters' lookalikes, and those who list one like it."""
+    """Pair each target with its candidates, the companies whose voters link to it, and those that list one like it."""
     context, relation = signal_set.context, signal_set.context.task.relation
     if not len(targets):
         return Pairs.joined([])

@@ -1,4 +1,4 @@
-"""The pairs worth scoring: a few hundred targets for each company, rather than all."""
+"""Candidates are the pairs worth scoring: a few hundred targets for each company, rather than all."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _NEAREST, _FEW, _SPARE = 40, 400, 3
 
 
 def pool(asked: CompanyBatch, proposals: Iterable[Pairs], wanted: int = 0) -> tuple[Array, Array]:
-    """Places in the group and targets' rows, in order. Among few targets, all of them."""
+    """Merge the proposals into sorted (position, target) pairs. If few targets are allowed, return every pair."""
     context, allowed = asked.context, asked.context.allowed
     long_list = wanted > _NEAREST
     if np.count_nonzero(allowed) <= _FEW + (_SPARE * wanted if long_list else 0):
@@ -34,7 +34,7 @@ def cross_join(asked: CompanyBatch, targets: Array) -> Pairs:
 
 
 def similar_targets(context: ScoringContext, similarity: Similarity) -> Neighbours:
-    """They are drawn from the allowed targets, as a filter afterwards could leave none."""
+    """Return a search among the allowed targets only, as filtering afterwards could leave none."""
     return context.search(
         "targets" if context.task.allowed is None else "allowed", similarity, context.allowed, _NEAREST
     )

@@ -1,4 +1,4 @@
-"""Which of the companies' columns sort them into kinds, such as country or industry."""
+"""This finds the categorical columns of the companies, such as country or industry."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _BAND = "up to "
 
 
 def categories(task: Task) -> dict[str, list[str]]:
-    """For each column that is used, its values. Numbers are used only if asked for, and then in bands."""
+    """Return the values of each column that is used. A numeric column is used only on request, in bands."""
     catalogue = task.catalogue
     asked, ignored = ({name.lower() for name in names} for names in (task.signal_columns, task.ignored_columns))
 
@@ -38,7 +38,7 @@ def categories(task: Task) -> dict[str, list[str]]:
 
 
 def codes(companies: Sequence[Company], column: str, values: Sequence[str]) -> Array:
-    """Each company's place in `values`, counting from 1; 0 where it has none of them."""
+    """Return each company's position in `values`, counting from 1, or 0 if it has none of them."""
     cells = (company.properties.get(column) for company in companies)
     if values and all(value.startswith(_BAND) for value in values):
         limits = [float(value.removeprefix(_BAND)) for value in values[:-1]]
@@ -48,7 +48,7 @@ def codes(companies: Sequence[Company], column: str, values: Sequence[str]) -> A
 
 
 def _is_categorical(cells: list[Any], companies: int) -> bool:
-    """A fifth of the companies have a short text, and most share it with others."""
+    """Return whether a fifth of the companies have a short text here, and most share theirs with others."""
     texts = Counter(cell for cell in cells if isinstance(cell, str | bool) and len(str(cell)) <= _LONGEST)
     shared = [number for _, number in texts.most_common(_MOST_VALUES) if number >= 3]
     return len(texts) >= 2 and sum(shared) >= max(10, companies / 5, len(cells) * 0.6)

@@ -1,4 +1,8 @@
-"""All that signals can look at: descriptions, known edges, and the companies at the two ends of some pairs."""
+"""This is all that signals can look at: descriptions, known edges, and the companies at both ends of some pairs.
+
+A company's voters are the most similar companies that have known partners; each votes for its partners. Its lookalikes
+are its nearest few voters, by meaning and by words together.
+"""
 
 from __future__ import annotations
 
@@ -24,19 +28,19 @@ from supplygraph.scoring.neighbours import Neighbours
 T = TypeVar("T")
 
 VOTERS, LOOKALIKES = 50, 20
-_NO_LIMIT = 500  # further voters would have no say worth counting
+_NO_LIMIT = 500  # further voters would have negligible weight
 _AT_ONCE = 8192
 ALIKE = 0.3
-"""The centred cosine from which two companies count as the same kind of business."""
+"""Two companies count as the same kind of business when the cosine of their centred vectors reaches this."""
 
 
 class Similarity(NamedTuple):
-    """A way for two companies to be alike, and how a cosine becomes a say in a vote."""
+    """Names the feature that companies are compared by, and sets the softmax that turns cosines into vote weights."""
 
     feature: str
     least: float
     abstain_at: float
-    """Where an imaginary voter stands, so that the nearest of a far-off lot gets little say."""
+    """The softmax includes an abstention at this cosine, so that a company with only distant voters gets weak votes."""
     temperature: float
 
 
@@ -45,7 +49,7 @@ MEANING, WORDS = Similarity("vectors", 0.05, ALIKE, 0.1), Similarity("words", 0.
 
 class ScoringContext:
     def __init__(self, task: Task, space: TextSpace, parent: ScoringContext | None = None) -> None:
-        """`whole` is the scene that this one hides some edges of. Its searches are used again."""
+        """A fold's context hides some edges of its `parent`, and reuses the parent's voter searches."""
         self.task, self.space, self.catalogue, self.parent = task, space, task.catalogue, parent
         self.relations = tuple(dict.fromkeys((task.relation, task.relation.inverse)))
         self.labels = _visible_labels(task)
@@ -54,13 +58,13 @@ class ScoringContext:
         self.lookalike_count = LOOKALIKES if task.l2 is None else task.l2 or 2 * _NO_LIMIT
         self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
         self._rows = np.arange(len(self.catalogue))
-        # Not the groups themselves: they lead back here, and a cycle would keep a finished scene's arrays in memory.
+        # Batches refer to this context, so caching them here would make a cycle that keeps large arrays alive.
         self._caches = {relation: Memo() for relation in self.relations}
         self._searches = Memo()
 
     @cached_property
     def linked(self) -> Array:
-        """Whether each company has any known partner, in any relation."""
+        """Mark the companies that have a known partner in any relation."""
         true = self.labels.keep(self.labels.any_positive() & (self.labels.source != self.labels.target))
         return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
 
@@ -71,7 +75,7 @@ class ScoringContext:
         return CompanyBatch(self, relation, queries.rows, queries if (queries.rows == NO_ROW).any() else None)
 
     def pairs(self, asked: CompanyBatch, at: Array, to: Array) -> ClaimPairs:
-        """A few targets are looked at by themselves, and many as part of the whole catalogue."""
+        """Build the claims to score. Many targets use the whole catalogue's cached features; a few get a new batch."""
         relation = asked.relation.inverse
         if (self.task.bulk and not self.parent) or len(to) > len(self.catalogue) // 2:
             return ClaimPairs(PairEnd(asked, at), PairEnd(self.everyone(relation), to))
@@ -79,7 +83,7 @@ class ScoringContext:
         return ClaimPairs(PairEnd(asked, at), PairEnd(CompanyBatch(self, relation, rows), places))
 
     def voters(self, relation: Relation, similarity: Similarity) -> Neighbours:
-        """Each company's nearest among those that have partners in this relation."""
+        """Return the search for each company's nearest among those that have partners in this relation."""
         if self.parent:
             return self.parent.voters(relation, similarity)
         return self.search(relation, similarity, self.networks[relation].count > 0, self.voter_count)
@@ -102,7 +106,7 @@ def _visible_labels(task: Task) -> Labels:
 
 
 class CompanyBatch:
-    """Some companies, or a text, as those whose `relation` is sought. Every array has a row for each of them."""
+    """Holds the features of some companies, or texts, whose `relation` is sought. Every array has a row for each."""
 
     def __init__(
         self,
@@ -112,7 +116,7 @@ class CompanyBatch:
         texts: Queries | None = None,
         shared_cache: Memo | None = None,
     ) -> None:
-        """The whole catalogue comes with `of_everyone`, where what has been worked out for it is kept."""
+        """The batch of the whole catalogue is given a `shared_cache`, which outlives it."""
         self.context, self.relation, self.network = context, relation, context.networks[relation]
         self.rows, self.role = rows, relation.inverse.noun
         self.texts, self._is_everyone = texts, shared_cache is not None
@@ -125,7 +129,7 @@ class CompanyBatch:
         return self._cache.get(key, make)
 
     def described(self, name: str, describe: Describe, version: Hashable = None) -> Any:
-        """What depends on the companies alone is worked out once for the whole catalogue."""
+        """Return the batch's rows of a feature that needs no edges, and so is computed once per catalogue."""
         catalogue, texts = self.context.catalogue, self.texts
         if texts is not None:
             return self.cached(
@@ -134,7 +138,7 @@ class CompanyBatch:
         return self.cached(("described", name), lambda: self.select(catalogue.by_company(name, describe, version)))
 
     def described_by_columns(self, name: str, describe: Describe) -> Any:
-        """The same where `describe` chooses its own columns, and so must not see those that are to be ignored."""
+        """Call `described` for a feature that picks its columns itself, hiding the ignored columns from it."""
         ignored = {column.lower() for column in self.context.task.ignored_columns}
 
         def without(company: Company) -> Company:
@@ -148,7 +152,7 @@ class CompanyBatch:
         return self.described(name, rest, tuple(sorted(ignored)))
 
     def select(self, table: Array | Sparse) -> Any:
-        """The group's rows of something that has one for every company. A text's row is empty."""
+        """Return the batch's rows of a table that has one for every company. A text's row is empty."""
         if self.texts is None:
             return table if self._is_everyone else table[self.rows]
         blank = np.zeros if isinstance(table, np.ndarray) else sparse.csr_array
@@ -178,12 +182,12 @@ class CompanyBatch:
         return search.of(self.rows) if self.texts is None else search.near(getattr(self, similarity.feature))
 
     def voters(self, similarity: Similarity) -> Sparse:
-        """[company, voter]: the say of each similar company that has partners. A row sums to less than 1."""
+        """Return the vote weights, [company, voter]. A row sums to less than 1."""
         return self._voter_matrices(similarity)[0]
 
     @property
     def lookalikes(self) -> Sparse:
-        """The same for just the nearest few, by meaning and by words together."""
+        """Return the vote weights of only the nearest few voters, averaged over meaning and words."""
         return self.cached(
             "lookalikes", lambda: (self._voter_matrices(MEANING)[1] + self._voter_matrices(WORDS)[1]) * np.float32(0.5)
         )
@@ -214,21 +218,20 @@ class CompanyBatch:
 
 @dataclass(frozen=True)
 class PairEnd:
-    """One end of some pairs."""
+    """Holds the companies at one end of some pairs. `at` is each pair's position in the batch."""
 
     batch: CompanyBatch
     at: Array
-    """Each pair's place in the group."""
 
     @cached_property
     def rows(self) -> Array:
-        """Each pair's row in the catalogue."""
+        """Return each pair's row in the catalogue."""
         return np.asarray(self.batch.rows[self.at])
 
 
 @dataclass(frozen=True)
 class ClaimPairs:
-    """Pairs to be scored: that each `target` is among its `asked` company's partners. Best in runs of one asker."""
+    """Each pair claims that `target` is a partner of `asked`. Scoring is quickest when pairs are grouped by asker."""
 
     asked: PairEnd
     target: PairEnd
@@ -238,7 +241,7 @@ class ClaimPairs:
 
     @cached_property
     def cosines(self) -> Array:
-        """Of the two centred vectors."""
+        """Return the cosine of each pair's centred vectors."""
         return dots(self.asked.batch.vectors, self.asked.at, self.target.batch.vectors, self.target.at)
 
     def both_ways(self) -> Iterator[tuple[PairEnd, PairEnd]]:

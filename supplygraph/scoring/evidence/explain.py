@@ -1,4 +1,4 @@
-"""The routes behind some claims, and a sentence on what weighed most for each."""
+"""This finds the routes behind claims, and writes a sentence on what weighed most for each."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def explanations(signal_set: SignalSet, claims: ClaimPairs, weighed: WeightedSum
 
 
 def _reasons(signal_set: SignalSet, claims: ClaimPairs, weighed: WeightedSum, found: Routes) -> list[str]:
-    """The weightiest theme that has something to say speaks, and a close route is added to it."""
+    """Take each reason from the heaviest theme that can word one, and append a close route if there is one."""
     paths = _close_routes(signal_set, claims, found)
     parts = weighed.contributions - weighed.unexplained
     themes = list(dict.fromkeys(signal.theme for signal in signal_set.signals))
@@ -73,7 +73,7 @@ def _reasons(signal_set: SignalSet, claims: ClaimPairs, weighed: WeightedSum, fo
 
 
 def _close_routes(signal_set: SignalSet, claims: ClaimPairs, found: Routes) -> list[str]:
-    """For each claim, the strongest route whose hops both join companies of one kind, in words; if it has one."""
+    """Word each claim's strongest route whose two similarities both reach `ALIKE`, or give "" if it has none."""
     asked, target, context = claims.asked, claims.target, signal_set.context
     found, centred = found.where(positions(found.pair) < _ROUTES_TRIED), context.everyone(asked.batch.relation).vectors
     from_asker, direct = found.similar == asked.rows[found.pair], found.related == target.rows[found.pair]

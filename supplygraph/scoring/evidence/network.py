@@ -15,23 +15,23 @@ _INCIDENTAL = 0.02
 
 
 class PartnerNetwork:
-    """Matrices are [company, target], and arrays have a number for each company."""
+    """The known edges of one relation. Matrices are [company, target], and arrays have a number per company."""
 
     def __init__(self, labels: Labels, relation: Relation, inverses: bool | None) -> None:
         self.labels, self.relation = labels, relation
         self.partners = without_self_links(labels.claims(relation))
         self.count = degrees(self.partners)
         self.listed = without_self_links(labels.listed(relation, inverses or None))
-        """The partners that somebody listed for each company, rather than the other way round."""
+        """These are the partners that a source listed for each company (see `Labels.listed`)."""
 
     @cached_property
     def reliability(self) -> Array:
-        """A voter that was only named on other companies' lists says little about companies of its kind."""
+        """Weight each voter. One that only appears on other companies' lists says little about its kind."""
         return np.where(degrees(self.listed) > 0, 1.0, np.where(self.count > 0, _INCIDENTAL, 0))
 
     @cached_property
     def degree_discount(self) -> Array:
-        """A company that has many partners says less about each."""
+        """Discount each company by its number of partners, as one with many says less about each."""
         return np.asarray(self.count.clip(1) ** -0.5)
 
     @cached_property
@@ -40,17 +40,17 @@ class PartnerNetwork:
 
     @cached_property
     def two_way_votes(self) -> Sparse:
-        """The same where voters stand at both ends of an edge."""
+        """Return `votes` with the discount split between both ends, for routes that have a voter at each."""
         return scaled(self.partners.astype(np.float64), self.count.clip(1) ** -0.25, self.in_degree.clip(1) ** -0.25)
 
     @cached_property
     def in_degree(self) -> Array:
-        """How many companies have each as a partner."""
+        """Count the companies that have each company as a partner."""
         return np.bincount(self.partners.indices, minlength=self.labels.size)
 
     @cached_property
     def partner_profiles(self) -> Sparse:
-        """[company, partner on either side]: unit rows in which a rare partner weighs more."""
+        """Return unit rows, [company, partner in either direction], in which a rare partner weighs more."""
         sides = [self.partners] if self.relation.symmetric else [self.partners, self.partners.T.tocsr()]
         both = sparse.hstack(sides, format="csr")
         return unit_rows(scaled(both, columns=np.bincount(both.indices, minlength=both.shape[1]).clip(1) ** -0.5))

@@ -27,7 +27,7 @@ _EDITION = 2
 """Raise it when a signal's values change, so that stored weights are fitted again."""
 _PAIRS_AT_ONCE = 200_000
 _NEAR_ENOUGH = 0.25
-"""Below this centred cosine to every company that has partners, a company is offered only supported claims."""
+"""A company below this centred cosine to every company that has partners is offered only supported claims."""
 
 
 class Evidence(Scorer):
@@ -86,7 +86,7 @@ class PairRanker(Ranker):
         self.block_size, self._parameters = 256, parameters
 
     def score(self, queries: Queries, candidates: tuple[Array, Array] | None = None) -> Scores:
-        """`candidates` are places in the block and targets' rows. By default the signals propose them."""
+        """`candidates` are (position in the block, target's row) pairs. By default the signals propose them."""
         return _PairScores(self, self.context.asking(queries, self.task.relation), candidates)
 
     def score_among(self, queries: Queries, candidates: tuple[Array, Array]) -> Scores:
@@ -140,14 +140,14 @@ class _PairScores(Scores):
         return Pairs.joined(found).top(top)
 
     def _weigh(self, at: Array, to: Array) -> tuple[ClaimPairs, WeightedSum]:
-        """A list's pairs are asked about several times over."""
+        """Weigh the pairs and remember the result, as explaining a list asks about the same pairs several times."""
         if self._last is None or self._last[0] is not at or self._last[1] is not to:
             claims = self._scene.pairs(self._asked, at, to)
             self._last = at, to, (claims, self._panel.weigh(claims, self._weights))
         return self._last[2]
 
     def _offerable(self, claims: ClaimPairs, supported: Array) -> Array:
-        """Which claims rest on enough to be offered."""
+        """Mark the claims that rest on enough evidence to be offered."""
         asked, network, described = self._asked, self._asked.network, self._scene.catalogue.described
         has_text = np.asarray(asked.vectors.any(axis=1))
         if asked.relation.symmetric:

@@ -1,4 +1,4 @@
-"""All the signals of a scene together, and their weighted sum."""
+"""A `SignalSet` holds all the signals of one scoring context, and computes their weighted sum."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ def learn(context: ScoringContext) -> Parameters:
 
 class WeightedSum(NamedTuple):
     contributions: Array
-    """[signal, claim]"""
+    """This array is [signal, claim]."""
     unexplained: Array
-    """The part of them that is no reason for choosing this target."""
+    """This is the part of the contributions that cannot be given as a reason for choosing the target."""
     supported: Array
-    """Whether each claim rests on something particular to the pair."""
+    """This marks the claims that rest on evidence particular to the pair."""
 
     @property
     def scores(self) -> Array:
@@ -42,7 +42,7 @@ class SignalSet:
         return candidates.pool(asked, chain.from_iterable(signal.candidates(asked) for signal in self.signals), wanted)
 
     def terms(self, claims: ClaimPairs) -> Iterator[tuple[int, str, Term]]:
-        """Each term with its signal's place and its weight's name. Competitors' two ends share a weight."""
+        """Yield each term with its signal's position and its weight's name. Competitors' two ends share a weight."""
         for place, signal in enumerate(self.signals):
             for term in signal.terms(claims):
                 yield place, weight_name(signal, term), term

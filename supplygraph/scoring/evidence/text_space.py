@@ -1,4 +1,4 @@
-"""The descriptions as `evidence` sees them: centred vectors and TF-IDF words. No known edge is involved."""
+"""`evidence` sees descriptions as centred vectors and TF-IDF words. No known edge is involved."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _WORDS_KEPT, _COMPONENTS, _SAMPLE = 64, 96, 50_000
 
 
 def fit_space(catalogue: Catalogue) -> Parameters:
-    """The mean vector, its main directions, the vocabulary and its inverse document frequencies."""
+    """Compute the mean vector, the principal components, the vocabulary and its inverse document frequencies."""
 
     def fit() -> Parameters:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -55,23 +55,23 @@ class TextSpace:
         return self._vocabulary.decode().split()
 
     def vectors(self, _: Sequence[Company], vectors: Array) -> Array:
-        """[company, dimension]: of unit length, or zero for a company with no description."""
+        """Return the centred unit vectors. A company with no description gets zero."""
         return self._in_blocks(vectors, len(self._mean), lambda centred: centred)
 
     def reduced(self, _: Sequence[Company], vectors: Array) -> Array:
-        """[company, direction]: the same in fewer numbers, for comparing a company with the mean of others."""
+        """Return the centred vectors projected on the principal components, at unit length."""
         directions = self._directions.astype(np.float64)  # so that no result depends on its batch
         return self._in_blocks(vectors, directions.shape[1], lambda centred: unit(centred @ directions))
 
     def _in_blocks(self, vectors: Array, width: int, of_centred: Callable[[Array], Array]) -> Array:
-        """All at once would take several times the room of the result."""
+        """Centre and transform in blocks, as doing all at once takes several times the result's memory."""
         table = np.empty((len(vectors), width), np.float32)
         for rows in blocks(np.arange(len(vectors)), 10_000):
             table[rows] = of_centred(_centred(vectors[rows], self._mean))
         return table
 
     def words(self, companies: Sequence[Company], _: Array) -> Sparse:
-        """[company, word]: TF-IDF of its most telling words, of unit length."""
+        """Return unit TF-IDF rows, [company, word], of each company's most distinctive words."""
         column_of = {word: column for column, word in enumerate(self.vocabulary)}
         idf, parts = np.append(self._idf, np.float32(0)), []  # the last column is for all other words
         for block in blocks(np.arange(len(companies)), 5000):

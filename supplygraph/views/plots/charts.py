@@ -19,7 +19,7 @@ _FEW_WORDS, _MOST_LISTED, _BARS = 5, 1000, 60
 
 
 def chart(title: str, figure: Any, height: int = 380) -> dict[str, Any]:
-    """The title goes above it on the page, where it can wrap."""
+    """Package a figure for the page. The title is kept outside the figure, so that it can wrap."""
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
     figure.update_layout(margin={"l": 10, "r": 10, "t": 30, "b": 10}, legend=legend, dragmode=False)
     return {"title": title, "height": height, **plain(figure)}

@@ -1,4 +1,4 @@
-"""From what is to be shown to its page."""
+"""This chooses the page for each kind of plot, and writes it."""
 
 from __future__ import annotations
 

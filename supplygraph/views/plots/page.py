@@ -29,15 +29,15 @@ class PlotPage:
     title: str
     answer: str
     data: Any
-    """What its script draws."""
+    """The page's script draws this."""
     left_out: Sequence[str]
     tables: Sequence[Table] = ()
     legend: Sequence[tuple[str, str]] = ()
-    """Names and their colours."""
+    """Each entry is a name and its colour."""
 
 
 def label(text: object, longest: int = 80) -> str:
-    """Plotly reads tags in its labels, and `%{…}` in its templates."""
+    """Shorten and escape a label, as Plotly interprets HTML tags and `%{…}`."""
     whole = " ".join(str(text).split())
     short = whole if len(whole) <= longest else whole[: longest - 1] + "…"
     return html.escape(short, quote=False).replace("%{", "&#37;{")
@@ -56,5 +56,5 @@ def write_page(path: Path, page: PlotPage) -> None:
 
 
 def plain(figure: Any) -> Any:
-    """A figure as JSON can hold it."""
+    """Convert a figure to plain JSON values."""
     return json.loads(figure.update_layout(template="plotly_white", font_size=13).to_json())

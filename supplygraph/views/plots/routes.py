@@ -30,7 +30,7 @@ class Stop(NamedTuple):
 
 
 Hops = dict[tuple[Stop, Stop], tuple[str, bool]]
-"""For each hop, its caption and whether it is a known edge."""
+"""Each hop maps to its caption and whether it is a known edge."""
 
 
 def routes_page(data: RouteMap) -> PlotPage:
@@ -75,7 +75,7 @@ def _routes_shown(inference: Inference) -> str:
 
 
 def _hops(inference: Inference) -> Hops:
-    """A route that starts at the company's own edge, or whose edge ends at the target, skips a step."""
+    """Merge the routes into hops. A route skips a step if its known edge touches the company or the target."""
     start, end, hops = Stop(0, str(inference.company)), Stop(3, inference.id), {}
     for route in inference.routes:
         similar = start if route.similar == start.id else Stop(1, route.similar)
@@ -93,7 +93,7 @@ def _stops(hops: Hops) -> list[Stop]:
 
 
 def _slots(hops: Hops) -> dict[Stop, float]:
-    """Side by side within a step, from -1 to 1. A lone one stands aside if a hop has to pass it."""
+    """Spread each step's stops from -1 to 1, moving them aside where a hop passes through that step."""
     slots: dict[Stop, float] = {}
     for step in range(4):
         stops = [stop for stop in _stops(hops) if stop.step == step]
@@ -129,7 +129,7 @@ def _flat(hops: Hops, names: Mapping[str, str]) -> Any:
 
 
 def _raised(hops: Hops, names: Mapping[str, str], places: Mapping[str, list[float]]) -> Any:
-    """The same diagram, standing on the map. Similar companies lie too close there, so a thread leads to each."""
+    """Draw the diagram in 3D above the map, with a line down to each company, as they lie too close to label."""
     slots, figure = _slots(hops), go.Figure()
     spots = {stop: np.array([0, slot, 4 - stop.step]) for stop, slot in slots.items()}
     captions = [_xyz(spot) | _caption(stop, names) for stop, spot in spots.items()]
@@ -160,7 +160,7 @@ def _xyz(points: Any) -> dict[str, Any]:
 
 
 def _along(a: Stop, b: Stop) -> float:
-    """Where on a hop its caption goes: away from the ends at which hops meet."""
+    """Return how far along a hop its caption goes, away from the ends at which hops meet."""
     return (0.62 if a.step == 0 else 0.42) / (b.step - a.step)
 
 

@@ -1,4 +1,4 @@
-"""Scores: where should I cut?"""
+"""The scores plot helps to choose a minimum confidence."""
 
 from __future__ import annotations
 

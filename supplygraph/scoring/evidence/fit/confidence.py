@@ -47,7 +47,7 @@ def fit_confidence(
 
 
 def _listed(found: Examples, weights: Array) -> tuple[Array, Array, Array]:
-    """The score, truth and trust of the claims that would have been listed."""
+    """Return the score, truth and trust of the claims that would have been listed."""
     rows = np.flatnonzero(found.proposed)
     scores = (found.values @ weights)[rows].astype(np.float64)
     order = np.lexsort((-scores, found.list_of[rows]))
@@ -58,7 +58,7 @@ def _listed(found: Examples, weights: Array) -> tuple[Array, Array, Array]:
 
 
 def _judged(parent: ScoringContext, weights: dict[str, float]) -> tuple[Array, Array]:
-    """The score and truth of the claims that people judged, each scored with its company's edges hidden."""
+    """Return the score and truth of the claims that people judged, each scored with its company's edges hidden."""
     task, samples = parent.task, [np.empty((2, 0))]
     sides = {relation: judged_labels(parent.labels, relation) for relation in sorted(parent.relations)}
     rows = np.flatnonzero(sum(degrees(true + false) for true, false in sides.values()))

@@ -1,4 +1,4 @@
-"""Claims whose truth is known, scored as if it were not."""
+"""Training examples are claims whose truth is known, scored with that knowledge hidden."""
 
 from __future__ import annotations
 
@@ -22,29 +22,29 @@ _HEAD, _REST, _RANDOM_TARGETS = 60, 40, 20
 
 
 class Examples(NamedTuple):
-    """One row for each claim. Those of one list are together."""
+    """Each array has a row per claim, and the claims of one company's list are adjacent."""
 
     values: Array
-    """[claim, weight]"""
+    """This array is [claim, term]."""
     list_of: Array
     true: Array
     stands_for: Array
-    """How many claims each sampled one stands for."""
+    """This is the sampling weight: the number of claims that each sampled one represents."""
     proposed: Array
-    """Whether it was among the candidates, and so could have been listed."""
+    """This marks the claims that were candidates, and so could have been listed."""
     trust: Array
-    """How far its truth can be relied on. A target that has no known edge at all could not have been found true."""
+    """This is how reliable the label is. A target with no known edge at all could not have been labelled true."""
 
 
 def priors(context: ScoringContext) -> dict[str, Prior]:
-    """For every weight, by name."""
+    """Return the prior of every weight, by name."""
     none = np.zeros(0, dtype=np.int64)
     claims = context.pairs(context.asking(context.catalogue.queries(none), min(context.relations)), none, none)
     return {name: term.prior for _, name, term in SignalSet(context, learn(context)).terms(claims)}
 
 
 def examples(parent: ScoringContext, prior_weights: dict[str, float]) -> Examples | None:
-    """In each fold, some companies lose all their edges and others a share. Rejections play no part."""
+    """Sample examples from folds in which some companies lose all their edges and others a share."""
     generator, found = np.random.default_rng(parent.task.seed), []
     for context, rows in _folds(parent):
         signal_set = SignalSet(context, learn(context))
@@ -83,7 +83,7 @@ def _sample(
     prior_weights: dict[str, float],
     generator: np.random.Generator,
 ) -> Examples:
-    """Keep the hidden partners and the likeliest rivals for their place, and a random few of the rest."""
+    """Keep the hidden partners, the highest-scoring other candidates, and a random few of the rest."""
     context, size = signal_set.context, len(signal_set.context.catalogue)
     asked = context.asking(context.catalogue.queries(rows), relation)
     truth: Sparse = parent.networks[relation].listed[rows]

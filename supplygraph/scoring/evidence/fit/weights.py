@@ -15,11 +15,11 @@ from supplygraph.scoring.evidence.signals.base import Prior
 
 _AT_ONCE = 50_000
 _POINTWISE_WEIGHT = 1.0
-"""How much it matters, beside the order within each list, that scores can be compared between lists."""
+"""This weighs the logistic loss, which makes scores comparable between lists, against the ranking loss."""
 
 
 def fit_weights(found: Examples, priors: Sequence[Prior], prior_means: Array) -> Array:
-    """Newton's method on a softmax over each list and a logistic loss over all, under a normal prior."""
+    """Minimise a softmax loss over each list plus a logistic loss over all, under a normal prior, by Newton steps."""
     loss = _Loss(found)
     # The last weight is the logistic intercept, which is free.
     precision = np.append([max(prior.spread, 1e-3) ** -2 for prior in priors], 1e-3)

@@ -1,4 +1,4 @@
-"""What every signal is."""
+"""A signal is one kind of evidence for a claim. This is the interface that each implements."""
 
 from __future__ import annotations
 
@@ -14,30 +14,29 @@ from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairE
 
 
 class Prior(NamedTuple):
-    """What is believed of a weight before any edge is seen."""
+    """A weight's prior has a mean for trade, a mean for competition, a standard deviation and bounds."""
 
     trade: float
     competition: float
     spread: float
-    """0 for a weight that is never fitted."""
     low: float = 0.0
     high: float = np.inf
 
 
 class Term(NamedTuple):
-    """One part of a signal that has a weight of its own, with a value for each pair."""
+    """A term is a part of a signal that has a separate weight, with a value for each pair."""
 
     name: str
     prior: Prior
     values: Array
     end: PairEnd | None = None
-    """Where it is worked out from one end of the claim, whose role then has its own weight."""
+    """It is set if the term is computed from one end of the claim. Each role then has a separate weight."""
     explains: bool = True
-    """Whether it can be the reason for choosing this target. The asker's own size cannot."""
+    """It is false if the term cannot be a reason for choosing this target, as with the asker's size."""
 
 
 class RouteEdges(NamedTuple):
-    """Routes, as parallel arrays: the pair that each serves, and the rows of the two ends of its known edge."""
+    """These parallel arrays give, for each route, the pair that it serves and both ends of its known edge."""
 
     pair: Array
     similar: Array
@@ -47,31 +46,31 @@ class RouteEdges(NamedTuple):
 class Signal(ABC):
     name: str
     theme: str
-    """Signals of one theme are weighed together for a reason."""
+    """The contributions of signals that share a theme are added up when a reason is chosen."""
     enough = np.inf
-    """The value from which a claim may be offered on this signal alone."""
+    """From this value of a term, a claim may be offered on this signal alone."""
 
     def __init__(self, context: ScoringContext, learnt: Parameters) -> None:
         self.context, self.learnt = context, learnt
 
     @classmethod
     def learn(cls, context: ScoringContext) -> Parameters:
-        """Statistics of the whole graph. The model keeps them, so that one new edge does not move every score."""
+        """Compute statistics of the whole graph. The model keeps them, so one new edge does not move every score."""
         return {}
 
     @abstractmethod
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
-        """A claim's values are the same from either end, and whichever other claims are scored with it."""
+        """Yield the terms. A claim's values must be the same from either end and in any batch."""
 
     def candidates(self, asked: CompanyBatch) -> Iterable[Pairs]:
-        """The allowed targets that it would favour."""
+        """Propose allowed targets that this signal would score highly."""
         return ()
 
     def routes(self, claims: ClaimPairs) -> Iterable[RouteEdges]:
         return ()
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        """A sentence for each claim; an empty one where it has none that a person would accept."""
+        """Return a sentence for each claim, or "" where the signal has no convincing one."""
         return [""] * len(claims)
 
     def names(self, end: PairEnd) -> list[str]:

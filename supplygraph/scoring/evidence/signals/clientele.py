@@ -11,14 +11,14 @@ from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _LOOKALIKE_WEIGHT = 3.0
-"""How many partners of its own the partners of similar companies count as."""
+"""The lookalikes' partners together count as this many of the company's known partners."""
 
 
 class ClienteleSignal(Signal):
     name = theme = "clientele"
 
     def _centre(self, batch: CompanyBatch) -> Array:
-        """[company, direction]: of the mean partner. Shorter than 1 where little is known."""
+        """Return the direction of each company's mean partner. It is shorter than 1 where little is known."""
 
         def make() -> Array:
             network, reduced = batch.network, self.context.everyone(batch.relation).reduced

@@ -28,7 +28,7 @@ class CategoryColumn(NamedTuple):
 
 
 class ColumnsSignal(Signal):
-    """Tables are [one end's value, the other's], for the first of the scene's relations; value 0 is a blank."""
+    """Its tables are [asker's value, target's value] for the first of the two relations. Value 0 is a blank."""
 
     name = theme = "columns"
 
@@ -59,7 +59,7 @@ class ColumnsSignal(Signal):
     def _terms(self, column: CategoryColumn, claims: ClaimPairs) -> Iterator[Term]:
         first, second = self._cell(column, claims)
         _, lift, rate = self._tables[column.name]
-        # Columns say much the same, so what is expected of them is shared out.
+        # Columns are correlated, so their priors shrink as there are more of them.
         share = min(1, 3 / len(self.columns))
         same = (first == second) & (first > 0)
         yield Term(f"{column.name}, same", Prior(0, 0.5 * share, 0.2, -np.inf), same)
@@ -74,7 +74,7 @@ class ColumnsSignal(Signal):
         return (first, second) if claims.asked.batch.relation is min(self.context.relations) else (second, first)
 
     def _partners_like(self, column: CategoryColumn, end: PairEnd, other: PairEnd) -> Array:
-        """How many of `end`'s partners have `other`'s value."""
+        """Count the partners of `end` that have the same value as `other`."""
 
         def count_values() -> Sparse:
             partners = row_entries(end.batch.partners, np.arange(len(end.batch)))
@@ -86,7 +86,7 @@ class ColumnsSignal(Signal):
         )
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
-        """The commonest partners of companies that have its value."""
+        """Propose the commonest partners of companies that have the asker's value."""
         everyone = self.context.everyone(asked.relation)
         for column in self.columns:
             top = everyone.cached(("top partners", column.name), partial(self._top_partners, column, everyone))
@@ -121,7 +121,7 @@ class ColumnsSignal(Signal):
 
 
 def _tables(learnt: Parameters, column: CategoryColumn) -> tuple[Array, Array, Array]:
-    """The known edges; their log lift over what the two values' edges would give; and over what their sizes would."""
+    """Return edge counts by pair of values, their log lift over the values' degrees, and that over their sizes."""
     companies, (cells, counts) = learnt[f"{column.name}.companies"], learnt[f"{column.name}.edges"]
     edges = np.bincount(cells, counts, len(companies) ** 2).reshape(len(companies), -1)
     total = max(edges.sum(), 1)

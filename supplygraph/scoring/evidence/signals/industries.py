@@ -22,7 +22,7 @@ _INDUSTRIES, _EACH = 8, 6
 
 @cache
 def flows(relation: Relation) -> Array:
-    """[seller, buyer]: how much the flow means to both. Trade within an industry would only favour rivals."""
+    """Return the strength of trade, [asker's industry, target's]. The diagonal is zero, as it would favour rivals."""
     known = tables()
     strength = np.sqrt(known.bought.clip(0) * known.sold.clip(0))
     np.fill_diagonal(strength, 0)
@@ -30,7 +30,7 @@ def flows(relation: Relation) -> Array:
 
 
 def industries_of(batch: CompanyBatch) -> Sparse:
-    """[company, industry]: chances."""
+    """Return the probability that each company is in each industry."""
 
     def describe(companies: Sequence[Company], vectors: Array) -> Sparse:
         return chances(companies, vectors if batch.context.catalogue.encoder in BUILT_IN else None)
@@ -42,7 +42,7 @@ class IndustriesSignal(Signal):
     name = theme = "industries"
 
     def _trade_flows(self, batch: CompanyBatch) -> Array:
-        """[company, industry]: the flow between them."""
+        """Return the expected flow between each company and each industry."""
         return np.asarray(batch.cached(self.name, lambda: industries_of(batch) @ flows(batch.relation)))
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
@@ -67,7 +67,7 @@ class IndustriesSignal(Signal):
 
     @cached_property
     def _members(self) -> Sparse:
-        """[industry, company]: the allowed ones that most surely belong."""
+        """Return the allowed companies most surely in each industry, as [industry, company]."""
         every = scaled(industries_of(self.context.everyone(self.context.task.relation)), self.context.allowed).T.tocsr()
         top = top_entries(every, _EACH)
         return top.where(top.value > 0).matrix(every.shape)
@@ -98,7 +98,7 @@ class IndustriesSignal(Signal):
 
 
 def _share(end: PairEnd, of: str) -> Array:
-    """The mean, over a company's likely industries, of a figure that each has."""
+    """Average the per-industry figure named `of` over each company's likely industries."""
 
     def make() -> Array:
         industries = industries_of(end.batch)
@@ -108,7 +108,7 @@ def _share(end: PairEnd, of: str) -> Array:
 
 
 def _guesses(end: PairEnd) -> tuple[Array, Array]:
-    """[pair, guess]: industries, and their chances."""
+    """Return the likely industries and their probabilities, both as [pair, guess]."""
     found = row_entries(industries_of(end.batch), end.at)
     industry, chance = np.zeros((len(end.at), GUESSES), np.int64), np.zeros((len(end.at), GUESSES))
     industry[found.at, positions(found.at)], chance[found.at, positions(found.at)] = found.to, found.value

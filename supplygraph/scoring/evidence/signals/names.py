@@ -31,7 +31,7 @@ class NamesSignal(Signal):
         return {"common": np.frombuffer(common.encode(), dtype=np.uint8)}
 
     def _keys(self, batch: CompanyBatch) -> Array:
-        """[company, 3]: see `name_keys`."""
+        """Return each company's three `name_keys`."""
         learnt = self.learnt["common"].data
 
         def describe(companies: Sequence[Company], _: Array) -> Array:
@@ -45,7 +45,7 @@ class NamesSignal(Signal):
         return self.context.everyone(self.context.task.relation)
 
     def _mentions(self, batch: CompanyBatch) -> Sparse:
-        """[company, company that it names]"""
+        """Return the matrix [company, company that its description names]."""
         if batch.texts is not None:
             return batch.cached("mentions", lambda: self._find(batch))
         return batch.cached("mentions", lambda: batch.select(self._all_mentions))
@@ -74,7 +74,7 @@ class NamesSignal(Signal):
         return entries(self._mentions(asked.batch), asked.at, to), entries(named_by, asked.at, to)
 
     def same_group(self, claims: ClaimPairs) -> Array:
-        """One calls the other its owner, or their names begin alike and so do their businesses."""
+        """Mark the pairs where one calls the other its owner, or whose names begin alike and businesses are related."""
         ahead, behind = self._both_ways(claims)
         of_asker, of_target = (self._keys(end.batch)[end.at, 1:] for end in (claims.asked, claims.target))
         first, both = ((of_asker == of_target) & (of_asker > 0)).T
@@ -105,7 +105,7 @@ def _reason(name: str, same_group: bool, names_target: float, names_asker: float
 
 
 def _phrases(companies: Sequence[Company], _: Array) -> Sparse:
-    """[company, key of a phrase]"""
+    """Return the matrix [company, hash of a phrase in its description that could be a name]."""
     keys, kinds, starts = array("q"), array("f"), [0]
     for company in companies:
         for key, is_owner in sorted(phrases_in(company.description).items()):

@@ -1,4 +1,4 @@
-"""Rejections of this claim, and of claims that differ from it by a similar company at one end."""
+"""A claim is penalised if it was rejected, or if one with a similar company at one end was."""
 
 from __future__ import annotations
 

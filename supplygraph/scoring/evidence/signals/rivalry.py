@@ -39,7 +39,7 @@ class RivalrySignal(Signal):
         return self.context.labels.claims(Relation.COMPETITORS)
 
     def _of_one_kind(self, claims: ClaimPairs) -> Array:
-        """From 0 to 1: by their industry column, or by their descriptions."""
+        """Rate from 0 to 1 how surely each pair is of one kind, by industry column or by description."""
         of_asker, of_target = (
             end.batch.described_by_columns("labels", _labels)[end.at] for end in (claims.asked, claims.target)
         )
@@ -47,7 +47,7 @@ class RivalrySignal(Signal):
         return np.asarray(np.maximum(alike, (of_asker == of_target) & (of_asker > 0)))
 
     def _trades_internally(self, batch: CompanyBatch) -> Array:
-        """From 0 to 1: how surely companies like each of these trade within their kind."""
+        """Rate from 0 to 1 how surely companies like each of these trade within their kind."""
 
         def make() -> Array:
             same_kind, lookalikes = self._same_kind_partners[batch.relation], batch.lookalikes
@@ -59,7 +59,7 @@ class RivalrySignal(Signal):
 
     @cached_property
     def _same_kind_partners(self) -> dict[Relation, Array]:
-        """For each company, how many of its known partners are of its own kind."""
+        """Count each company's known partners that are of the same kind as itself."""
         found = {}
         for relation, network in self.context.networks.items():
             edges = network.partners.tocoo()

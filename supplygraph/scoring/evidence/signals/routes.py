@@ -24,12 +24,12 @@ LEAST_WEIGHT = 0.01  # a vote always counts for something, so that every route s
 
 
 def vote_value(votes: Array) -> Array:
-    """The first few hundredths of a vote say the most."""
+    """Compress votes with a concave curve, as the first few hundredths of a vote are the most informative."""
     return np.asarray(2 * np.log1p(10 * np.sqrt(votes)))
 
 
 class RoutesSignal(Signal):
-    """Seen from the asker, the vote at the target's end is the target's likeness to its own partners."""
+    """It has a term for each end. The target's term measures its similarity to the asker's known partners."""
 
     name = theme = "routes"
     enough = float(vote_value(np.array(0.03)))
@@ -39,7 +39,7 @@ class RoutesSignal(Signal):
         return batch.voters(MEANING)
 
     def votes(self, batch: CompanyBatch) -> Sparse:
-        """[company, target]"""
+        """Return the summed votes, [company, target]."""
         return batch.cached((self.name, "votes"), lambda: self.voters(batch) @ batch.network.votes)
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:

@@ -20,7 +20,7 @@ class RoutesNearbySignal(Signal):
     enough = float(vote_value(np.array(0.04)))
 
     def _votes(self, batch: CompanyBatch) -> Sparse:
-        """[company, related company]"""
+        """Return the lookalikes' summed votes, [company, partner of a lookalike]."""
         return batch.cached(self.name, lambda: batch.lookalikes @ batch.network.two_way_votes)
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
@@ -29,7 +29,7 @@ class RoutesNearbySignal(Signal):
         yield Term("", Prior(0.4, 0.1, 0.2, LEAST_WEIGHT), vote_value(4 * votes))
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
-        """Companies like its best-voted partners, and like its own."""
+        """Propose companies that are like the best-voted partners, or like the asker's known partners."""
         for matrix in (self._votes(asked), asked.select(asked.network.two_way_votes)):
             anchors = top_entries(matrix, _ANCHORS)
             for similarity in (MEANING, WORDS):

@@ -1,4 +1,4 @@
-"""How often each end has been a partner; for a company with no edges, how often those described like it have."""
+"""Companies with many partners are likelier to have more. For one with no edges, the number is predicted."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class TrackRecordSignal(Signal):
 
     @classmethod
     def learn(cls, context: ScoringContext) -> Parameters:
-        """For each role, a ridge regression from the description to the log of the number of partners."""
+        """Fit, for each role, a ridge regression from the description to the log of the number of partners."""
         learnt, rows = {}, np.flatnonzero(context.linked)
         reduced = context.everyone(context.task.relation).reduced[rows].astype(np.float64)
         for relation, network in context.networks.items():
@@ -46,7 +46,7 @@ class TrackRecordSignal(Signal):
 
     @cached_property
     def _named(self) -> dict[Relation, Array]:
-        """How many lists each company is on. Every list has the same say, however long it is."""
+        """Count the lists that each company is on. Every list has the same total weight, however long it is."""
         named = {}
         for relation in Relation:
             known = self.context.networks.get(relation)
