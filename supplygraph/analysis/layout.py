@@ -1,7 +1,5 @@
 """Placing companies on a plane, so that those described alike lie together."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

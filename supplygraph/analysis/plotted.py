@@ -1,7 +1,5 @@
 """What the plots show. A job gathers one of these, and a view draws it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

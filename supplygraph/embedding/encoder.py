@@ -1,7 +1,5 @@
 """What all encoders share: long texts are cut into windows, and their vectors averaged."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 

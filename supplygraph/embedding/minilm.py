@@ -1,7 +1,5 @@
 """The default encoder, all-MiniLM-L6-v2, on ONNX Runtime: no torch, and a quick start."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import os

@@ -1,7 +1,5 @@
 """Any other model, through sentence-transformers."""
 
-from __future__ import annotations
-
 import re
 import threading
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """An encoder that the caller brings."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The `cold`, `warm` and `dated` protocols: hide edges from both fitting and scoring, then look for them."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field

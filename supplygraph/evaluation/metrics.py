@@ -1,7 +1,5 @@
 """Measures of a ranking. Ties count as a random order would, on average."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any, NamedTuple
 

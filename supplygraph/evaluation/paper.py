@@ -1,7 +1,5 @@
 """The TSR paper's protocol uses the labels as stated, and ranks within a small pool of candidates."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

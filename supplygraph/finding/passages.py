@@ -1,7 +1,5 @@
 """This finds the passages of a description that could answer a phrase, and the company's role in each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise, takewhile

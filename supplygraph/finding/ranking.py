@@ -1,7 +1,5 @@
 """The search picks a few hundred candidates by words and vectors, then ranks each by its best passage."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

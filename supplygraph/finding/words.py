@@ -1,7 +1,5 @@
 """BM25 over the stems of descriptions."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial

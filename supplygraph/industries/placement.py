@@ -1,7 +1,5 @@
 """This guesses a company's industry from its code, or else from its industry column and first sentence."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple

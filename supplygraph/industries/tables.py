@@ -1,7 +1,5 @@
 """The tables that ship in the package. See `data/README.md` for where they come from."""
 
-from __future__ import annotations
-
 from functools import cache
 from importlib.resources import files
 from typing import Any

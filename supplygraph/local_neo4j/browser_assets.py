@@ -1,7 +1,5 @@
 """Neo4j Browser with the product's style and guide."""
 
-from __future__ import annotations
-
 import html
 import re
 import zipfile

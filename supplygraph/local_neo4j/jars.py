@@ -1,7 +1,5 @@
 """Neo4j's jars, fetched by their coordinates and checked against `jars.lock`. They are GPL-3, so never bundled."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import os

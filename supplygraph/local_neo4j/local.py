@@ -1,7 +1,5 @@
 """One local server, kept under a home folder."""
 
-from __future__ import annotations
-
 import json
 import logging
 import secrets

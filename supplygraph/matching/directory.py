@@ -1,7 +1,5 @@
 """A directory looks a company up by id, then name, then alias, then spelling. Threads can share a filled one."""
 
-from __future__ import annotations
-
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Fuzzy name matching suggests candidates for a person to choose among. It never links a name by itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """This finds the companies that a description names, and the names that begin with the same uncommon word."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A name's spelling is its words without case, punctuation or "The", with the legal form held apart."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Scoring can save arrays for a later process. A saved entry may disappear at any time."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The three scorers that any other has to beat."""
 
-from __future__ import annotations
-
 import zlib
 
 import numpy as np

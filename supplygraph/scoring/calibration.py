@@ -1,7 +1,5 @@
 """Calibration fits a logistic curve from score to confidence, on companies whose labels were hidden."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

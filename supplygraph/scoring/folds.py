@@ -1,7 +1,5 @@
 """A fold hides some known edges, to see whether they can be predicted from the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

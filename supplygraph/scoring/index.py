@@ -1,7 +1,5 @@
 """An approximate index, for pools so large that comparing all pairs costs more than building it."""
 
-from __future__ import annotations
-
 from importlib.util import find_spec
 
 import numpy as np

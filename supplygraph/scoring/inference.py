@@ -1,7 +1,5 @@
 """An `Inferrer` turns a fitted scorer and a block of queries into ranked, explained inferences."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

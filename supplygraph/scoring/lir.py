@@ -5,8 +5,6 @@ whole block are dropped. On order it contradicts itself. Its text wants the rate
 here, and its algorithm sorts descending.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lazily computed values that threads can share, in objects that are also pickled for Dask workers."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field

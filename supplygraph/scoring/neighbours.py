@@ -1,7 +1,5 @@
 """Each company's nearest neighbours are cached, and carried from one run to the next."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import sparse
 

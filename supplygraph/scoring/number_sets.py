@@ -1,7 +1,5 @@
 """Sets of whole numbers as sorted arrays, which take a tenth of the room of Python's."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from supplygraph.scoring.arrays import Array

@@ -1,7 +1,5 @@
 """These are the one-sentence reasons of the scorers that have a single signal."""
 
-from __future__ import annotations
-
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Route
 from supplygraph.scoring.arrays import Array

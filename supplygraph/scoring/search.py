@@ -1,7 +1,5 @@
 """Nearest companies by cosine."""
 
-from __future__ import annotations
-
 from functools import cached_property, partial
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Transitive Semantic Relationships (Ralph, Li, Wills and Green 2020): one route finder for every formula."""
 
-from __future__ import annotations
-
 from functools import cached_property, partial
 
 import numpy as np

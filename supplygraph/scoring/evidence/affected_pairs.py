@@ -1,7 +1,5 @@
 """This finds the companies whose top list a changed target could enter."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from supplygraph.scoring.arrays import Array, Pairs, blocks, join, positions

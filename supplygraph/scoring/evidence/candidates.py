@@ -1,7 +1,5 @@
 """Candidates are the pairs worth scoring: a few hundred targets for each company, rather than all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

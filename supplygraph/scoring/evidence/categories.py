@@ -1,7 +1,5 @@
 """This finds the categorical columns of the companies, such as country or industry."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """This finds the routes behind claims, and writes a sentence on what weighed most for each."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The known edges as `evidence` sees them from one end of a relation."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A `SignalSet` holds all the signals of one scoring context, and computes their weighted sum."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple

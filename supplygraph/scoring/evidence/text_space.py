@@ -1,7 +1,5 @@
 """`evidence` sees descriptions as centred vectors and TF-IDF words. No known edge is involved."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections import Counter

@@ -1,7 +1,5 @@
 """Charts of scorers and of descriptions."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """This chooses the page for each kind of plot, and writes it."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from supplygraph.analysis.plotted import Comparison, Descriptions, Map, Plotted, RouteMap, ScoreSample

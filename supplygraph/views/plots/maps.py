@@ -1,7 +1,5 @@
 """The map: where is this company, and who is near it? `map.js` draws it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

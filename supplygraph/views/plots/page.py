@@ -1,7 +1,5 @@
 """The page that figures are written to, and text that is safe on it."""
 
-from __future__ import annotations
-
 import html
 import json
 from collections.abc import Sequence

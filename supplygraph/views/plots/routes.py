@@ -1,7 +1,5 @@
 """Routes: why this target? Each target gets a diagram, and the same again above the map."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Mapping
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The scores plot helps to choose a minimum confidence."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One curve from score to confidence, for both ends of a claim."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

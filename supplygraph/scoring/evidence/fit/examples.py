@@ -1,7 +1,5 @@
 """Training examples are claims whose truth is known, scored with that knowledge hidden."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil

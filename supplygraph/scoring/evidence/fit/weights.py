@@ -1,7 +1,5 @@
 """The weights that best find the hidden partners."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A signal is one kind of evidence for a claim. This is the interface that each implements."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

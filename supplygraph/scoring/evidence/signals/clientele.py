@@ -1,7 +1,5 @@
 """One end of a claim is like the other's usual partner."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

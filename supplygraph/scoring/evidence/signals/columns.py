@@ -1,7 +1,5 @@
 """Companies of these two kinds, by country, industry or any other column, are often partners."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """In the US economy, the supplier's industry sells much to the customer's. It needs no known edge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 

@@ -1,7 +1,5 @@
 """The two descriptions mean much the same."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

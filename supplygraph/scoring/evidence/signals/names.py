@@ -1,7 +1,5 @@
 """One description names the other company, or the two seem to belong to one group."""
 
-from __future__ import annotations
-
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """A claim is penalised if it was rejected, or if one with a similar company at one end was."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Companies of one kind seldom trade, unless known edges show that their kind does."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property

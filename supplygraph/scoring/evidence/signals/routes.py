@@ -1,7 +1,5 @@
 """Companies like one end of a claim have the other end as a partner."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A company like one end of a claim has, as a partner, a company like the other end."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Companies that share partners with one end of a claim have the other end as a partner too."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The two descriptions use the same rare words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

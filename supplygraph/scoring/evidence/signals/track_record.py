@@ -1,7 +1,5 @@
 """Companies with many partners are likelier to have more. For one with no edges, the number is predicted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 
