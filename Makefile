@@ -29,7 +29,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 docs: .venv/.dev
-	$(BIN)/python docs/python_reference.py
+	$(BIN)/python docs/generate.py
 
 $(BENCHMARKS): .venv/.dev
 	$(BIN)/python -m benchmarks.$@

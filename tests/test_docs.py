@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import supplygraph
-from docs import python_reference
+from docs import generate
 from supplygraph.cli import main
 from supplygraph.cypher import library
 from supplygraph.scoring.evidence.signals import SIGNALS
@@ -105,5 +105,6 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_python_reference_is_up_to_date():
-    assert python_reference.PAGE.read_text() == python_reference.page(), "run `make docs`"
+@pytest.mark.parametrize("path", generate.PAGES, ids=lambda path: path.name)
+def test_the_generated_pages_are_up_to_date(path):
+    assert path.read_text() == generate.PAGES[path](), "run `make docs`"

@@ -31,7 +31,7 @@ def folder(sample):
 def test_an_unchanged_graph_is_not_read_again(db, folder, monkeypatch, scorer):
     first = answers(db, scorer)
     monkeypatch.delattr(companies, "read_all")
-    monkeypatch.delattr(vectors, "marks")
+    monkeypatch.delattr(vectors, "fingerprints")
     assert answers(db, scorer) == first
 
 

@@ -1,4 +1,4 @@
-"""Writes `python.md` from the API's signatures and docstrings. Run it with `make docs`."""
+"""Writes `python.md` from the API's docstrings, and `commands.md` from the requests. Run it with `make docs`."""
 
 import ast
 import dataclasses
@@ -7,10 +7,12 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import click
+
 import supplygraph
 from supplygraph.api.calls import Connection
+from supplygraph.cli import main
 
-PAGE = Path(__file__).with_name("python.md")
 OPENING = """# Python API
 
 <!-- Generated from the docstrings by `make docs`. -->
@@ -19,6 +21,14 @@ Every command is a method of what `connect()` returns, and every name below can 
 A result has `to_frame()`, which gives a pandas DataFrame, and `to_rows()`, which gives a list of dicts. A warning is
 a `SupplyGraphWarning`, issued when the call returns. In the signatures, `Names` is one string or several, `File` is
 a path, and `Consent` is a bool or a function from a question to a bool.
+"""
+COMMANDS_OPENING = """# Commands
+
+<!-- Generated from the requests by `make docs`. -->
+
+Every command takes `--home DIR` and `--uri URI`, which [choose the database](operations.md#the-local-server). One that
+prints a result takes `--format table|json|csv`, and one that may ask takes `--yes`. The [reference](reference.md) has
+the rules that commands share.
 """
 
 
@@ -41,9 +51,10 @@ def fields(kind):
     return "".join("| " + " | ".join(" ".join(c.replace("|", r"\|").split()) for c in line) + " |\n" for line in lines)
 
 
-def page():
+def python_page():
     parts = [OPENING, "## Connecting\n", function("connect", supplygraph.connect)]
     parts += [f"### SupplyGraph\n\n{inspect.getdoc(supplygraph.SupplyGraph)}\n", function("close", Connection.close)]
+    parts.append(function("cancel", Connection.cancel))
     parts.append(f"### where\n\n{Connection.where.__doc__}\n")
     for group in supplygraph.SupplyGraph.__bases__:
         parts.append(f"## {inspect.getdoc(group)}\n")
@@ -60,5 +71,26 @@ def page():
     return "\n".join([*parts, "## Errors\n", "| name | is a | means |", "| --- | --- | --- |", *errors, ""])
 
 
+def commands_page():
+    """A command's options are those of its request, with the few that only say how to print."""
+    parts = [COMMANDS_OPENING]
+    for name, command in main.commands.items():
+        context = click.Context(command)
+        shown = [p for p in command.params if type(p) is click.Option and p.name not in ("home", "uri", "form", "yes")]
+        usage = " ".join(["supplygraph", name, *command.collect_usage_pieces(context)[1:]])
+        records = filter(None, (parameter.get_help_record(context) for parameter in shown))
+        rows = [f"| `{flags}` | {text} |" for flags, text in (map(escaped, record) for record in records)]
+        parts += [f"## {name}\n", f"`{usage}`\n", f"{command.help}\n"]
+        parts += ["| option | meaning |", "| --- | --- |", *rows, ""] if rows else []
+    return "\n".join(parts)
+
+
+def escaped(text):
+    return text.replace("|", r"\|")
+
+
+PAGES = {Path(__file__).with_name("python.md"): python_page, Path(__file__).with_name("commands.md"): commands_page}
+
 if __name__ == "__main__":
-    PAGE.write_text(page())
+    for path, make in PAGES.items():
+        path.write_text(make())
