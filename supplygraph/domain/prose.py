@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
+from Stemmer import Stemmer
+
 from supplygraph.domain.names import words
 
 # A stop after an initial or a short form ends no sentence, unless a word that opens one follows.
 _STOP = re.compile(r"(?<=[.!?])\s+(?=[A-Z\"“(])|\s*\n\s*")
 _SHORT_FORM = re.compile(r"(\b[A-Z]|\b(Co|Corp|Inc|Ltd|Bhd|Pte|Pty|Pvt|Sdn|Tbk|Bros|St|Dr|Mr|Mrs|No|Mfg)|\.[a-z])\.$")
 _OPENER = re.compile(r"(It|Its|The|We|Our|They|This|In addition|Further|Additionally|As of)\b")
-_ENDINGS = (("ies", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("xes", "x"), ("ches", "ch"), ("s", ""))
-_VERB_ENDINGS = re.compile(r"(?<=...)(ing|ed|er|e)$")
 FILLERS = frozenset(
     words(
         "a also an and are as at be by for from has have in including into is it its of offers on or other our "
@@ -37,6 +37,5 @@ def stems(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**17)
 def _stem(word: str) -> str:
-    """Enough for `batteries` to meet `battery`, and `brewing` `brewer`."""
-    ending, stands = next((pair for pair in _ENDINGS if word.endswith(pair[0]) and len(word) > 3), ("", ""))
-    return _VERB_ENDINGS.sub("", word.removesuffix(ending) + stands)
+    """Return the Snowball stem. A `Stemmer` cannot be shared by threads, and is cheap to make."""
+    return str(Stemmer("english", 0).stemWord(word))
