@@ -1,7 +1,5 @@
 """Who a company depends on, tier by tier, how much, and the choke points on the way."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

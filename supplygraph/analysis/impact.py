@@ -1,7 +1,5 @@
 """How an outage spreads along known lines of supply."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple

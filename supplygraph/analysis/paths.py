@@ -1,7 +1,5 @@
 """The best path to each company that one depends on, tier by tier, where some steps are only inferred."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Commands that put data in, take it out again, and tell which names are one company."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from supplygraph.cli.common import Invocation, command, format_option, tell

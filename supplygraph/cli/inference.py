@@ -1,7 +1,5 @@
 """Commands that find likely partners."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from typing import Any

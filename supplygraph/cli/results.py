@@ -1,7 +1,5 @@
 """Commands that get results out."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

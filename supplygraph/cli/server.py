@@ -1,7 +1,5 @@
 """Commands about the server."""
 
-from __future__ import annotations
-
 import shlex
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The one way in for every front end: check a request, run its operation, and write the file that it names."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """Years, months and dates as they are typed in an option or left in a property."""
 
-from __future__ import annotations
-
 import re
 from calendar import monthrange
 from datetime import date

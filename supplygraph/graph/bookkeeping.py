@@ -1,7 +1,5 @@
 """The `SupplyGraph…` nodes: encoder, saved settings, fitted models and verdict sheets."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import astuple
 from typing import Any

@@ -1,7 +1,5 @@
 """Reading and writing companies, and finding the one that a user means."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Iterable, Sequence

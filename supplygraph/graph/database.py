@@ -1,7 +1,5 @@
 """A connection, its managed transactions, and the driver's errors in this product's words."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """The checkpoints behind `digest`."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reading and replacing inferred edges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 

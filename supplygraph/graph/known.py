@@ -1,7 +1,5 @@
 """Reading known edges, and recording verdicts."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any

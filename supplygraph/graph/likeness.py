@@ -1,7 +1,5 @@
 """Reading and writing `DESCRIBED_LIKE` edges."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 

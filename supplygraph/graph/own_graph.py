@@ -1,7 +1,5 @@
 """Reading the nodes and edges of the user's own labels and types."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Property values as JSON. A value of a type that JSON lacks becomes an object such as `{"$date": "2025-06-30"}`."""
 
-from __future__ import annotations
-
 import json
 from datetime import date, datetime
 from typing import Any

@@ -1,7 +1,5 @@
 """Running users' Cypher, read-only."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from typing import Any, NoReturn

@@ -1,7 +1,5 @@
 """Companies and known edges exactly as the graph holds them, and the texts of their provenance records."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The stored record of each `expand`."""
 
-from __future__ import annotations
-
 import json
 from datetime import datetime
 from typing import Any

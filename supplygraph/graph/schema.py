@@ -1,7 +1,5 @@
 """The format version, constraints and indexes, and taking over a graph made by somebody else."""
 
-from __future__ import annotations
-
 import re
 
 from supplygraph.cypher.statements import statement

@@ -1,7 +1,5 @@
 """The `SupplyGraphSource` nodes: every source's name, the files that gave it dealings, and what it has attached."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field
 from typing import Any

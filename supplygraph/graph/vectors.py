@@ -1,7 +1,5 @@
 """Reading and writing the companies' vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 import numpy as np

@@ -5,8 +5,6 @@ of derived data (the lease, inferred edges, runs) adds one to a counter in the s
 less that counter therefore moves only when something else is written, by any process or in Cypher.
 """
 
-from __future__ import annotations
-
 import base64
 import re
 import secrets

@@ -1,7 +1,5 @@
 """What jobs say when a list is empty, or a threshold means less than it seems to."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable
 

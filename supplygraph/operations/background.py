@@ -1,7 +1,5 @@
 """What a report says beside its results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The present status of every claim: known from a snapshot, or inferred by the last run that covered its relation."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`demo`: from nothing to inferred edges, on IWSC or the bundled sample."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass
 from importlib import resources

@@ -1,7 +1,5 @@
 """`digest`: what has changed, and whether what became known had been foreseen."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """`evaluate`: a protocol, over whatever is in the graph, with the baselines beside the scorers asked for."""
 
-from __future__ import annotations
-
 import logging
 from datetime import date
 from typing import Any

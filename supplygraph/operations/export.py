@@ -1,7 +1,5 @@
 """The rows that `export` writes. `load` reads them back."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from supplygraph.domain.relations import MANUAL, UNRELATED, Relation

@@ -1,7 +1,5 @@
 """`exposure`: pull a company's surroundings tier by tier, and analyse them."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass, field
 from datetime import date

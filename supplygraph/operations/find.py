@@ -1,7 +1,5 @@
 """`find`: who makes or does this?"""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """`status` and `doctor`. Neither starts a server or changes anything."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass

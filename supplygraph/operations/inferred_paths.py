@@ -1,7 +1,5 @@
 """Lengthening paths by the inferred edges that the graph holds."""
 
-from __future__ import annotations
-
 from supplygraph.analysis.paths import Paths
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import strongest

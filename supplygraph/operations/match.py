@@ -1,7 +1,5 @@
 """`match`: which company each name in a file means, or which companies may be one. Nothing is written."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass

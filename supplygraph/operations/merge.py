@@ -1,7 +1,5 @@
 """`merge` and `unmerge`: making one company of two, and taking that back. Each is one transaction."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """`needs`: what a company of this industry buys, and who in the graph sells it. No known edge is needed."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """`plot`: what each kind of plot shows, as plain values."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from itertools import compress

@@ -1,7 +1,5 @@
 """`query`: the library's queries, and anyone's read-only Cypher."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Starting and stopping the local server, saving and replacing its database, and files for its Browser."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Who supplies whom on a given day, and for how much. Both spellings of a claim make one line."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Adding what sources state now, and removing what they no longer state. Only items in memory change."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace

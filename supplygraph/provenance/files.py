@@ -1,7 +1,5 @@
 """Telling a file that is loaded again, which replaces its own dealings, from a new one, which adds to them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 

@@ -4,8 +4,6 @@ It cannot tell an edit from a loaded value, so a value is credited to the last o
 property. A property that none listed is the user's.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from supplygraph.domain.relations import KEPT, MANUAL

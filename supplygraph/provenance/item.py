@@ -1,7 +1,5 @@
 """A company or known edge while a job changes its sources: what they state, what the user did, and what to write."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Moving statements, verdicts and the user's edges when companies are merged or unmerged."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Bringing a graph of an older format up to this version's."""
 
-from __future__ import annotations
-
 import logging
 from collections import defaultdict
 

@@ -1,7 +1,5 @@
 """The record of one company or known edge, and the properties that follow from it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any

@@ -3,8 +3,6 @@
 The keys below are part of the graph format. A field may be renamed, but its key may not. Empty fields are left out.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from datetime import date

@@ -1,7 +1,5 @@
 """Running a block function over many blocks: here, or on a Dask cluster."""
 
-from __future__ import annotations
-
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

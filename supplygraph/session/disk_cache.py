@@ -4,8 +4,6 @@ An entry is one archive, which takes its name only once it is whole, and has a c
 mapped file that is truncated kills its reader.
 """
 
-from __future__ import annotations
-
 import logging
 import re
 import secrets

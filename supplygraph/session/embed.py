@@ -1,7 +1,5 @@
 """Keeping every company's vector in step with its description and the graph's encoder."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

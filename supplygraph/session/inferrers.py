@@ -1,7 +1,5 @@
 """A fitted scorer that is ready for questions, kept until the graph changes."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Choosing between the stored model and a new fit."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from enum import Enum, auto

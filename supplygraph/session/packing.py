@@ -1,7 +1,5 @@
 """Companies and known edges as arrays for the cache. One is unpacked only when it is looked at."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime

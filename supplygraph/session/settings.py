@@ -1,7 +1,5 @@
 """The settings that a scorer runs with: the graph's saved ones, changed by those given, and checked."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any

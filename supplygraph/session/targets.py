@@ -1,7 +1,5 @@
 """The companies that a search may offer."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

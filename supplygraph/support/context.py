@@ -4,8 +4,6 @@ An adapter makes a `Context`, and an operation is given it. The code below an op
 through the functions of this module, so that it need not be passed through every signature.
 """
 
-from __future__ import annotations
-
 import getpass
 import logging
 import os

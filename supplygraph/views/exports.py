@@ -1,7 +1,5 @@
 """Writing exported rows in the format that a file's extension names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import partial

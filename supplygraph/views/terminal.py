@@ -1,7 +1,5 @@
 """Results as a table, JSON or CSV on standard output."""
 
-from __future__ import annotations
-
 import io
 import sys
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Keeping users' text as text, in a terminal, in JSON and in a spreadsheet."""
 
-from __future__ import annotations
-
 import csv
 import json
 import math

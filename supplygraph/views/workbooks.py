@@ -1,7 +1,5 @@
 """Opening a workbook to write."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager

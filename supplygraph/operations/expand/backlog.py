@@ -1,7 +1,5 @@
 """Writing lists on a thread of its own, while others are scored."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """Whether a company's list is worth writing again, and what that changes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

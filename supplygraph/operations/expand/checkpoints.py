@@ -1,7 +1,5 @@
 """Leaving a checkpoint after each run, for `digest`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One run: what it reads, when it has nothing to do, and what it leaves for the next."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The `DESCRIBED_LIKE` edges that let the Browser draw stored routes as paths."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np

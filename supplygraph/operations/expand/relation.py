@@ -1,7 +1,5 @@
 """One relation's part of a run: scoring some companies, and writing their lists meanwhile."""
 
-from __future__ import annotations
-
 from collections import Counter
 from concurrent.futures import Future
 from functools import partial

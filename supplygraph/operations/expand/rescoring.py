@@ -1,7 +1,5 @@
 """Scoring a snapshot: every company, or after a small change only those that it touched."""
 
-from __future__ import annotations
-
 import logging
 import zlib
 from contextlib import closing

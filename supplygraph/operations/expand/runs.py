@@ -1,7 +1,5 @@
 """The record of each `expand`."""
 
-from __future__ import annotations
-
 import json
 import secrets
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Running a job again and again."""
 
-from __future__ import annotations
-
 import logging
 import re
 import time

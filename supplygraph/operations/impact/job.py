@@ -1,7 +1,5 @@
 """Finding who is out, reading the lines that matter, and putting the answer together."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice

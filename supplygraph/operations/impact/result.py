@@ -1,7 +1,5 @@
 """What `impact` returns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any

@@ -1,7 +1,5 @@
 """Which unaffected companies could stand in for an affected supplier."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 

@@ -1,7 +1,5 @@
 """`attach`: the user's own nodes become companies in place, as a source that every run refreshes."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """The vectors that a load brings, or makes necessary."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """`load`, `add` and `unload`."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 
 from supplygraph.domain.relations import MANUAL, REVIEW

@@ -1,7 +1,5 @@
 """What the attached parts of the user's own graph state, as they are now."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """What a load reports."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from supplygraph.domain.results import Result

@@ -1,7 +1,5 @@
 """Which of the verdicts in some files are recorded. Where one contradicts the graph's, the newer stands."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """`explain`: all that is known or inferred for one pair."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

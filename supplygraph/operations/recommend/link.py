@@ -1,7 +1,5 @@
 """Links that open a picture in Neo4j Browser."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import quote
 

@@ -1,7 +1,5 @@
 """`recommend`: one company's lists."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Choosing what `review` asks."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Giving a verdict, and taking it back."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime

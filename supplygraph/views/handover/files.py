@@ -1,7 +1,5 @@
 """Choosing between a page and a workbook, and not losing the file that had the name."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

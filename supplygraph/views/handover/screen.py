@@ -1,7 +1,5 @@
 """A report on a terminal."""
 
-from __future__ import annotations
-
 from itertools import groupby
 
 from supplygraph.support.context import spell

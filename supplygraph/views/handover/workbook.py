@@ -1,7 +1,5 @@
 """A report as a workbook: a sheet for each table, and then one about them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping
