@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 DEALING_PROPERTIES = ("amount", "dates", "amounts", "since", "until")
 Amount = int | float
+Value = str | int | float | bool | tuple[str, ...]
+"""The value of a detail. A list of texts is a tuple, so that a dealing can be hashed."""
+Details = tuple[tuple[str, Value], ...]
 
 
 class Dealing(NamedTuple):
@@ -18,6 +21,11 @@ class Dealing(NamedTuple):
     paid: date | None = None
     start: date | None = None
     end: date | None = None
+    currency: str = ""
+    """The ISO code of the currency that `amount` was stated in, or "" where none was stated."""
+    category: str = ""
+    details: Details = ()
+    """The row's other cells that are not blank, as (property name, value), sorted by name."""
 
     @property
     def day(self) -> date | None:

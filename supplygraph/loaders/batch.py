@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from supplygraph.domain.dealings import Dealing
+from supplygraph.domain.dealings import Amount, Dealing, Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,27 +52,63 @@ class Mention(NamedTuple):
 
 @dataclass(slots=True)
 class EdgeRow:
-    place: str
+    number: int
     source: Mention
     target: Mention
     type: str
     sources: tuple[str, ...]
-    properties: dict[str, Any] = field(default_factory=dict)
+    values: tuple[Any, ...] = ()
+    """This has a value for each of its table's `property_names`, and None for a blank."""
     dealings: tuple[Dealing, ...] = ()
     verdict: bool | None = None
 
 
-@dataclass
+class LeftOut(NamedTuple):
+    """This is a row that has an amount but became no dealing."""
+
+    row: int
+    amount: Amount
+    currency: str
+    reason: str
+
+
+@dataclass(eq=False)
 class EdgeTable:
+    """This holds the edges of one file, or of one sheet of it."""
+
     origin: Origin
     rows: list[EdgeRow]
     total_in: str = ""
     """This names the edge property that holds the file's total."""
     part: str = ""
-    """This is the name of the sheet, if the file is a workbook."""
+    """This is the name of the sheet of a workbook, or of the list of a JSON document."""
     exported: bool = False
     from_company_column: bool = False
     """Such edges come from a column like `Customers`, which may be prose. Unknown names there refuse nothing."""
+    name: str = ""
+    """Messages use this name: the file, and the sheet if there are several."""
+    property_names: tuple[str, ...] = ()
+    company_values: dict[Mention, dict[str, set[Value]]] = field(default_factory=dict)
+    """These are the values of the columns that describe a company, such as its country, by property name."""
+
+    # The rest is about ledgers.
+    columns: tuple[str, ...] = ()
+    """These are the property names of the columns that give its dealings' details, blank or not, sorted."""
+    amount_column: str | None = None
+    """This is the header as it was written, like those below. Beside a column of credits, it is that of the debits."""
+    category_column: str | None = None
+    date_columns: tuple[str, ...] = ()
+    """These are the headers of the date, the start and the end, as far as it has them."""
+    credits_marked: bool = False
+    """This is true if negative amounts were written as credits, and not with a minus sign."""
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    @property
+    def is_ledger(self) -> bool:
+        return bool(self.amount_column or self.date_columns or self.category_column)
+
+    def at(self, row: EdgeRow) -> str:
+        return f"{self.name}, row {row.number}"
 
 
 @dataclass(slots=True)

@@ -6,10 +6,12 @@ import unicodedata
 from datetime import date, datetime, time
 from typing import Any
 
+from supplygraph.loaders import headers
+
 PLAIN_SIGNS = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")}
 """This translates full-width digits and signs, and the typesetter's minus, to ASCII."""
 _INVISIBLE = "\ufeff\u200b"
-_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
+ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
 _DASHES = {"-", "--", "\u2013", "\u2014", "?", "n/a", "n.a.", "n.a"}
 _NO_VALUE = {*_DASHES, "na", "nan", "nat", "none", "null", "nil", "tbc", "tbd", "unknown", "not available", "\\n"}
 _WHOLE = re.compile(r"(0|-?[1-9]\d*)\.0", re.ASCII)
@@ -55,10 +57,6 @@ def identifier(cell: str) -> str:
     return cell[:-2] if cell.endswith(".0") and _WHOLE.fullmatch(cell) else str(cell)
 
 
-def is_error(cell: str) -> bool:
-    return cell in _ERRORS
-
-
 def is_no_value(cell: str) -> bool:
     """Say whether a cell means "blank" among numbers or dates. Elsewhere `NA` is Namibia."""
     return cell.lower() in _NO_VALUE
@@ -93,6 +91,6 @@ def several_names(cell: str) -> list[str]:
 
 def _name_of(item: Any) -> str:
     if isinstance(item, dict):
-        named = {str(key).lower(): value for key, value in item.items()}
-        item = next((named[key] for key in ("name", "company", "label", "id") if named.get(key)), item)
+        named = {headers.key(str(key)): value for key, value in item.items()}
+        item = next((named[key] for key in (*headers.NAME, *headers.ID) if named.get(key)), item)
     return identifier(text(item))

@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import TypeAlias
 
 from supplygraph.domain.relations import MANUAL, REVIEW
-from supplygraph.loaders import headers
+from supplygraph.loaders import ledger_headers
 from supplygraph.loaders.batch import Batch, Origin
+from supplygraph.loaders.columns.date_orders import DateEvidence
+from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.formats import read_tables, unzipped_name
 from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import Records, from_python
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
-from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices, shortlists
+from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices, shortlists, signs
 from supplygraph.loaders.tables.companies import key_columns, read_companies, text_columns
 from supplygraph.loaders.tables.ends import EdgeEnds, find_ends, one_sided
 from supplygraph.loaders.tables.relationships import read_relationships
-from supplygraph.support.context import spell
+from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.errors import InputError
 
 Loadable: TypeAlias = "str | PathLike[str] | Records"
@@ -33,7 +35,7 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
             raise InputError(
                 "\n".join(str(table.missing(f"column {column!r}", "Pick one of those.")) for table in every)
             )
-    fixed = _with_a_fixed_end(every, options)
+    fixed, load_dates = _with_a_fixed_end(every, options), DateEvidence(every, options)
     for origin, tables in files:
         source = options.source or origin.name
         for table in _usable_sheets([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
@@ -42,8 +44,11 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
                 raise InputError(
                     f"{table.name}: the source name {source!r} is reserved. Give another with {spell('source')}."
                 )
-            _read(table, fixed.get(table.name), options, MANUAL if source == REVIEW else source, origin, batch)
+            check_cancelled()
+            columns = Columns(table, options, load_dates)
+            _read(columns, fixed.get(table.name), MANUAL if source == REVIEW else source, origin, batch)
             batch.warnings += table.warnings
+    signs.make_purchases_positive(batch, options)
     return batch
 
 
@@ -64,17 +69,16 @@ def open_source(
     return Origin(place, name, whole, saved, one_sheet=bool(options.sheet and tables[0].sheet)), tables
 
 
-def _read(
-    table: TextTable, fixed: EdgeEnds | None, options: ReadOptions, source: str, origin: Origin, batch: Batch
-) -> None:
+def _read(columns: Columns, fixed: EdgeEnds | None, source: str, origin: Origin, batch: Batch) -> None:
+    table, options = columns.table, columns.options
     iwsc.take_labels(table, origin, batch)
     if checked_matches.is_matches(table):
         checked_matches.read_matches(table, source, origin, batch)
     elif fixed and _is_described_list(table, fixed, options):
-        apart = read_relationships(table, fixed, options, source, origin, batch, only_dealings=True)
+        apart = read_relationships(columns, fixed, source, origin, batch, only_dealings=True)
         read_companies(table, options, source, origin, batch, apart)
     elif ends := fixed or find_ends(table, options):
-        read_relationships(table, ends, options, source, origin, batch)
+        read_relationships(columns, ends, source, origin, batch)
     else:
         read_companies(table, options, source, origin, batch)
 
@@ -97,7 +101,7 @@ def _is_described_list(table: TextTable, ends: EdgeEnds, options: ReadOptions) -
     named = next(filter(None, ends.columns))
     if not text_columns(table, options) or named not in key_columns(table, options):
         return False
-    is_ledger = headers.date_columns(table.columns) or table.repeats(named)
+    is_ledger = ledger_headers.date_columns(table.columns) or table.repeats(named)
     return bool(not is_ledger or any(map(table.named, options.text_column)))
 
 

@@ -100,9 +100,10 @@ def test_a_workbook_with_a_title_numbers_and_several_sheets(tmp_path):
         ("a.csv", f"id,description\n1,{'x' * 100_001}\n", "the limit is 100,000"),
         ("a.csv", "", "is empty"),
         ("a.csv", f"```csv\n{FIRMS}```\n", "code fence"),
-        ("a.csv", b"PK\x03\x04\x00\x00\x81\x8d", "not text"),
+        ("a.csv", b"\x01\x02\x00\x00\x81\x8d", "not text"),
         ("a.csv.gz", gzip.compress(FIRMS.encode(), mtime=0)[:-9], "not a whole gzip"),
-        ("a.xlsx", FIRMS, "cannot be read as a workbook"),
+        ("a.xlsx", b"PK\x03\x04\x00\x00", "cannot be read as a workbook"),
+        ("a.xls", "<html><table></table></html>", "is a web page"),
         ("a.pdf", FIRMS, "Save it as .csv"),
         ("review.csv", FIRMS, "reserved"),
     ],
@@ -235,7 +236,7 @@ def test_real_files_without_descriptions_say_what_to_give(data, name, message):
 @pytest.mark.parametrize(
     ("cell", "kept", "warned"),
     [
-        ("1,200", "1,200", True),
+        ("1,200", 1200, True),
         ("1\xa0200", 1200, False),
         ("1.200", 1.2, True),
         ("1,5", 1.5, False),
@@ -247,6 +248,20 @@ def test_a_number_that_depends_on_the_locale_is_pointed_out(write, cell, kept, w
     stated = read(write("a.csv", f"name;description;staff\nA;x;15\nB;y;{cell}\n"))
     assert stated.companies["B"].properties == {"staff": kept}
     assert any("a.csv, row 3: staff" in warning for warning in stated.warnings) == warned
+
+
+@pytest.mark.parametrize(
+    "company",
+    [
+        {"name": "Acme", "competitors": [{"name": "Bolt"}, {"name": "Crumb"}]},
+        {"company_name": "Acme", "staff": 5, "competitors": [{"company_name": "Bolt"}, {"competitor": "Crumb"}]},
+        {"name": "Acme", "main_competitors": [{"name": "Bolt", "url": "x"}, {"name": "Crumb", "url": "y"}]},
+        {"firma": "Acme", "Key Competitors": [{"Name": "Bolt"}, {"Name": "Crumb"}]},
+    ],
+)
+def test_one_company_with_its_competitors_as_objects(write, company):
+    stated = read(write("a.json", json.dumps(company)), unknown="create")
+    assert list(stated.edges) == [("Acme", "Bolt", "COMPETES"), ("Acme", "Crumb", "COMPETES")]
 
 
 def test_a_word_among_numbers_is_pointed_out(write):

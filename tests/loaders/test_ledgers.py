@@ -28,6 +28,11 @@ def edge(write):
         (["$1,200", "-$200", "$-100", "100-", "50 CR"], {}, 750),
         (["1'200.50", "1 000", "CHF 12,34,567.00"], {}, 1236767.5),
         (["\uff11\uff12\uff0e\uff15", "\u22122"], {}, 10.5),
+        (["1.234,-", "5,50"], {}, 1239.5),
+        (["20'000.\u2013", "Fr. 1.\u2014"], {}, 20001),
+        (["Rs. 1,50,000", "Rs 500/-"], {}, 150500),
+        (["100 Dr", "200.00 Dr.", "50 Cr"], {}, 250),
+        (["$+250", "\u2013$40", "\u201410"], {"purchases": "positive"}, 200),
         (["1.200"], {"decimal": "comma"}, 1200),
         (["1,200"], {"decimal": "comma"}, 1.2),
         (["0.1", "0.2", "n/a", "Redacted", "1.5E+3"], {}, 1500.3),
@@ -38,8 +43,8 @@ def test_amounts(edge, cells, options, total):
 
 
 def test_another_column_may_settle_the_decimal_mark_and_the_order(edge):
-    own = edge("Amount\tVAT\tStart date\tEnd date", "1.200\t240,50\t01/02/2024\t31/01/2025")
-    assert (own["amount"], own["since"]) == (1200, date(2024, 2, 1))
+    found = edge("Amount\tVAT\tStart date\tEnd date", "1.200\t240,50\t01/02/2024\t31/01/2025")
+    assert (found["amount"], found["since"]) == (1200, date(2024, 2, 1))
 
 
 @pytest.mark.parametrize(
@@ -54,19 +59,20 @@ def test_another_column_may_settle_the_decimal_mark_and_the_order(edge):
             for cell in (
                 "13/06/2025", "6/13/25", "13.06.2025", "2025/06/13", "20250613", "45821", "13-Jun-25", "June 13, 2025",
                 "13th June 2025", "2025-06-13T10:00:00Z", "13/06/2025 00:00", "Fri, 13 Jun 2025",
+                "2025-06-13 23:00:00+00", "2025-06-13 10:00:00.5 +01:00", "13 Jun 2025 9:30 AM BST",
             )
         ),
     ],
 )  # fmt: skip
 def test_dates(edge, cell, first, last):
-    own = edge("start\tend", f"{cell}\t{cell}")
-    assert (own["since"], own["until"]) == (date(*first), date(*last))
+    found = edge("start\tend", f"{cell}\t{cell}")
+    assert (found["since"], found["until"]) == (date(*first), date(*last))
 
 
-def test_a_date_column_with_other_text_stays_text(edge):
-    own = edge("Date\tamount", "2025-01-02\t1", "last spring\t2")
-    assert (own["Date"], own["amount"], "since" in own) == ("2025-01-02; last spring", 3, False)
-    assert "row 3: Date is 'last spring'" in own["said"]
+def test_a_date_column_that_is_mostly_other_text_stays_text(edge):
+    found = edge("Date\tamount", "2025-01-02\t1", "last spring\t2", "soon\t3")
+    assert (found["Date"], found["amount"], "since" in found) == ("2025-01-02; last spring; soon", 6, False)
+    assert "row 3: Date is 'last spring'" in found["said"]
 
 
 @pytest.mark.parametrize(
@@ -83,9 +89,8 @@ def test_until_is_absent_while_anything_goes_on(edge, rows, until):
 
 
 def test_texts_keep_twenty_values_and_other_numbers_the_first(edge):
-    own = edge("item\tweight\tcurrency\tspend", *(f"item {n}\t{n}\t{'EUR' if n else 'GBP'}\t1" for n in range(30)))
-    assert (own["item"].split("; "), own["weight"], own["spend"]) == ([f"item {n}" for n in range(20)], 0, 30)
-    assert "several currencies (EUR, GBP)" in own["said"]
+    found = edge("item\tweight\tspend", *(f"item {n}\t{n}\t1" for n in range(30)))
+    assert (found["item"].split("; "), found["weight"], found["spend"]) == ([f"item {n}" for n in range(20)], 0, 30)
 
 
 def test_a_workbooks_numbers_are_never_in_doubt_and_a_merged_amount_counts_once(tmp_path):
@@ -94,8 +99,8 @@ def test_a_workbooks_numbers_are_never_in_doubt_and_a_merged_amount_counts_once(
         book.active.append(row)
     book.active.merge_cells("D2:D3")
     book.save(tmp_path / "a.xlsx")
-    own = in_memory(tmp_path / "a.xlsx", unknown="create", date_column="Paid on")[1][PAIR].properties
-    assert (own["amount"], own["Paid on"]) == (1.234, "2025-06-03; 2025-06-04")
+    found = in_memory(tmp_path / "a.xlsx", unknown="create", date_column="Paid on")[1][PAIR].properties
+    assert (found["amount"], found["Paid on"]) == (1.234, "2025-06-03; 2025-06-04")
 
 
 @pytest.mark.parametrize(

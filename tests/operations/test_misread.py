@@ -30,8 +30,8 @@ def names(db):
 
 
 def edge(db, source, target):
-    ((own,),) = db("MATCH ({id: $a})-[r:SUPPLIES]->({id: $b}) RETURN properties(r)", a=source, b=target)
-    return own
+    ((found,),) = db("MATCH ({id: $a})-[r:SUPPLIES]->({id: $b}) RETURN properties(r)", a=source, b=target)
+    return found
 
 
 @pytest.mark.parametrize(
@@ -83,10 +83,10 @@ class TestAfterTheFirms:
     def test_a_ledger(self, db, load):
         assert "total in row 6" in said(load("02-spend.csv"))
         assert db.edges() == [("101", "SUPPLIES", "104"), ("103", "SUPPLIES", "104")]
-        own = edge(db, "101", "104")
-        assert (own["amount"], own["Amount"], own["amounts"]) == (1900, 1900, [1200.5, 800, -100.5])
-        assert (own["since"], own["dates"][-1], "until" in own) == (date(2025, 6, 3), date(2025, 6, 24), False)
-        assert own["Description"] == "Breakfast rolls; Wedding cakes; Credit note"
+        found = edge(db, "101", "104")
+        assert (found["amount"], found["Amount"], found["amounts"]) == (1900, 1900, [1200.5, 800, -100.5])
+        assert (found["since"], found["dates"][-1], "until" in found) == (date(2025, 6, 3), date(2025, 6, 24), False)
+        assert found["Description"] == "Breakfast rolls; Wedding cakes; Credit note"
 
     def test_lists(self, db, graph, load, write):
         load("03-list.json", unknown="create")
@@ -118,8 +118,8 @@ class TestAfterTheFirms:
 
     def test_source_and_target_that_are_no_ends(self, db, load):
         load("09-citations.csv")
-        own = edge(db, "102", "101")
-        assert (len(db.edges()), own["since"], own["until"]) == (2, date(2019, 1, 1), date(2024, 12, 31))
+        found = edge(db, "102", "101")
+        assert (len(db.edges()), found["since"], found["until"]) == (2, date(2019, 1, 1), date(2024, 12, 31))
 
     def test_one_buyer(self, db, load):
         load("14-one-buyer.csv", to_company="Dune Hotel Ltd")

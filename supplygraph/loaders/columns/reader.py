@@ -1,16 +1,16 @@
 """This module gives each column one type and one format, and refuses a table that leaves those ambiguous."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from supplygraph.domain.dealings import Amount
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.columns import dates, numbers
+from supplygraph.loaders.columns import date_orders, dates, numbers
+from supplygraph.loaders.columns.date_orders import DateEvidence
 from supplygraph.loaders.options import ReadOptions
-from supplygraph.loaders.table import Row, TextTable, unused_name
-from supplygraph.support.context import spell
+from supplygraph.loaders.table import TextTable, unused_name
+from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -19,164 +19,164 @@ _PHONE_OR_CODE = re.compile(r"\+.*|[A-Z]{3}\d+|\d+ ?-|\(\d+\)")
 
 
 class Columns:
-    def __init__(self, table: TextTable, options: ReadOptions) -> None:
-        self.table, self.options = table, options
-        self._numbers: dict[str, numbers.NumberColumn] = {}
+    """This reads the columns of one table. Each method returns the value of every distinct cell that has one."""
 
-    def properties(self, rows: list[Row], used: Iterable[str | None], reserved: Iterable[str]) -> list[dict[str, Any]]:
-        """Return the typed values of each row's unused columns. A column with a reserved name is renamed."""
-        used, reserved, table = set(used), set(reserved), self.table
+    def __init__(self, table: TextTable, options: ReadOptions, load_dates: DateEvidence | None = None) -> None:
+        """`load_dates` is what all the files of the load show about the order of dates."""
+        self.table, self.options = table, options
+        self._table_dates, self._load_dates = DateEvidence([table], options), load_dates
+
+    # Properties
+
+    def property_names(self, used: Collection[str | None], reserved: Collection[str]) -> dict[str, str]:
+        """Return the property name of each column that is not `used`. A column with a reserved name is renamed."""
+        table = self.table
         names = {c: headers.property_name(c) for c in table.columns if c not in used and headers.is_property(c)}
         for column, name in names.items():
             if name.lower() in reserved or (name != column and name in table.columns):
                 names[column] = unused_name(f"file_{name}", table.columns)
                 table.warnings.append(f"{table.name}: the column {column} is stored as {names[column]}.")
-        typed = [(column, name, self._typed(column)) for column, name in names.items()]
-        return [
-            {name: value for c, name, read in typed if (cell := row.cells[c]) and (value := read(cell)) is not None}
-            for row in rows
-        ]
+        return names
 
-    def _typed(self, column: str) -> Callable[[str], Any]:
-        """A column is numbers only if all of it is: one `007` keeps it all as text."""
-        filled = [cell for cell in dict.fromkeys(self.table.column(column)) if cell]
+    def typed(self, column: str) -> Mapping[str, Any]:
+        """Read a column as booleans, lists, numbers or text, whichever all of it is: one `007` keeps it all as text."""
+        check_cancelled()
+        filled = self.distinct(column)
         given = [cell for cell in filled if not cells.is_no_value(cell)]
+        values: Mapping[str, Any] | None
         if given and all(cell.lower() in ("true", "false") for cell in given):
-            self._report_blanks(column, set(filled) - set(given))
-            return {cell: cell.lower() == "true" for cell in given}.get
-        if filled and all(cells.text_list(cell) is not None for cell in filled):
-            return cells.text_list
-        parsed = self._column(column)
-        if parsed.others:
-            self._report_stray_text(column, given)
-        if not given or parsed.others or len(parsed.currencies) > 1 or all(map(_PHONE_OR_CODE.fullmatch, given)):
-            return str
-        mark = self._mark(parsed)
-        if mark is None and (cell := parsed.ambiguous):
-            kept = "text" if "," in cell else f"{parsed.values('point')[cell]}"
-            self.table.warnings.append(
-                f"{self.table.first(column, cell)}: {column} is {cell!r}, and is kept as {kept}. "
-                f"To say what its mark means, give {spell('decimal', 'point')} or {spell('decimal', 'comma')}."
-            )
-            if "," in cell:
-                return str
-        values = parsed.values(mark or "point")
-        if len(values) < len(given):
-            return str
-        self._report_blanks(column, set(filled) - set(given))
-        return values.get
-
-    def amounts(self, column: str, *, asked: bool) -> dict[str, Amount] | None:
-        """Return the value of each cell, or warn and return None if the column mostly holds something else."""
-        table, filled = self.table, [cell for cell in self.table.column(column) if cell]
-        parsed = numbers.NumberColumn.of(cell for cell in filled if not cells.is_no_value(cell))
-        if parsed.others and sum(cell in parsed.parsed for cell in filled) < len(parsed.others):
-            cause = (
-                f"{table.first(column, parsed.others[0])}: {column} is {parsed.others[0][:60]!r}, which is no amount."
-            )
-            if asked:
-                raise InputError(f"{cause} Correct it, or give another {spell('amount_column')}.")
-            table.warnings.append(
-                f"{cause} The column stays text. If another has the amounts, give {spell('amount_column')}."
-            )
-            return None
-        mark, unambiguous = self._mark(parsed), parsed.unambiguous
-        if wrong := next((cell for other, cell in unambiguous.items() if other != (mark or "point")), None):
-            whose = spell("decimal") if self.options.decimal else "the other rows"
-            raise InputError(
-                f"{table.first(column, wrong)}: {column} is {wrong!r}, which lacks the decimal "
-                f"{mark or 'point'} of {whose}. Write all of them alike."
-            )
-        if mark is None and (cell := parsed.ambiguous):
-            readings = " or ".join(f"{parsed.values(m)[cell]:g} with {spell('decimal', m)}" for m in numbers.MARKS)
-            self._refuse_ambiguous(column, cell, readings)
-            return None
-        values = parsed.values(mark or "point")
-        self._report_blanks(column, set(filled) - values.keys())
-        self._report_currencies(parsed.currencies)
+            values = {cell: cell.lower() == "true" for cell in given}
+        elif all(cells.text_list(cell) is not None for cell in filled):
+            return {cell: cells.text_list(cell) for cell in filled}
+        elif not given or (values := self._numbers(column, given)) is None:
+            return {cell: str(cell) for cell in filled}
+        self.report_blanks(column, {cell for cell in filled if cell not in values})
         return values
 
-    def dates(self, column: str, *, end: bool = False) -> dict[str, dates.DateSpan] | str | None:
-        """Return each cell's days, or else a cell that is no date, or None if the order is ambiguous."""
-        table, filled = self.table, [cell for cell in dict.fromkeys(self.table.column(column)) if cell]
-        given = [c for c in filled if not cells.is_no_value(c) and not (end and c.lower() in _STILL_OPEN)]
-        if other := next((c for c in given if not any(dates.read(c, order) for order in dates.ORDERS)), None):
-            return other
-        unambiguous = _unambiguous_orders(given)
-        order = self.options.date_order or next(iter(unambiguous or self._table_orders), None)
-        if wrong := next((cell for other_order, cell in unambiguous.items() if other_order != order), None):
-            because = (
-                spell("date_order") if self.options.date_order else f"{unambiguous[order or '']!r} in the same column"
+    def _numbers(self, column: str, given: list[str]) -> dict[str, Amount] | None:
+        found = numbers.NumberColumn.of(given, most_others=3)
+        # One word among numbers is more likely a slip than a sign that they are codes.
+        if 0 < len(found.others) <= min(3, len(given) // 3) and not any(map(str.isdigit, found.others)):
+            self.table.warnings.append(
+                f"{self.quote(column, found.others[0])}, so that column is kept as text, though the rest of it is "
+                "numbers."
             )
-            raise InputError(
-                f"{table.first(column, wrong)}: {column} is {wrong!r}, which is not in the order {order} of {because}. "
-                "Write all dates alike."
-            )
-        if order is None and (cell := next((c for c in given if dates.read(c, "dmy") != dates.read(c, "mdy")), None)):
-            spans = {other_order: dates.read(cell, other_order) for other_order in dates.ORDERS}
-            readings = " or ".join(
-                f"{s.first:%d %B %Y} with {spell('date_order', other_order)}" for other_order, s in spans.items() if s
-            )
-            self._refuse_ambiguous(column, cell, readings)
+        if found.others or len(found.currencies) > 1 or all(map(_PHONE_OR_CODE.fullmatch, given)):
             return None
-        self._report_blanks(column, {cell for cell in filled if cells.is_no_value(cell)})
-        return {cell: span for cell in given if (span := dates.read(cell, order or "dmy"))}
+        mark = self.decimal_mark(found)
+        values = found.values(mark or "point")
+        if mark is None and (cell := found.ambiguous):
+            self.table.warnings.append(
+                f"{self.quote(column, cell)}, and is read as {values[cell]}. "
+                f"If its decimal mark is a comma, give {spell('decimal', 'comma')}."
+            )
+        return values if len(values) == len(given) else None
 
-    def _refuse_ambiguous(self, column: str, cell: str, readings: str) -> None:
-        cause = f"{self.table.first(column, cell)}: {column} is {cell!r}"
-        if self.options.may_ask:
-            raise InputError(f"{cause}, which is {readings}. Say which.")
-        self.table.warnings.append(f"{cause}, which can be read two ways, so the column stays text.")
+    # Amounts
 
-    def _column(self, column: str) -> numbers.NumberColumn:
-        if column not in self._numbers:
-            given = (cell for cell in self.table.column(column) if cell and not cells.is_no_value(cell))
-            self._numbers[column] = numbers.NumberColumn.of(given, most_others=0)
-        return self._numbers[column]
-
-    def _mark(self, parsed: numbers.NumberColumn) -> str | None:
+    def decimal_mark(self, found: numbers.NumberColumn) -> str | None:
         """Choose the decimal mark: the option, or else this column's, or else the one that the others agree on."""
-        if self.options.decimal or parsed.unambiguous or not parsed.ambiguous:
-            return self.options.decimal or min(parsed.unambiguous, key=numbers.MARKS.index, default=None)
-        others = (self._column(column) for column in self.table.columns)
-        marks = {mark for other in others if not other.others for mark in other.unambiguous}
+        if self.options.decimal:
+            return self.options.decimal
+        if (shown := found.unambiguous) or not found.ambiguous:
+            return min(shown, key=numbers.MARKS.index, default=None)
+        marks: set[str] = set()
+        for column in self.table.columns:
+            other = numbers.NumberColumn.of((c for c in self.distinct(column) if not cells.is_no_value(c)), 0)
+            marks.update(() if other.others else other.unambiguous)
         return marks.pop() if len(marks) == 1 else None
 
-    @cached_property
-    def _table_orders(self) -> list[str]:
-        dated = (column for column in self.table.columns if headers.may_hold_dates(column))
-        orders = _unambiguous_orders({cell for column in dated for cell in self.table.column(column)})
-        return list(orders) if len(orders) == 1 else []
-
-    def _report_stray_text(self, column: str, given: list[str]) -> None:
-        """One word among numbers is more likely a slip than a sign that they are codes."""
-        others = numbers.NumberColumn.of(given, most_others=3).others
-        if len(others) <= min(3, len(given) // 3) and not any(cell.isdigit() for cell in others):
-            self.table.warnings.append(
-                f"{self.table.first(column, others[0])}: {column} is {others[0][:60]!r}, so that column is kept as "
-                "text, though the rest of it is numbers."
+    def amount_mark(self, column: str, found: numbers.NumberColumn) -> str | None:
+        """Return the decimal mark of a column of money, which is never guessed. None leaves the column as text."""
+        mark = self.decimal_mark(found)
+        if wrong := next((cell for other, cell in found.unambiguous.items() if other != mark), None):
+            whose = spell("decimal") if self.options.decimal else "the other rows"
+            raise InputError(
+                f"{self.quote(column, wrong)}, which lacks the decimal {mark} of {whose}. Write all of them alike."
             )
+        if mark is None and (cell := found.ambiguous):
+            readings = (f"{found.parsed[cell].value(m):g} with {spell('decimal', m)}" for m in numbers.MARKS)
+            self._refuse_ambiguous(column, cell, readings)
+            return None
+        return mark or "point"
 
-    def _report_blanks(self, column: str, blanks: set[str]) -> None:
-        if rows := [row for row in self.table.rows if row.cells[column] in blanks] if blanks else []:
+    # Dates
+
+    def non_dates(self, column: str, *, end: bool = False) -> set[str]:
+        """Return the cells that are neither dates nor ways to write "no date"."""
+        texts = {cell: dates.without_time(cell) for cell in self.distinct(column)}
+        unreadable = {text for text in set(texts.values()) if not dates.orders_of(text)}
+        others = {cell for cell, text in texts.items() if text in unreadable and not dates.is_no_date(text)}
+        return {cell for cell in others if not (end and cell.lower() in _STILL_OPEN)}
+
+    def dates(self, column: str) -> dict[str, dates.DateSpan] | None:
+        """Return the days of each cell that is a date. None leaves the column as text, as its order is ambiguous."""
+        texts = {cell: dates.without_time(cell) for cell in self.distinct(column)}
+        cell_of = {text: cell for cell, text in texts.items()}
+        if (order := self._date_order(column, {t: c for t, c in cell_of.items() if dates.orders_of(t)})) is None:
+            return None
+        self.report_blanks(column, {cell for cell in texts if dates.is_no_date(cell)})
+        spans = {text: dates.read(text, order, from_1904=self.table.dates_from_1904) for text in cell_of}
+        return {cell: span for cell, text in texts.items() if (span := spans[text])}
+
+    def _date_order(self, column: str, cell_of: dict[str, str]) -> str | None:
+        """Choose the option's order, or else the one that the column, its table or the load's other files show."""
+        orders = self._orders_that_fit(column, cell_of)
+        varying = [text for text in cell_of if len({dates.read(text, order) for order in orders}) > 1]
+        if not varying:
+            return orders[0]
+        orders = [order for order in orders if order in self._table_dates.orders] or orders
+        by_itself = date_orders.plausible(orders, varying)
+        if self._load_dates and len(orders) > 1:
+            orders = [order for order in orders if order in self._load_dates.orders] or orders
+        orders = date_orders.plausible(orders, varying)
+        if text := next((t for t in varying if len({dates.read(t, order) for order in orders}) > 1), None):
+            spans = {order: dates.read(text, order) for order in orders}
+            readings = (f"{s.first:%d %B %Y} with {spell('date_order', o)}" for o, s in spans.items() if s)
+            self._refuse_ambiguous(column, cell_of[text], readings)
+            return None
+        if orders != by_itself:
+            self.table.warnings.append(
+                f"{self.table.name}: {column} is read in the order {orders[0]}, which the other files show. "
+                f"If that is wrong, load it by itself with {spell('date_order')}."
+            )
+        return orders[0]
+
+    def _orders_that_fit(self, column: str, cell_of: dict[str, str]) -> list[str]:
+        """Return the orders that read every date of a column, and refuse it if there is none."""
+        given = self.options.date_order
+        orders, because = [given] if given else list(dates.ORDERS), spell("date_order")
+        for text, cell in cell_of.items():
+            remaining = [order for order in orders if order in dates.orders_of(text)]
+            if not remaining:
+                raise InputError(
+                    f"{self.quote(column, cell)}, which is not in the order {orders[0]} of {because}. "
+                    "Write all dates alike."
+                )
+            if remaining != orders:
+                orders, because = remaining, f"{cell!r} in the same column"
+        return orders
+
+    # Shared by all kinds of column
+
+    def distinct(self, column: str) -> list[str]:
+        """Return each different cell of a column once, without the blank."""
+        return list(filter(None, dict.fromkeys(self.table.column(column))))
+
+    def quote(self, column: str, cell: str) -> str:
+        """Begin a message about a cell, with its file and row."""
+        return f"{self.table.first(column, cell)}: {column} is {cell[:60]!r}"
+
+    def report_blanks(self, column: str, blanks: set[str]) -> None:
+        if rows := self.table.numbers_of(column, blanks):
             shown = some((repr(cell[:40]) for cell in sorted(blanks)), 3)
             self.table.warnings.append(
                 f"{self.table.name}: {count(len(rows), 'cell')} of {column} read as blank ({shown}), "
-                f"in row {some(row.number for row in rows)}."
+                f"in row {some(rows)}."
             )
 
-    def _report_currencies(self, signs: set[str]) -> None:
-        named = self.table.find(headers.CURRENCY)
-        for mix in (signs, {cell.upper() for cell in self.table.column(named)} - {""} if named else set()):
-            if len(mix) > 1:
-                self.table.warnings.append(
-                    f"{self.table.name}: the amounts are in several currencies ({some(sorted(mix))}), and are added "
-                    "up as they stand. Convert them to one first."
-                )
-                return
-
-
-def _unambiguous_orders(given: Iterable[str]) -> dict[str, str]:
-    """Return, for each date order, a cell that can be read in that order only."""
-    fits = ((cell, [order for order in dates.ORDERS if dates.read(cell, order)]) for cell in given)
-    return {orders[0]: cell for cell, orders in fits if len(orders) == 1}
+    def _refuse_ambiguous(self, column: str, cell: str, readings: Iterable[str]) -> None:
+        cause = self.quote(column, cell)
+        if self.options.may_ask:
+            raise InputError(f"{cause}, which is {' or '.join(readings)}. Say which.")
+        self.table.warnings.append(f"{cause}, which can be read two ways, so the column stays text.")

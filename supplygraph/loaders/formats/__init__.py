@@ -26,15 +26,17 @@ def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = No
     suffix, budget = unzipped_name(path).suffix.lower(), budget or ReadBudget()
     if not path.is_file():
         raise InputError(f"{path} is a folder: name the files in it." if path.is_dir() else f"{path}: no such file.")
-    if suffix in _WORKBOOKS:
-        tables = workbooks.read(path, _bytes(path, budget), options, budget)
-    elif suffix in _TEXT_READERS:
-        text, encoding = decoded(path, _bytes(path, budget), options.encoding)
-        tables = _TEXT_READERS[suffix](path, text, options, budget)
+    if suffix not in (*_WORKBOOKS, *_TEXT_READERS):
+        raise InputError(f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
+    # The content decides, because many systems name their text exports `.xls`.
+    if workbooks.is_workbook(data := _bytes(path, budget)):
+        tables = workbooks.read(path, data, options, budget)
+    else:
+        text, encoding = decoded(path, data, options.encoding)
+        del data
+        tables = _TEXT_READERS.get(suffix, delimited.read)(path, text, options, budget)
         if tables and not options.encoding:
             tables[0].warnings += encoding_warnings(path, encoding, tables)
-    else:
-        raise InputError(f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
     if not any(table.columns for table in tables):
         raise InputError(f"{path} is empty. It needs a header, and a row for each company or relationship.")
     return [table for table in tables if table.columns]

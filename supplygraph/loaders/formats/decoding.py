@@ -34,7 +34,7 @@ def decoded(path: Path, data: bytes, given: str | None) -> tuple[str, str]:
 
 def encoding_warnings(path: Path, encoding: str, tables: list[TextTable]) -> list[str]:
     """Anything but Unicode is a guess, and a few foreign names among English text mislead it."""
-    every = (cell for table in tables for row in table.rows for cell in row.cells.values())
+    every = (cell for table in tables for column in table.cells.values() for cell in column)
     if encoding.lower().startswith("utf") or not (odd := [cell for cell in every if not cell.isascii()]):
         return []
     shown = next(

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -17,32 +18,40 @@ from supplygraph.support.wording import some
 
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep Excel from dropping a leading zero
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|table)\b", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def read(path: Path, text: str, options: ReadOptions, budget: ReadBudget) -> list[TextTable]:
     if text.startswith("```"):
         raise InputError(f"{path}, line 1: the table is inside a code fence. Delete the lines of ``` round it.")
+    if _MARKUP.match(text):
+        raise InputError(f"{path} is a web page or XML, not a table. Open it in a spreadsheet, and save it as .xlsx.")
     csv.field_size_limit(2**31 - 1)  # the limit on descriptions has the better message
     delimiter = max(",\t;|", key=lambda mark: _plausibility(text[:200_000], mark, options))
     quoting = csv.QUOTE_NONE if delimiter == "\t" and _quotes_are_text(text) else csv.QUOTE_MINIMAL
     swallowing = []
+    clean = lru_cache(maxsize=2**16)(_cell)  # cells that repeat then share one string
 
     def grid() -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(_lines(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
-        number = lines_read = 0
+        number = lines_read = rows = cell_count = 0
         try:
             for number, line in enumerate(reader, 1):
-                budget.spend(path, rows=any(line), cells=len(line) or 1)
+                rows, cell_count = rows + 1 if any(line) else rows, cell_count + (len(line) or 1)
+                if cell_count > 10_000:
+                    budget.spend(path, rows=rows, cells=cell_count)
+                    rows = cell_count = 0
                 if reader.line_num > lines_read + 2 and any(_holds_rows(c, delimiter, len(line)) for c in line):
                     swallowing.append(number)
                 lines_read = reader.line_num
-                yield number, [_cell(cell) for cell in line]
+                yield number, list(map(clean, line))
         except csv.Error as error:
             raise InputError(
                 f"{path}, row {number + 1}: a quote is not closed, or has text after it. "
                 'Inside a quoted cell, write a quote as "".'
             ) from error
+        budget.spend(path, rows=max(rows - 1, 0), cells=cell_count)  # the header is no row
 
     table = from_grid(str(path), grid(), options.columns)
     if swallowing:

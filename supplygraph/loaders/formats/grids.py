@@ -1,20 +1,15 @@
 """This module finds the table in a grid of cells: below any title, and without totals, footers and row numbers."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.columns import numbers
+from supplygraph.loaders.formats.totals import Line, total_rows
 from supplygraph.loaders.table import Row, TextTable, unused_name
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
-Line = tuple[int, list[str]]
-
 _HEADER_WITHIN = 30
-_TOTAL = re.compile(r"((grand|sub)[- ]?)?totals?\b.{0,60}|.{1,80}\btotal:?|sum|summe|gesamt(summe)?", re.IGNORECASE)
-_PLAIN_TOTAL = re.compile(r"((grand|sub)[- ]?)?totals?:?", re.IGNORECASE)
 _FOOTER = re.compile(
     r"(sources?|notes?)\s*:|(generated|exported|printed|created) (on|by|at|from)\b|[*©#] ?\w|end of ", re.I
 )
@@ -24,41 +19,55 @@ def from_grid(name: str, grid: Iterable[Line], asked: Sequence[str]) -> TextTabl
     """Make a table of numbered lines. `asked` are the columns that the user named, which help to find the header."""
     lines = [(number, line) for number, line in grid if any(line)]
     if not lines:
-        return TextTable(name, [], [])
+        return TextTable(name)
     start = _header_place([line for _, line in lines[:_HEADER_WITHIN]], asked)
-    header, body, table = lines[start][1], lines[start + 1 :], TextTable(name, [], [])
+    header, body, table = lines[start][1], lines[start + 1 :], TextTable(name)
     if start:
         table.warnings.append(f"{name}: the header is in row {lines[start][0]}; what is above it was skipped.")
+    dropped: list[tuple[Line, str]] = []
     for what, find in (("repeated header", _repeated_headers), ("footer", _footer), ("total", _totals)):
         if skipped := find(header, body):
             table.warnings.append(f"{name}: left out the {what} in row {some(sorted(skipped))}.")
-            body = [(number, line) for number, line in body if number not in skipped]
-    for number, line in body:
-        if any(line[len(header) :]):
-            raise InputError(
-                f"{name}, row {number}: it has {len(line)} cells and the header has {len(header)}. "
-                "Put quotes round any text that holds the separator."
-            )
-        line += [""] * (len(header) - len(line))
+            dropped += [(line, what) for line in body if line[0] in skipped]
+            body = [line for line in body if line[0] not in skipped]
+    _fill_out(name, body, len(header))
     places = _named_places(table, header, body)
-    table.columns = list(places)
-    while body:  # emptied as it goes, so that a large file is not held twice
-        number, line = body.pop()
-        table.rows.append(Row(number, {column: line[place] for column, place in places.items()}))
-    table.rows = [row for row in reversed(table.rows) if any(row.cells.values())]
+    if len(places) < len(header):
+        body = [(number, line) for number, line in body if any(line[place] for place in places.values())]
+    table.numbers = [number for number, _ in body]
+    table.cells = {column: [line[place] for _, line in body] for column, place in places.items()}
+    for (number, line), what in dropped:
+        table.dropped.append((Row(number, {c: line[place] for c, place in places.items() if place < len(line)}), what))
     blank_errors(table)
     return table
 
 
 def blank_errors(table: TextTable) -> None:
-    failed = [
-        (row, c) for row in table.rows for c, cell in row.cells.items() if cell[:1] == "#" and cells.is_error(cell)
-    ]
+    """Blank the cells that hold a spreadsheet's error, such as `#REF!`, and report them."""
+    failed = []
+    for column, column_cells in table.cells.items():
+        if not cells.ERRORS.isdisjoint(column_cells):
+            failed += [(index, column, cell) for index, cell in enumerate(column_cells) if cell in cells.ERRORS]
+    for index, column, _ in failed:
+        table.cells[column][index] = ""
     if failed:
-        listed = some((f"row {row.number}, {column}: {row.cells[column]}" for row, column in failed), 5, "; ")
+        listed = some((f"row {table.numbers[i]}, {column}: {cell}" for i, column, cell in sorted(failed)), 5, "; ")
         table.warnings.append(f"{table.name}: {count(len(failed), 'error cell')} read as blank: {listed}.")
-    for row, column in failed:
-        row.cells[column] = ""
+
+
+def _fill_out(name: str, body: list[Line], width: int) -> None:
+    """Pad short lines with blanks, and refuse a line that has more cells than the header."""
+    for number, line in (entry for entry in body if len(entry[1]) != width):
+        if any(line[width:]):
+            raise InputError(
+                f"{name}, row {number}: it has {len(line)} cells and the header has {width}. "
+                "Put quotes round any text that holds the separator."
+            )
+        line += [""] * (width - len(line))
+
+
+def _totals(_: list[str], body: list[Line]) -> set[int]:
+    return total_rows(body)
 
 
 def _header_place(lines: list[list[str]], asked: Sequence[str]) -> int:
@@ -108,35 +117,3 @@ def _footer(header: list[str], body: list[Line]) -> set[int]:
         if (set_apart and len(body) - place <= 5) or _FOOTER.match(next(filter(None, line))):
             return {number for number, _ in body[place:]}
     return set()
-
-
-def _totals(_: list[str], body: list[Line]) -> set[int]:
-    """Find total rows. As a company may be called Total, the numbers must add up, or the other cells be blank."""
-    found: set[int] = set()
-    since = 0
-    for place, (number, line) in enumerate(body):
-        labels = [cell for cell in line if cell and len(cell) < 90 and _TOTAL.fullmatch(cell)] if place else []
-        if len(labels) != 1:
-            continue
-        figures = {column: cell for column, cell in enumerate(line) if cell and cell != labels[0]}
-        if not figures or numbers.NumberColumn.of(figures.values()).others:
-            continue
-        rows = [[above for n, above in part if n not in found] for part in (body[since:place], body[:place])]
-        fuller = all(sum(map(bool, above)) > len(figures) + 1 for above in rows[0][-20:])
-        if (fuller and _PLAIN_TOTAL.fullmatch(labels[0])) or any(
-            _adds_up(cell, [above[column] for above in part if column < len(above)])
-            for column, cell in figures.items()
-            for part in rows
-            if len(part) > 1 or (part and (fuller or _PLAIN_TOTAL.fullmatch(labels[0])))
-        ):
-            found.add(number)
-            since = place + 1
-    return found
-
-
-def _adds_up(total: str, above: list[str]) -> bool:
-    column = numbers.NumberColumn.of([total, *above])
-    return any(
-        values.get(total) and math.isclose(values[total], sum(values.get(cell, 0) for cell in above), rel_tol=1e-4)
-        for values in map(column.values, numbers.MARKS)
-    )

@@ -27,8 +27,15 @@ def read(path: Path, text: str, _: ReadOptions, budget: ReadBudget) -> list[Text
             return [from_records(str(path), enumerate(whole, 1), budget)]
         if lists := _lists(whole):
             _name_by_place(lists)
-            return [from_records(f"{path}, list {key!r}", enumerate(items, 1), budget) for key, items in lists.items()]
+            return [_list_table(path, key, items, budget) for key, items in lists.items()]
     return [from_records(str(path), documents, budget)]
+
+
+def _list_table(path: Path, key: str, items: list[Any], budget: ReadBudget) -> TextTable:
+    """Make a table of one of a document's lists, which is to the document what a sheet is to a workbook."""
+    table = from_records(f"{path}, list {key!r}", enumerate(items, 1), budget)
+    table.sheet = key
+    return table
 
 
 def _documents(path: Path, text: str) -> list[tuple[int, Any]]:
@@ -52,7 +59,10 @@ def _lists(whole: Any) -> dict[str, list[Any]]:
     if not isinstance(whole, dict):
         return {}
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    if "nodes" not in lists and headers.count_known(whole) >= 2:
+    is_named = any(headers.key(key) in (*headers.NAME, *headers.ID) and key not in lists for key in whole)
+    if "nodes" not in lists and (
+        headers.count_known(whole) >= 2 or (is_named and any(map(headers.list_relation, lists)))
+    ):
         return {}
     if not lists:
         return next(filter(None, (_lists(whole.get(key)) for key in _WRAPPERS)), {})

@@ -31,10 +31,9 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], budget: ReadBudg
         rows.append(Row(number, {columns[key]: cells.text(value) for key, value in record.items() if key not in blank}))
     if budget:
         budget.spend(name, rows=len(rows), cells=len(rows) * len(columns))
-    empty = dict.fromkeys(columns.values(), "")
-    warnings = [f"{name}: NaN was read as blank in row {some(not_numbers)}."] if not_numbers else []
-    rows = [row if len(row.cells) == len(empty) else Row(row.number, empty | row.cells) for row in rows if row.cells]
-    table = TextTable(name, list(empty), rows, warnings)
+    table = TextTable.of_rows(name, columns.values(), [row for row in rows if row.cells])
+    if not_numbers:
+        table.warnings.append(f"{name}: NaN was read as blank in row {some(not_numbers)}.")
     blank_errors(table)
     return table
 
@@ -61,6 +60,6 @@ def from_python(name: str, given: Records) -> TextTable:
 
     rows = ({key: plain(v) for key, v in r.items()} if isinstance(r, Mapping) else r for r in records)
     table = from_records(name, enumerate(rows, 1))
-    if not table.rows:
+    if not table.numbers:
         raise InputError(f"{name} is empty. It needs a row for each company or relationship.")
     return table

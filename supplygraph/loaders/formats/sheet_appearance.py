@@ -6,6 +6,8 @@ import zipfile
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+from supplygraph.support.context import check_cancelled
+
 _REFERENCE = re.compile(r"([A-Z]+)(\d+)")
 
 
@@ -17,12 +19,17 @@ class SheetAppearance:
     shown: dict[tuple[int, int], str] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
     uncalculated: list[str] = field(default_factory=list)
+    dates_from_1904: bool = False
+    awaits_calculation: bool = False
+    """A program that writes formulas without calculating them sets this, and saves 0 as the value of each."""
 
 
 def read_appearance(archive: zipfile.ZipFile, sheet: str) -> SheetAppearance:
     appearance, member = SheetAppearance(), _member(archive, sheet)
     if member not in archive.namelist():
         return appearance  # another kind of workbook
+    appearance.dates_from_1904 = _is_set(archive, "workbookPr", "date1904")
+    appearance.awaits_calculation = _is_set(archive, "calcPr", "fullCalcOnLoad")
     widths, row, column = _zero_padded_styles(archive), 0, -1
     with archive.open(member) as file:
         for _, element in ElementTree.iterparse(file):
@@ -32,6 +39,7 @@ def read_appearance(archive: zipfile.ZipFile, sheet: str) -> SheetAppearance:
                     appearance.hidden_rows.add(row)
                 row, column = row + 1, -1
                 element.clear()
+                check_cancelled()
             elif element.tag.endswith("}c"):
                 row, column = _place(element.get("r")) or (row, column + 1)
                 if len(element):
@@ -42,9 +50,11 @@ def read_appearance(archive: zipfile.ZipFile, sheet: str) -> SheetAppearance:
 def _note(appearance: SheetAppearance, cell: ElementTree.Element, place: tuple[int, int], width: int | None) -> None:
     appearance.extent = max(appearance.extent[0], place[0] + 1), max(appearance.extent[1], place[1] + 1)
     kind, value = cell.get("t", "n"), cell[-1].text or ""
+    has_no_result = len(cell) == 1 or not value or (value == "0" and appearance.awaits_calculation)
     if kind == "e":
         appearance.shown[place] = value
-    elif kind == "n" and cell[0].tag.endswith("}f") and (len(cell) == 1 or not value):
+    elif kind == "n" and cell[0].tag.endswith("}f") and has_no_result:
+        appearance.shown[place] = ""
         appearance.uncalculated.append(cell.get("r", ""))
     elif kind == "n" and width and value.isdigit():
         appearance.shown[place] = value.zfill(width)
@@ -61,6 +71,10 @@ def _place(reference: str | None) -> tuple[int, int] | None:
 
 def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[ElementTree.Element]:
     return ElementTree.fromstring(archive.read(member)).findall(path) if member in archive.namelist() else []
+
+
+def _is_set(archive: zipfile.ZipFile, tag: str, setting: str) -> bool:
+    return any(entry.get(setting) in ("1", "true") for entry in _elements(archive, "xl/workbook.xml", "{*}" + tag))
 
 
 def _member(archive: zipfile.ZipFile, sheet: str) -> str:

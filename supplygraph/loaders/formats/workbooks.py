@@ -22,6 +22,11 @@ from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
 
+def is_workbook(data: bytes) -> bool:
+    """Say whether a file begins as a zip archive does, such as .xlsx and .ods, or as the older .xls does."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
 def read(path: Path, data: bytes, options: ReadOptions, budget: ReadBudget) -> list[TextTable]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
@@ -59,12 +64,12 @@ def _table(
     sheet = book.get_sheet_by_name(sheet_name)
     spend(budget, *(last + 1 for last in sheet.end or (0, 0)))
     table = from_grid(name, enumerate(_lines(sheet, appearance), 1), options.columns)
-    table.sheet = sheet_name
-    if hidden := [row.number for row in table.rows if row.number - 1 in appearance.hidden_rows]:
+    table.sheet, table.dates_from_1904 = sheet_name, appearance.dates_from_1904
+    if hidden := [number for number in table.numbers if number - 1 in appearance.hidden_rows]:
         table.warnings.append(f"{name}: {count(len(hidden), 'hidden row')} loaded with the rest: {some(hidden)}.")
     if appearance.uncalculated:
         table.warnings.append(
-            f"{name}: the formulas in {some(appearance.uncalculated)} have no saved value, and were read as blank. "
+            f"{name}: the formulas in {some(appearance.uncalculated)} were never calculated, and were read as blank. "
             "Open the workbook in a spreadsheet and save it."
         )
     return table

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from supplygraph.domain.properties import ALIASES, listed
 from supplygraph.domain.values import Company
 from supplygraph.loaders import cells
-from supplygraph.loaders.batch import Mention
+from supplygraph.loaders.batch import Batch, Mention
 from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.resolve.mentions import MentionCounts
+from supplygraph.loaders.resolve.spellings import Spellings
 from supplygraph.matching.directory import Directory
 from supplygraph.matching.likeness import look_alike
 from supplygraph.support.context import spell
@@ -20,25 +22,30 @@ _MOST_LINKS_A_LINE = 10
 
 
 class NameLinker:
-    def __init__(self, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions) -> None:
+    def __init__(
+        self, batch: Batch, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions
+    ) -> None:
         self.directory, self.options = Directory(merged_into), options
-        for company in existing.values():
-            self.directory.add(company.id, company.name, listed(company.properties.get(ALIASES)))
         self.names = self.directory.names
+        self._mentioned = MentionCounts(batch)
+        self._spellings = Spellings(self._mentioned.usage, self.directory.holder)
+        for company in existing.values():
+            self._index(company.id, company.name, listed(company.properties.get(ALIASES)))
         self._by_name_only = {c.id for c in existing.values() if c.id == c.name and not c.properties.get(ALIASES)}
-        self._numbered_here: set[str] = set()
+        self._numbered_here = {options.id_prefix + cells.identifier(id_) for id_ in self._mentioned.names_of_ids}
+        self._adopted_ids: dict[str, str | None] = {}
         self._links: dict[str, str] = {}
         self.unknown_names: dict[Mention, list[str]] = defaultdict(list)
 
-    @property
-    def has_name_only_companies(self) -> bool:
-        """Say whether any company is known only by its name, with no id from a file."""
-        return bool(self._by_name_only)
-
-    def add(self, id_: str, name: str, aliases: list[str] | None = None) -> None:
+    def add(self, id_: str, name: str, aliases: Sequence[str] = ()) -> None:
         if id_ not in self.names:
             (self._by_name_only if id_ == name else self._numbered_here).add(id_)
-        self.directory.add(id_, name or self.names.get(id_, id_), aliases or ())
+        self._index(id_, name or self.names.get(id_, id_), aliases)
+
+    def _index(self, id_: str, name: str, aliases: Sequence[str]) -> None:
+        for known_as in aliases if self.names.get(id_) == name else (name, *aliases):
+            self._spellings.add(id_, known_as)
+        self.directory.add(id_, name, aliases)
 
     def by_id(self, typed: str, name: str) -> str | None:
         """Find the company with this id, or else the one with this alias and a similar name."""
@@ -59,13 +66,15 @@ class NameLinker:
 
     def without_an_id(self, name: str) -> str | None:
         """Find a company known only by its name, for a row that brings an id. Different ids never link."""
-        if not self._by_name_only or not name:
+        if not self._by_name_only or not name or self._mentioned.has_several_ids(name):
             return None
-        found = self.directory.find(name, exact=self.options.exact_names)
+        found = self.directory.find(name, exact=True)
+        if not found and not self.options.exact_names:
+            found = set(filter(None, [self._spellings.link(name).id]))
         if len(found) != 1 or (id_ := min(found)) not in self._by_name_only:
             return None
         self._by_name_only.remove(id_)
-        return self._linked(name, id_)
+        return self.linked(name, id_)
 
     def of(self, mention: Mention, place: str) -> str | None:
         """Find the company at one end of a relationship."""
@@ -75,12 +84,13 @@ class NameLinker:
             return found
         if not mention.name:
             return self.by_name(mention.typed, place)
-        # Another system's number beside the very name of a company. Two numbers in one file are two companies.
-        exact = self.directory.called(mention.name) - self._numbered_here
+        # This may be another system's id beside the very name of a company. Two ids in one load are two companies.
+        name = self._mentioned.name_of(mention.typed)
+        exact = self.directory.called(name) - self._numbered_here
         if len(exact) == 1:
-            self._links[f"{mention.name} (id {mention.typed})"] = min(exact)
+            self._links[f"{name} (id {mention.typed})"] = min(exact)
             return min(exact)
-        return self.without_an_id(mention.name)
+        return self._adopted(mention.typed, name)
 
     def between_commas(self, typed: str, place: str) -> list[str]:
         """Find the companies in a list such as `Acme, Bolt`, but only if every piece names one."""
@@ -93,10 +103,19 @@ class NameLinker:
         found = [self.of(piece, place) for piece in pieces]
         return list(filter(None, found)) if all(found) else []
 
-    def new_id(self, mention: Mention) -> str:
-        typed = cells.identifier(cells.one_line(mention.typed))
-        is_an_id = mention.name or (" " not in typed and any(map(str.isdigit, typed)))
-        return self.options.id_prefix + typed if is_an_id and not mention.fixed else typed
+    def new_name(self, typed: str) -> str:
+        """Return the name for a new company: the best of the load's spellings of it, whichever row comes first."""
+        typed = cells.one_line(typed)
+        return typed if self.options.exact_names else self._spellings.link(typed).name
+
+    def new_company(self, mention: Mention) -> tuple[str, str]:
+        """Return the id and the name for the company of a mention that means none yet."""
+        prefix = self.options.id_prefix
+        if mention.name:
+            return prefix + cells.identifier(cells.one_line(mention.typed)), self._mentioned.name_of(mention.typed)
+        name = cells.identifier(self.new_name(mention.typed))
+        is_an_id = " " not in name and any(map(str.isdigit, name)) and not mention.fixed
+        return (prefix + name, prefix + name) if is_an_id else (name, name)
 
     def links(self) -> Iterator[str]:
         shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in self._links.items()]
@@ -126,12 +145,21 @@ class NameLinker:
             lines.append(f"To go by the names and not the ids, give their column with {either}.")
         return InputError("\n".join(lines))
 
-    def _spelled(self, typed: str) -> str | None:
-        found = set() if self.options.exact_names else self.directory.spelled(typed)
-        return self._linked(typed, min(found)) if len(found) == 1 else None
+    def _adopted(self, id_: str, name: str) -> str | None:
+        """Do as `without_an_id`, but give the same answer each time that an id is asked about."""
+        if not self._adopted_ids.get(id_):
+            self._adopted_ids[id_] = self.without_an_id(name)
+        return self._adopted_ids[id_]
 
-    def _linked(self, typed: str, id_: str) -> str:
-        self.directory.note_form(id_, typed)
+    def _spelled(self, typed: str) -> str | None:
+        if self.options.exact_names:
+            return None
+        id_, name = self._spellings.link(typed)
+        id_ = id_ or self.by_id(name, "")
+        return self.linked(typed, id_) if id_ else None
+
+    def linked(self, typed: str, id_: str) -> str:
+        """Note that a name means this company, for the report."""
         if typed != self.names[id_]:
             self._links[typed] = id_
         return id_

@@ -3,19 +3,68 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from rapidfuzz import fuzz
+
 from supplygraph.domain.values import KnownEdge
-from supplygraph.loaders.batch import Origin
+from supplygraph.loaders.resolve.companies import CompanyResolver
+from supplygraph.matching.directory import Alike, Directory
 from supplygraph.matching.spelling import spelling
+from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.wording import count, some
 
+_NEAR, _MOST_COMPARED = 0.8, 10_000
 
-def of_companies(
-    places: Mapping[tuple[Origin, str], list[str]],
-    conflicts: list[str],
-    undescribed: Collection[str],
-    new: Collection[str],
-    names: Mapping[str, str],
-) -> Iterator[str]:
+
+def of_unknown_names(companies: CompanyResolver) -> Iterator[str]:
+    """Say what became of the names that no company had."""
+    names, skipped = companies.linker.names, companies.linker.unknown_names
+    if ignored := companies.ignored:
+        yield (
+            f"No edge was made for {count(len(ignored), 'name')} in a company's row that no company has: "
+            f"{some(ignored)}. If they are companies, give {spell('unknown', 'create')}."
+        )
+    if skipped:
+        places = dict.fromkeys(place for rows in skipped.values() for place in rows)
+        total = count(len(skipped), "unknown company")
+        yield f"Skipped {count(len(places), 'row')} naming {total}: {some(places, 10, '; ')}."
+    if created := companies.created:
+        described = all(table and table.category_column for table in created.values())
+        total = count(len(created), "unknown company") + ("" if described else ", with no description")
+        yield f"Created {total}: {some(names[id_] for id_ in created)}."
+        yield from _near_misses(list(created), companies.linker.directory)
+
+
+def _near_misses(created: list[str], directory: Directory) -> Iterator[str]:
+    """List the new companies whose names look like another's, the closest first. Namesakes are listed elsewhere."""
+    names = directory.names
+    compared = [id_ for id_ in created if any(map(str.isalpha, names[id_]))][:_MOST_COMPARED]
+    scores: dict[tuple[str, ...], float] = {}
+    for id_, nearest in zip(
+        compared, directory.nearest([names[id_] for id_ in compared]) if compared else (), strict=True
+    ):
+        check_cancelled()
+        for other in nearest:
+            if _is_near(names[id_], other):
+                scores[tuple(sorted((names[id_], other.name)))] = other.score
+    if scores:
+        pairs = (" / ".join(map(repr, pair)) for pair in sorted(scores, key=lambda pair: (-scores[pair], pair)))
+        among = f" among the first {_MOST_COMPARED:,} new ones" if len(created) > _MOST_COMPARED else ""
+        yield f"Similar names{among}, kept as separate companies (see `match` and `merge`): {some(pairs, 10, '; ')}."
+
+
+def _is_near(name: str, other: Alike) -> bool:
+    """Say whether two names share most of their rare letter triples, or differ as by a slip of the keyboard."""
+    first, second = spelling(name).key, spelling(other.name).key
+    return first != second and (other.score >= _NEAR or fuzz.ratio(first, second) >= 90)
+
+
+def of_companies(companies: CompanyResolver) -> Iterator[str]:
+    names, places, conflicts, new = (
+        companies.linker.names,
+        companies.places,
+        companies.conflicts,
+        companies.first_stated,
+    )
     if repeated := [f"{names[id_]} ({some(_short(rows), 4)})" for (_, id_), rows in places.items() if len(rows) > 1]:
         yield f"Several rows were joined for {count(len(repeated), 'company')}: {some(repeated, 10, '; ')}."
     if conflicts:
@@ -27,7 +76,10 @@ def of_companies(
     if groups := [ids for ids in alike.values() if len(ids) > 1 and any(id_ in new for id_ in ids)]:
         listed = some((some((repr(names[id_]) for id_ in ids), 3, " / ") for ids in groups), 10, "; ")
         yield f"The same or nearly the same name, kept as separate companies (see `match` and `merge`): {listed}."
-    if blank := [names[id_] for id_ in undescribed]:
+    undescribed = [id_ for id_ in dict.fromkeys(companies.out.row_ids) if not companies.description(id_)]
+    edges = companies.out.edges.items() if undescribed else ()
+    categorised = {id_ for (*_, key), said in edges if any(d.category for d in said.dealings) for id_ in key[:2]}
+    if blank := [names[id_] for id_ in undescribed if id_ not in categorised]:
         yield f"No description for {count(len(blank), 'company')}, which can still be known partners: {some(blank)}."
 
 

@@ -1,6 +1,7 @@
 """This module reads a table of companies."""
 
 from collections.abc import Collection
+from typing import Any
 
 from supplygraph.domain import limits
 from supplygraph.domain.properties import ALIASES
@@ -50,7 +51,7 @@ def read_companies(
             f"{no_header}For companies, pick {spell('name_column')} and {spell('text_column')}; "
             f"for relationships, {spell('from_column')} and {spell('to_column')}.",
         )
-    if blank := [row.number for row in table.rows if not row.cells[key_column]]:
+    if blank := table.numbers_of(key_column, {""}):
         raise InputError(
             f"{table.name}, row {some(blank)}: {key_column} is blank or NaN. Fill it in, or delete the row."
         )
@@ -58,7 +59,7 @@ def read_companies(
     if is_export:
         properties = exported.properties(table, table.rows, [*used, *RESERVED])
     else:
-        properties = Columns(table, options).properties(table.rows, used, RESERVED)
+        properties = _properties(Columns(table, options), used)
     rows = []
     for row, values in zip(table.rows, properties, strict=True):
         stated = cells.text_list(row.cells["sources"]) if is_export and not options.source else None
@@ -93,6 +94,17 @@ def read_companies(
         _read_partners(table, rows, used, origin, batch)
 
 
+def _properties(columns: Columns, used: list[str | None]) -> list[dict[str, Any]]:
+    """Return the typed values of each row's unused columns."""
+    found: list[dict[str, Any]] = [{} for _ in columns.table.numbers]
+    for column, name in columns.property_names(used, RESERVED).items():
+        typed = columns.typed(column)
+        for values, cell in zip(found, columns.table.column(column), strict=True):
+            if cell in typed:
+                values[name] = typed[cell]
+    return found
+
+
 def _read_partners(
     table: TextTable, rows: list[CompanyRow], used: list[str | None], origin: Origin, batch: Batch
 ) -> None:
@@ -102,14 +114,14 @@ def _read_partners(
         if relation is None or column in used:
             continue
         edges = [
-            EdgeRow(company.place, Mention(company.id or company.name), Mention(name), relation.known, company.sources)
-            for row, company in zip(table.rows, rows, strict=True)
-            if isinstance(company.properties.get(column), str | list) and not _is_a_flag(row.cells[column])
-            for name in cells.several_names(row.cells[column])
+            EdgeRow(number, Mention(company.id or company.name), Mention(name), relation.known, company.sources)
+            for number, cell, company in zip(table.numbers, table.column(column), rows, strict=True)
+            if isinstance(company.properties.get(column), str | list) and not _is_a_flag(cell)
+            for name in cells.several_names(cell)
         ]
         if edges:
             batch.notes.append(f"{table.name}: {column!r} also names each company's {relation}.")
-            batch.edges.append(EdgeTable(origin, edges, from_company_column=True))
+            batch.edges.append(EdgeTable(origin, edges, from_company_column=True, name=table.name))
 
 
 def _is_a_flag(cell: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from supplygraph.domain.relations import Relation
-from supplygraph.loaders import headers
+from supplygraph.loaders import headers, ledger_headers
 from supplygraph.loaders.columns import dates, edge_words
 from supplygraph.loaders.headers import PartyHeaders
 from supplygraph.loaders.options import ReadOptions
@@ -87,7 +87,7 @@ def one_sided(table: TextTable, options: ReadOptions, *, any_names: bool) -> Edg
 
 
 def has_dealings(table: TextTable) -> bool:
-    return bool(headers.amount_columns(table.columns) or headers.date_columns(table.columns))
+    return bool(_money_columns(table) or ledger_headers.date_columns(table.columns))
 
 
 def type_column(table: TextTable) -> str | None:
@@ -119,7 +119,7 @@ def _describes_companies(table: TextTable, options: ReadOptions) -> bool:
 def _typed_pair(table: TextTable, _: ReadOptions) -> EdgeEnds | None:
     """`source` and `target` beside a column of types outweigh all else."""
     column = type_column(table)
-    if column and (not table.rows or _share(table, column, edge_words.edge_type) >= 0.5):
+    if column and (not table.numbers or _share(table, column, edge_words.edge_type) >= 0.5):
         return _generic_pair(table)
     return None
 
@@ -149,7 +149,7 @@ def _bare_pair(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
 
 def _company_and_partner(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """Beside the description of a company that has one row, `supplier` is one of its columns."""
-    company = _end(table, headers.COMPANY)
+    company = _end(table, _company_headers(table))
     if company is None or company.column is None:
         return None
     if text_columns(table, options) and not has_dealings(table) and not _varies_by_row(table, company.column, options):
@@ -161,6 +161,16 @@ def _company_and_partner(table: TextTable, options: ReadOptions) -> EdgeEnds | N
         if partner and not _same_company(company, partner, table):
             return EdgeEnds(company, partner, implied)
     return None
+
+
+def _company_headers(table: TextTable) -> PartyHeaders:
+    """Beside amounts and a supplier or customer, `Account` is a category. Elsewhere it is a company, as in a CRM."""
+    has_party = _end(table, headers.SUPPLIER) or _end(table, headers.CUSTOMER)
+    return headers.TRADER if has_party and _money_columns(table) else headers.COMPANY
+
+
+def _money_columns(table: TextTable) -> list[str]:
+    return ledger_headers.amount_columns(table.columns) or list(ledger_headers.debit_and_credit(table.columns))
 
 
 def _same_company(company: EdgeEnd, partner: EdgeEnd, table: TextTable) -> bool:
@@ -191,18 +201,15 @@ def _is_period(table: TextTable, end: EdgeEnd) -> bool:
     if headers.key(end.column or "") not in (*headers.START, *headers.END):
         return False
     other_names = table.find((*headers.COMPANY.names, *headers.SUPPLIER.names))
-    return (
-        bool(other_names)
-        and _share(table, end.column or "", lambda c: any(dates.read(c, o) for o in dates.ORDERS)) > 0.5
-    )
+    return bool(other_names) and _share(table, end.column or "", lambda c: dates.orders_of(dates.without_time(c))) > 0.5
 
 
 def _refuse_half_a_ledger(table: TextTable, options: ReadOptions) -> None:
     for party, option, who in ((headers.SUPPLIER, "to", "paid"), (headers.CUSTOMER, "from", "was paid")):
         end = _end(table, party)
-        if not end or not end.column or _end(table, headers.COMPANY, names_only=True) or options.text_column:
+        if not end or not end.column or _end(table, _company_headers(table), names_only=True) or options.text_column:
             continue
-        amounts, days = headers.amount_columns(table.columns), headers.date_columns(table.columns)
+        amounts, days = _money_columns(table), ledger_headers.date_columns(table.columns)
         if amounts and (days or table.repeats(end.column)):
             raise InputError(
                 f"{table.name} looks like a ledger, with {end.column!r} and {amounts[0]!r}, but no column says who "
@@ -234,5 +241,5 @@ def _chosen(table: TextTable, column: str | None) -> EdgeEnd | None:
 
 
 def _share(table: TextTable, column: str, test: Callable[[str], object]) -> float:
-    sample = [cell for cell in (row.cells[column] for row in table.rows[:200]) if cell]
+    sample = list(filter(None, table.column(column)[:200]))
     return sum(bool(test(cell)) for cell in sample) / max(len(sample), 1)

@@ -33,16 +33,17 @@ _LIST = re.compile(f"(SL|ES)_({'|'.join(_TYPES)})")
 def take_labels(table: TextTable, origin: Origin, batch: Batch) -> None:
     """Move any label lists out of a table of companies and into the batch."""
     lists = [match for match in map(_LIST.fullmatch, table.columns) if match] if "id" in table.columns else []
-    edges = EdgeTable(origin, [])
+    edges = EdgeTable(origin, [], name=table.name)
+    rows = table.rows if lists else []
     for match in lists:
-        table.columns.remove(match[0])
-        for row in table.rows:
+        del table.cells[match[0]]
+        for row in rows:
             targets = cells.parsed(row.cells[match[0]] or "[]")
             if not isinstance(targets, list):
                 raise InputError(f"{table.at(row)}: {match[0]} must be a list of ids, such as [3, 17].")
             sources = (f"iwsc-{match[1].lower()}",)
             start, ends = Mention(str(row.cells["id"])), (Mention(str(cells.text(target))) for target in targets)
-            edges.rows += [EdgeRow(table.at(row), start, end, _TYPES[match[2]], sources) for end in ends]
+            edges.rows += [EdgeRow(row.number, start, end, _TYPES[match[2]], sources) for end in ends]
     if lists:
         batch.edges.append(edges)
         batch.notes.append(CREDIT)

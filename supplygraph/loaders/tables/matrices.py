@@ -32,7 +32,7 @@ def as_edge_list(table: TextTable, options: ReadOptions) -> TextTable:
         for column in others
         if row.cells[column].lower() not in _UNMARKED
     ]
-    warnings = [warning for warning in table.warnings if "column_1" not in warning]
-    return TextTable(
-        f"{table.name} (a matrix)", ["source", "target", "amount"][: 3 if figures else 2], rows, warnings, table.sheet
-    )
+    columns = ["source", "target", "amount"] if figures else ["source", "target"]
+    edges = TextTable.of_rows(f"{table.name} (a matrix)", columns, rows, table.sheet)
+    edges.warnings = [warning for warning in table.warnings if "column_1" not in warning]
+    return edges

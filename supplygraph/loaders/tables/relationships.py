@@ -1,20 +1,24 @@
 """This module reads relationships: edge lists, ledgers, and exported sheets with verdicts filled in."""
 
-from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import repeat
 from typing import Any
 
 from supplygraph.domain import dealings
+from supplygraph.domain.dealings import Dealing, Details
 from supplygraph.domain.relations import NEGATIVE_TYPES, REVIEW, Relation
 from supplygraph.loaders import cells, headers
 from supplygraph.loaders.batch import Batch, EdgeRow, EdgeTable, Mention, Origin
 from supplygraph.loaders.columns import edge_words
 from supplygraph.loaders.columns.ledgers import Ledger
 from supplygraph.loaders.columns.reader import Columns
-from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Row, TextTable
-from supplygraph.loaders.tables import exported
-from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds, type_column
-from supplygraph.support.context import spell
+from supplygraph.loaders.tables import company_columns, exported
+from supplygraph.loaders.tables.blank_ends import fill_or_drop_blank_ends
+from supplygraph.loaders.tables.edge_types import read_types
+from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds
+from supplygraph.support.context import check_cancelled
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
@@ -23,165 +27,166 @@ _RESERVED = ("source", "target", "type", "sources", "verdict", *REVIEW_COLUMNS)
 
 
 def read_relationships(
-    table: TextTable,
-    ends: EdgeEnds,
-    options: ReadOptions,
-    source: str,
-    origin: Origin,
-    batch: Batch,
-    *,
-    only_dealings: bool = False,
+    columns: Columns, ends: EdgeEnds, source: str, origin: Origin, batch: Batch, *, only_dealings: bool = False
 ) -> list[str | None]:
-    """Add a table's edges to the batch, and return the columns used. `only_dealings` leaves the others unread."""
-    is_export = exported.is_export(table)
-    _leave_out_blank_ends(table, ends)
-    types_from, types = _types(table, ends, options)
-    verdict_column = table.find(headers.VERDICT)
-    verdicts = {row.number: _verdict(table, row, verdict_column, types[row.number]) for row in table.rows}
-    stated = [r for r in table.rows if verdicts[r.number] is None and not types[r.number].startswith("INFERRED_")]
+    """Add a table's edges to the batch, and return the columns that belong to the edges alone.
+
+    With `only_dealings`, the other columns are left unread, because they describe the companies.
+    """
+    table = columns.table
+    edges = EdgeTable(origin, [], part=table.sheet, exported=exported.is_export(table), name=table.name)
+    fill_or_drop_blank_ends(table, ends)
+    types_from, types = read_types(table, ends, columns.options)
+    size, all_types, verdict_column = len(types), set(types), table.find(headers.VERDICT)
+    judged, types = _take_verdicts(table, ends, types, verdict_column)
 
     used, roles = [*ends.columns, types_from, verdict_column], {}
-    edges = EdgeTable(origin, [], part=table.sheet, exported=is_export)
-    if is_export:
-        properties = exported.properties(table, stated, [*used, "sources", *REVIEW_COLUMNS])
-        row_dealings = list(map(dealings.behind, properties))
+    if edges.exported:
+        _read_export(edges, columns, ends, types, used, source)
     else:
-        columns = Columns(table, options)
-        ledger = Ledger(columns, used)
-        roles, edges.total_in = ledger.roles, ledger.total_in
-        others = columns.properties(stated, table.columns if only_dealings else [*used, *roles.values()], _RESERVED)
-        properties = [values | ledger.dates_as_properties(row) for row, values in zip(stated, others, strict=True)]
-        row_dealings = list(map(ledger.dealings, stated))
-
-    for row, values, dealing in zip(stated, properties, row_dealings, strict=True):
-        sources = _exported_sources(row, values, options, source) if is_export else (source,)
-        # An amount cannot be shared out among several companies, so then the cell is one name.
-        whole = is_export or any(one.amount is not None for one in dealing)
-        edges.rows += [
-            EdgeRow(table.at(row), start, end, types[row.number], sources, values, dealing)
-            for start in _mentions(row, ends.source, whole=whole)
-            for end in _mentions(row, ends.target, whole=whole)
-        ]
-    judged = [row for row in table.rows if verdicts[row.number] is not None]
-    for row in judged:
-        (start,), (end,) = (_mentions(row, side, whole=True) for side in ends[:2])
-        edges.rows.append(EdgeRow(table.at(row), start, end, types[row.number], (), verdict=verdicts[row.number]))
+        roles = _read_statements(edges, columns, ends, types, used, source, only_dealings=only_dealings)
+    edges.rows += judged
     batch.edges.append(edges)
 
-    plain = [end.names or end.column or end.company for end in ends[:2]]
-    how = (
-        f"type from {types_from!r}" if types_from else f"each read as {plain[0]} {some(set(types.values()))} {plain[1]}"
-    )
+    first, second = (end.names or end.column or end.company for end in ends[:2])
+    how = f"type from {types_from!r}" if types_from else f"each read as {first} {some(all_types)} {second}"
     batch.notes.append(
-        f"{table.name}: {count(len(table.rows), 'row')} of relationships, from {ends.source} to {ends.target}; {how}"
+        f"{table.name}: {count(size, 'row')} of relationships, from {ends.source} to {ends.target}; {how}"
         + "".join(f"; {role} from {column!r}" for role, column in roles.items())
         + (f"; {count(len(judged), 'verdict')}." if verdict_column else ".")
     )
-    if unjudged := len(table.rows) - len(stated) - len(judged):
+    if unjudged := size - len(types) - len(judged):
         batch.notes.append(f"{table.name}: {count(unjudged, 'inferred edge')} with no verdict left as they are.")
-    return [types_from, *roles.values()]
+    return [types_from, *(column for role, column in roles.items() if role != "category")]
 
 
-def _mentions(row: Row, end: EdgeEnd, *, whole: bool) -> list[Mention]:
+def _read_statements(
+    edges: EdgeTable,
+    columns: Columns,
+    ends: EdgeEnds,
+    types: list[str],
+    used: list[str | None],
+    source: str,
+    *,
+    only_dealings: bool,
+) -> dict[str, str]:
+    """Fill in the edges of a user's own table, and return the column of each of a ledger's roles."""
+    table = columns.table
+    pairs = zip(*(table.column(column) for column in ends.columns if column), strict=True)
+    ledger = Ledger(columns, used, pairs_repeat=len(set(pairs)) < len(types))
+    edges.total_in, edges.amount_column = ledger.total_in, next(iter(ledger.amounts.columns), None)
+    edges.category_column, edges.date_columns = ledger.category_column, ledger.date_columns
+    edges.credits_marked, edges.left_out = ledger.amounts.credits_marked, ledger.left_out()
+
+    unread = table.columns if only_dealings else [*used, *ledger.amounts.columns, *ledger.date_columns]
+    names = columns.property_names(unread, _RESERVED)
+    values = {name: list(map(columns.typed(column).get, table.column(column))) for column, name in names.items()}
+    of_rows: Iterable[tuple[Dealing, ...]] = repeat(())
+    if edges.is_ledger:
+        edges.columns = tuple(sorted(name for column, name in names.items() if column not in ledger.roles.values()))
+        of_rows = zip(ledger.all_dealings(_details(values, edges.columns)), strict=True)
+    for column, end, name in company_columns.find([c for c in names if c != ledger.category_column], ends):
+        company_columns.collect(edges, _mentions(table, end), name, values.pop(names[column]))
+    values |= ledger.dates_as_properties()
+    edges.property_names = tuple(values)
+    row_values = zip(*values.values(), strict=True) if values else repeat(())
+    _add_rows(edges, table, ends, zip(types, repeat((source,)), row_values, of_rows, strict=False))
+    return ledger.roles
+
+
+def _details(values: dict[str, list[Any]], names: tuple[str, ...]) -> Iterator[Details] | None:
+    """Return each row's (name, value) pairs. Rows that agree share one pair, to save memory."""
+
+    def pairs(name: str) -> Iterator[Any]:
+        hashable = [tuple(value) if type(value) is list else value for value in values[name]]
+        return map({value: (name, value) for value in set(hashable) - {None}}.get, hashable)
+
+    return (tuple(filter(None, row)) for row in zip(*map(pairs, names), strict=True)) if names else None
+
+
+def _read_export(
+    edges: EdgeTable, columns: Columns, ends: EdgeEnds, types: list[str], used: list[str | None], source: str
+) -> None:
+    """Fill in the edges of a file that `export` wrote, whose rows name their own sources."""
+    table, rows = columns.table, columns.table.rows
+    properties = exported.properties(table, rows, [*used, "sources", *REVIEW_COLUMNS])
+    names = tuple(dict.fromkeys(name for values in properties for name in values))
+    edges.property_names, stated = (*names, *REVIEW_COLUMNS), []
+    for row, edge_type, values in zip(rows, types, properties, strict=True):
+        sources = tuple(cells.text_list(row.cells["sources"]) or ())
+        review = [row.cells.get(column, "") if REVIEW in sources else None for column in REVIEW_COLUMNS]
+        if not sources or (columns.options.source and sources != (REVIEW,)):
+            sources = (source, REVIEW) if REVIEW in sources else (source,)
+        stated.append((edge_type, sources, (*map(values.get, names), *review), dealings.behind(values)))
+    _add_rows(edges, table, ends, stated)
+
+
+def _add_rows(
+    edges: EdgeTable,
+    table: TextTable,
+    ends: EdgeEnds,
+    stated: Iterable[tuple[str, tuple[str, ...], tuple[Any, ...], tuple[Dealing, ...]]],
+) -> None:
+    """Add an `EdgeRow` for each pair of companies in each row. `stated` has its type, sources, values and dealings."""
+    firsts, seconds = _mentions(table, ends.source), _mentions(table, ends.target)
+    split_first, split_second = (cache(lambda mention, end=end: _several(mention, end)) for end in ends[:2])
+    for number, first, second, said in zip(table.numbers, firsts, seconds, stated, strict=True):
+        if number % 10_000 == 0:
+            check_cancelled()
+        # An amount cannot be shared out among several companies, so then the cell is one name.
+        if edges.exported or (said[3] and said[3][0].amount is not None):
+            edges.rows.append(EdgeRow(number, first, second, *said))
+        else:
+            edges.rows += [EdgeRow(number, a, b, *said) for a in split_first(first) for b in split_second(second)]
+
+
+def _mentions(table: TextTable, end: EdgeEnd) -> list[Mention]:
+    """Return how each row names the company at one end."""
     if end.column is None:
-        return [Mention(str(end.company), fixed=True)]
-    cell, name = row.cells[end.column], cells.one_line(row.cells[end.names]) if end.names else ""
-    if end.names:
-        return [Mention(name)] if cells.is_no_name(cell) else [Mention(str(cell), name)]
-    several = not whole and (cell[0] in "[{" or headers.key(end.column).endswith("s") or ";" in cell or "|" in cell)
-    return list(map(Mention, cells.several_names(cell))) if several else [Mention(str(cell))]
+        return [Mention(str(end.company), fixed=True)] * len(table.numbers)
+    if not end.names:
+        return list(map(cache(lambda cell: Mention(str(cell))), table.column(end.column)))
+
+    @cache
+    def with_name(id_: str, name: str) -> Mention:
+        return Mention(cells.one_line(name)) if cells.is_no_name(id_) else Mention(str(id_), cells.one_line(name))
+
+    return list(map(with_name, table.column(end.column), table.column(end.names)))
 
 
-def _exported_sources(row: Row, values: dict[str, Any], options: ReadOptions, source: str) -> tuple[str, ...]:
-    named = tuple(cells.text_list(row.cells["sources"]) or ())
-    if REVIEW in named:
-        values |= {column: row.cells.get(column, "") for column in REVIEW_COLUMNS}
-    return named if named and (not options.source or named == (REVIEW,)) else (source, *({REVIEW} & {*named}))
+def _several(mention: Mention, end: EdgeEnd) -> list[Mention]:
+    """Split a cell that lists several companies."""
+    cell = mention.typed
+    if end.column is None or end.names:
+        return [mention]
+    is_list = cell[0] in "[{" or headers.key(end.column).endswith("s") or ";" in cell or "|" in cell
+    return list(map(Mention, cells.several_names(cell))) if is_list else [mention]
 
 
-def _leave_out_blank_ends(table: TextTable, ends: EdgeEnds) -> None:
-    for end in (end for end in ends[:2] if isinstance(end, EdgeEnd) and end.column):
-        blank = {r.number for r in table.rows if all(cells.is_no_name(r.cells[c]) for c in end[:2] if c)}
-        if blank and len(blank) == len(table.rows):
-            both = f"{spell('from_column')} and {spell('to_column')}"
-            raise InputError(f"{table.name}: {end.column} is blank in every row. Pick {both}.")
-        if blank:
-            table.rows = [row for row in table.rows if row.number not in blank]
-            table.warnings.append(f"{table.name}, row {some(sorted(blank))}: left out, as {end.column} is blank.")
+def _take_verdicts(
+    table: TextTable, ends: EdgeEnds, types: list[str], column: str | None
+) -> tuple[list[EdgeRow], list[str]]:
+    """Drop the rows that state no edge: verdicts and inferred edges. Return the verdicts, and the types that remain."""
+    judged = []
+    if column:
+        firsts, seconds = _mentions(table, ends.source), _mentions(table, ends.target)
+        for index, cell in enumerate(table.column(column)):
+            if cell and (holds := _verdict(table, table.row(index), column, types[index])) is not None:
+                judged.append(
+                    EdgeRow(table.numbers[index], firsts[index], seconds[index], types[index], (), verdict=holds)
+                )
+    gone = {row.number for row in judged}
+    gone.update(number for number, kind in zip(table.numbers, types, strict=True) if kind.startswith("INFERRED_"))
+    remaining = [kind for number, kind in zip(table.numbers, types, strict=True) if number not in gone]
+    table.drop(gone, None)
+    return judged, remaining
 
 
-def _types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str | None, dict[int, str]]:
-    """Return the column of types, if one is used, and each row's type."""
-    column = _type_source(table, ends, options)
-    spelled = table.column(column) if column else [str(options.type or ends.implied_type)] * len(table.rows)
-    meanings = {word: edge_words.edge_type(word) for word in dict.fromkeys(spelled)}
-    if foreign := Counter(word for word in spelled if meanings[word] is None):
-        counts = some((f"{word!r} in {count(number, 'row')}" for word, number in foreign.most_common()), 10)
-        if options.other_types == "refuse" or foreign.total() == len(spelled):
-            first = next(iter(foreign))
-            way_out = (
-                f"one {spell('type')} for all rows" if foreign.total() == len(spelled) else spell("other_types", "skip")
-            )
-            raise InputError(
-                f"{table.first(column or '', first)}: {first!r} is not a type of relationship. The file has {counts}. "
-                f"Use {edge_words.EXAMPLES}; or give {way_out}."
-            )
-        table.warnings.append(f"{table.name}: left out other types of relationship: {counts}.")
-    types = {}
-    for row, word in zip(table.rows, spelled, strict=True):
-        if meaning := meanings[word]:
-            types[row.number], either_way = meaning
-            if either_way:
-                table.warnings.append(_direction_warning(table, row, ends, word, meaning[0]))
-                meanings[word] = meaning[0], False
-    table.rows = [row for row in table.rows if row.number in types]
-    return column, types
-
-
-def _type_source(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> str | None:
-    """Return the column that has the types, or None where one type holds for all rows."""
-    beside, meaning = type_column(table), edge_words.edge_type(options.type or "")
-    if options.type and not meaning:
-        if column := table.named(options.type):
-            return column
-        raise InputError(
-            f"{spell('type')}: {options.type!r} is not a type of relationship or a column. Use {edge_words.EXAMPLES}."
-        )
-    if meaning and ends.implied_type not in (None, meaning[0]) and ends.source.column and ends.target.column:
-        table.warnings.append(
-            f"{table.name}: the headers {ends.source} and {ends.target} say {ends.implied_type}, "
-            f"but {spell('type')} makes every row {meaning[0]}."
-        )
-    if not meaning and not ends.implied_type:
-        if not beside:
-            raise table.missing(
-                "column for the type of relationship", f"Name it, or one type for all rows, with {spell('type')}."
-            )
-        return beside
-    if beside and meaning:
-        table.warnings.append(f"{table.name}: {spell('type')} makes every row {meaning[0]}, whatever {beside!r} says.")
-    elif beside and any(map(edge_words.edge_type, set(table.column(beside)))):
-        table.warnings.append(
-            f"{table.name}: the headers say how these companies are related, so {beside!r} is only kept as a "
-            f"property. To read the types from it, give {spell('type')} {beside!r}."
-        )
-    return None
-
-
-def _direction_warning(table: TextTable, row: Row, ends: EdgeEnds, word: str, edge_type: str) -> str:
-    a, b = (end.company or row.cells[end.names or end.column or ""] for end in (ends.source, ends.target))
-    noun, is_ = Relation.of_type(edge_type).noun, "is not" if edge_type in NEGATIVE_TYPES else "is"
-    return (
-        f'{table.at(row)}: {word!r} was read as "{b} {is_} a {noun} of {a}". '
-        f"If it is the other way round, write '{noun} of', or swap {spell('from_column')} and {spell('to_column')}."
-    )
-
-
-def _verdict(table: TextTable, row: Row, column: str | None, kind: str) -> bool | None:
-    holds = edge_words.verdict(row.cells[column], table.at(row)) if column else None
+def _verdict(table: TextTable, row: Row, column: str, kind: str) -> bool | None:
+    holds = edge_words.verdict(row.cells[column], table.at(row))
     if holds is not None and kind in NEGATIVE_TYPES:
         raise InputError(
-            f"{table.at(row)}: {row.cells[column or '']!r} on a {kind} row could mean either. "
+            f"{table.at(row)}: {row.cells[column]!r} on a {kind} row could mean either. "
             f"Change its type to {some(relation.known for relation in Relation)}, and say whether that holds."
         )
     return holds

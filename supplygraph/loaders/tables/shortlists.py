@@ -20,9 +20,7 @@ def verdict_tables(tables: list[TextTable]) -> list[TextTable]:
             f"{tables[0].name} is a report with no verdicts to load. Write it again for a company, "
             f"and keep its {VERDICT} column and the hidden one beside it."
         )
-    return [
-        TextTable(t.name, list(_COLUMNS), [r for row in t.rows if (r := _row(t, row))], sheet=t.sheet) for t in found
-    ]
+    return [TextTable.of_rows(t.name, _COLUMNS, [r for row in t.rows if (r := _row(t, row))], t.sheet) for t in found]
 
 
 def _row(table: TextTable, row: Row) -> Row | None:
