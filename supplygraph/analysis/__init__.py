@@ -1,1 +1,1 @@
-"""Questions about the network as a whole, on a networkx graph."""
+"""Questions about the network as a whole: spend, risk and history. Nothing here reads the graph."""

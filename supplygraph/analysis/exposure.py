@@ -3,16 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import pairwise
 
 import networkx as nx
 
-from supplygraph.analysis.lines import Basket, Line, baskets
+from supplygraph.analysis.links import Link, SupplyNetwork, Through, rounded
 from supplygraph.analysis.paths import Path, Paths
+from supplygraph.domain.dealings import total
+from supplygraph.domain.names import fold
 from supplygraph.domain.results import Result
 
 _MUCH, _MUCH_IF_SHARED = 0.25, 0.1
-"""The share that makes a choke point; and the same where several of the company's lines meet in it."""
+"""A company is a choke point if the first share runs through it, or the second if several links meet in it."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Step(Result):
     sources: tuple[str, ...] | None
     """Who stated the edge into this company; None if it is inferred."""
     confidence: float | None
+    last_seen: date | None = None
+    """This is the last date of the link into this company, if it has any."""
 
     @property
     def basis(self) -> str:
@@ -43,9 +48,13 @@ class Dependency(Result):
     """The product along the path; None for a known path, or where a step is not calibrated."""
     path: tuple[Step, ...]
     amount: float | None = None
-    """In tier 1, what the two deal in. Beyond it, the part of the company's own total that is passed on this far."""
+    """In tier 1 this is what the two deal in. Beyond it, it is the part of the company's total that is passed on this
+    far.
+    """
     share: float | None = None
-    """The same as a share of that total. Both are None on an inferred path."""
+    """This is `amount` as a share of that total. Both are None on an inferred path, or beyond a link with no amount."""
+    through: tuple[Through, ...] = ()
+    """Beyond tier 1, this splits `amount` by the companies that deal with this one directly."""
 
     @property
     def route(self) -> str:
@@ -65,99 +74,110 @@ class ChokePoint(Result):
     """How many companies no other known route reaches."""
     amount: float | None = None
     share: float = 0.0
-    """Of the company's own total, in all tiers together: what `impact` puts at risk if this one stops."""
+    """This is the share of the company's total that `impact` puts at risk if this one stops, in all tiers together."""
 
 
 @dataclass(frozen=True)
 class Group(Result):
-    """The first tier's companies that have one value of a property. None stands for those that lack it."""
+    """The companies of one tier that have one value of a property. None stands for those that lack it."""
 
     value: str | None
     companies: int
     amount: float | None
-    share: float
+    share: float | None
+    tier: int = 1
 
 
-class Network:
-    def __init__(self, company: str, lines: Sequence[Line], paths: Paths, names: Mapping[str, str], tiers: int) -> None:
-        self.company, self.paths, self.names, self.tiers = company, paths, names, tiers
-        self.baskets = baskets(lines)
-        self.basket = self.baskets.get(company, Basket.of([]))
-        self._lines = {(line.near, line.far): line for line in lines}
+class Surroundings:
+    """The companies that one company depends on, to a number of tiers."""
+
+    def __init__(
+        self, company: str, network: SupplyNetwork, paths: Paths, names: Mapping[str, str], tiers: int
+    ) -> None:
+        self.company, self.network, self.paths, self.names, self.tiers = company, network, paths, names, tiers
+        self.total = total(link.amount for link in network.links(company))
+        self._links: dict[tuple[str, str], Link] = {}
 
     def known(self) -> list[Dependency]:
-        """By tier, the weightiest first. Of the shortest paths to each, that which carries most."""
-        found, flow = [], {self.company: 1.0}
+        """Return each company at its nearest tier, the largest first.
+
+        A supplier passes on what it is paid in proportion to its own purchases, and nothing over a link with no amount.
+        """
+        found = []
         nodes: dict[str, tuple[str, ...]] = {self.company: (self.company,)}
+        received: dict[str, float | None] = {self.company: None}
         for tier in range(1, self.tiers + 1):
-            parts: dict[str, dict[str, float]] = defaultdict(dict)
-            for near in sorted(flow.keys() & self.baskets.keys()):
-                for far, share in self.baskets[near].shares.items():
-                    parts[far][near] = flow[near] * share
-            flow = {far: sum(item.values()) for far, item in parts.items() if far != self.company}
-            for far in flow.keys() - nodes.keys():
-                nodes[far] = (*nodes[max(parts[far], key=parts[far].__getitem__)], far)
-                amount = self._lines[self.company, far].amount if tier == 1 else self.basket.amount_of(flow[far])
-                part = None if amount is None and self.basket.total is not None else round(flow[far], 6)
-                steps = self._steps(nodes[far], [None] * tier)
-                found.append(Dependency(far, self.names[far], tier, None, steps, amount, part))
-        return sorted(found, key=lambda item: (item.tier, -(item.share or 0), item.name, item.id))
+            parts: dict[str, dict[str, float | None]] = defaultdict(dict)
+            for near, amount in sorted(received.items()):
+                for link in self.network.links(near):
+                    self._links[near, link.far] = link
+                    parts[link.far][near] = link.amount if tier == 1 else self._passed_on(amount, link)
+            received = {far: total(by_near.values()) for far, by_near in parts.items() if far != self.company}
+            for far in sorted(received.keys() - nodes.keys()):
+                largest_first = sorted(parts[far].items(), key=lambda part: (part[1] is None, -(part[1] or 0)))
+                nodes[far] = (*nodes[largest_first[0][0]], far)
+                through = tuple(Through(near, rounded(amount)) for near, amount in largest_first if tier > 1)
+                steps, amount = self._steps(nodes[far], [None] * tier), rounded(received[far])
+                found.append(Dependency(far, self.names[far], tier, None, steps, amount, self._share(amount), through))
+        return sorted(found, key=lambda d: (d.tier, d.amount is None, -(d.amount or 0), d.name, d.id))
 
     def inferred(self) -> list[Dependency]:
-        """The companies that no known path reaches."""
+        """Return the companies that no known path reaches."""
         return list(map(self._inferred, self.paths.inferred()))
 
     def choke_points(self, known: list[Dependency], inferred: list[Dependency]) -> list[ChokePoint]:
         """Inferred edges make none: a company that is merely often suggested carries no supply."""
-        through = [Counter(step.id for found in kind for step in found.path[:-1]) for kind in (known, inferred)]
-        ids = {self.company, *(found.id for found in known)}
-        ways_in = Counter(far for near, far in self._lines if near in ids)
-        only_way = self._dominated(ids)
+        on_known, on_inferred = (Counter(step.id for d in kind for step in d.path[:-1]) for kind in (known, inferred))
+        ways_in = Counter(far for _, far in self._links)
+        only_way = self._dominated({self.company, *(found.id for found in known)})
         points = [
             ChokePoint(
-                id_,
-                self.names[id_],
-                through[0][id_],
-                through[1][id_],
-                only_way[id_],
-                self.basket.amount_of(share),
-                round(share, 6),
+                id_, self.names[id_], on_known[id_], on_inferred[id_], only_way[id_], rounded(amount), min(share, 1)
             )
-            for id_, share in self._passing_through(known).items()
-            if id_ != self.company and share >= (_MUCH_IF_SHARED if ways_in[id_] > 1 else _MUCH) - 1e-9
+            for id_, amount in self._at_risk(known).items()
+            if id_ != self.company
+            and (share := self._share(amount) or 0) >= (_MUCH_IF_SHARED if ways_in[id_] > 1 else _MUCH)
         ]
-        return sorted(points, key=lambda point: (-point.share, point.id))
+        return sorted(points, key=lambda point: (-(point.amount or 0), point.id))
 
-    def groups(self, values: Mapping[str, str | None]) -> list[Group]:
-        members: dict[str | None, list[Line]] = defaultdict(list)
-        for line in self.basket.lines:
-            members[values[line.far]].append(line)
+    def groups(self, known: list[Dependency], values: Mapping[str, str]) -> list[Group]:
+        """Split each tier by a property. Values that differ only in case or accents are one."""
+        members: dict[tuple[int, str], list[Dependency]] = defaultdict(list)
+        for dependency in known:
+            members[dependency.tier, fold(values[dependency.id])].append(dependency)
+        commonest = [value for value, _ in Counter(values.values()).most_common()]
+        spelling = {fold(value): value for value in reversed(commonest)}
         found = [
-            Group(
-                value,
-                len(lines),
-                Basket.of(lines).amount_of(1),
-                round(sum(self.basket.shares[line.far] for line in lines), 6),
-            )
-            for value, lines in members.items()
+            Group(spelling[value] or None, len(alike), amount, self._share(amount), tier)
+            for (tier, value), alike in members.items()
+            for amount in [total(dependency.amount for dependency in alike)]
         ]
-        return sorted(found, key=lambda group: (-group.share, group.value or ""))
+        return sorted(found, key=lambda g: (g.tier, g.value is None, g.amount is None, -(g.amount or 0), g.value))
 
-    def _passing_through(self, known: list[Dependency]) -> dict[str, float]:
-        """For every company at once, the share that would be at risk if it alone stopped."""
+    def _share(self, amount: float | None) -> float | None:
+        return round(amount / self.total, 6) if amount is not None and self.total and self.total > 0 else None
+
+    def _passed_on(self, amount: float | None, link: Link) -> float | None:
+        if amount is None or link.amount is None:
+            return None
+        return max(amount, 0) * link.weight / (self.network.whole(link.near) or 1)
+
+    def _at_risk(self, known: list[Dependency]) -> dict[str, float]:
+        """Return for every company at once the amount that would be at risk if it alone stopped."""
         depth = {self.company: 0} | {found.id: found.tier for found in known}
         rests_on: dict[str, dict[str, float]] = {}
         for deepest in reversed(range(self.tiers)):
             before, rests_on = rests_on, {}
-            for near in (near for near in self.baskets if depth.get(near, self.tiers) <= deepest):
-                shares = rests_on[near] = defaultdict(float)
-                for far, weight in self.baskets[near].shares.items():
-                    for other, share in (before.get(far, {}) | {far: 1.0}).items():
-                        shares[other] += weight * share
-        return rests_on.get(self.company, {})
+            for near in (near for near, tier in depth.items() if tier <= deepest):
+                parts = rests_on[near] = defaultdict(float)
+                whole = (self.network.whole(near) or 1) if deepest else 1  # the last round gives amounts, not shares
+                for link in self.network.links(near):
+                    for other, share in (before.get(link.far, {}) | {link.far: 1.0}).items():
+                        parts[other] += link.weight * share / whole
+        return rests_on[self.company]
 
     def _dominated(self, ids: set[str]) -> Counter[str]:
-        graph = nx.DiGraph(pair for pair in self._lines if ids.issuperset(pair))
+        graph = nx.DiGraph(pair for pair in self._links if ids.issuperset(pair))
         graph.add_node(self.company)
         dominator, only_way = nx.immediate_dominators(graph, self.company), Counter[str]()
         for node in ids - {self.company}:
@@ -170,9 +190,13 @@ class Network:
         return Dependency(end, self.names[end], path.length, path.confidence, self._steps(path.nodes, path.steps))
 
     def _steps(self, nodes: Sequence[str], confidences: Sequence[float | None]) -> tuple[Step, ...]:
+        links = (self._links.get(pair) or self._link(*pair) for pair in pairwise(nodes))
         return tuple(
-            Step(far, self.names[far], line.sources, None)
-            if (line := self._lines.get((near, far)))
-            else Step(far, self.names[far], None, confidence)
-            for (near, far), confidence in zip(pairwise(nodes), confidences, strict=True)
+            Step(id_, self.names[id_], link.sources, None, link.last_seen)
+            if link
+            else Step(id_, self.names[id_], None, confidence)
+            for id_, link, confidence in zip(nodes[1:], links, confidences, strict=True)
         )
+
+    def _link(self, near: str, far: str) -> Link | None:
+        return next((link for link in self.network.links(near) if link.far == far), None)

@@ -1,47 +1,61 @@
-"""How an outage spreads along known lines of supply."""
+"""How an outage spreads along known links of supply."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from supplygraph.analysis.lines import Basket
+from supplygraph.analysis.links import SupplyNetwork
 
 
-class Hit(NamedTuple):
+class Loss(NamedTuple):
+    """What an outage puts at risk for one company."""
+
     path: tuple[str, ...]
-    """From a company that is out, by a shortest way. Of several, that which carries most of the risk."""
-    share: float
+    """This is a shortest way from a company that is out. Of several, it is the one that carries most of the risk."""
+    through: dict[str, float]
+    """This has the amount at risk with each priced supplier whose own share is known. If it is empty, so is all."""
+    share: float | None
 
 
-def spread(out: Collection[str], baskets: Mapping[str, Basket], tiers: int) -> dict[str, Hit]:
-    """Each round, a company's share at risk becomes the mean of its suppliers'. So many rounds also settle cycles."""
-    customers: dict[str, list[tuple[str, float]]] = defaultdict(list)
-    for buyer, basket in baskets.items():
-        for seller, weight in basket.shares.items() if buyer not in out else ():
-            customers[seller].append((buyer, weight))
-    shares = dict.fromkeys(sorted(out), 1.0)
+def spread(out: Collection[str], network: SupplyNetwork, tiers: int) -> dict[str, Loss]:
+    """Return the loss of every company that is at most `tiers` steps from the outage.
+
+    A company that is out has the share 1. In each round, any other has at risk the sum over its priced suppliers of
+    amount times share, and its share is that over its purchases. A fixed number of rounds also settles cycles.
+    """
+    stopped = dict.fromkeys(out, 1.0)
     paths: dict[str, tuple[str, ...]] = {id_: (id_,) for id_ in out}
+    shares, frontier = stopped, set(out)
+    through: dict[str, dict[str, float]] = {}
     for _ in range(tiers):
-        following: dict[str, float] = defaultdict(float)
-        through: dict[str, tuple[float, str]] = {}
-        for seller, share in shares.items():
-            for buyer, weight in customers[seller]:
-                following[buyer] += weight * share
-                if buyer not in paths:
-                    through[buyer] = min(through.get(buyer, (1, "")), (-weight * share, seller))
-        paths |= {buyer: (*paths[seller], buyer) for buyer, (_, seller) in through.items()}
-        shares = dict.fromkeys(sorted(out), 1.0) | following
-    return {id_: Hit(path, min(shares[id_], 1)) for id_, path in paths.items() if id_ not in out}
+        reached = {buyer for seller in frontier for buyer in network.dependants(seller)} - paths.keys()
+        through = {
+            buyer: {
+                link.far: link.weight * shares[link.far]
+                for link in network.links(buyer)
+                if link.amount is not None and link.far in shares
+            }
+            for buyer in (paths.keys() | reached) - stopped.keys()
+        }
+        for buyer in reached:
+            sellers = (link.far for link in network.links(buyer) if link.far in frontier)
+            paths[buyer] = (*paths[max(sellers, key=lambda seller: through[buyer].get(seller, -1))], buyer)
+        frontier = reached
+        shares = stopped | {
+            buyer: min(sum(parts.values()) / (network.whole(buyer) or 1), 1)
+            for buyer, parts in through.items()
+            if parts
+        }
+    return {buyer: Loss(paths[buyer], parts, shares.get(buyer)) for buyer, parts in through.items()}
 
 
 def reaching(
-    company: str, out: Collection[str], hits: Mapping[str, Hit], baskets: Mapping[str, Basket], tiers: int
+    company: str, out: Collection[str], losses: Mapping[str, Loss], network: SupplyNetwork, tiers: int
 ) -> set[str]:
-    """The companies on some way of at most `tiers` steps from the outage to this one."""
-    tier = dict.fromkeys(out, 0) | {id_: len(hit.path) - 1 for id_, hit in hits.items()}
-    found = frontier = {company} & hits.keys()
+    """Return the companies on some way of at most `tiers` steps from the outage to this one."""
+    tier = dict.fromkeys(out, 0) | {id_: len(loss.path) - 1 for id_, loss in losses.items()}
+    found = frontier = {company} & losses.keys()
     for steps in range(1, tiers + 1):
-        sellers = {seller for buyer in frontier if buyer in hits for seller in baskets[buyer].shares}
+        sellers = {link.far for buyer in frontier if buyer in losses for link in network.links(buyer)}
         frontier = {seller for seller in sellers - found if tier.get(seller, tiers) + steps <= tiers}
         found = found | frontier
     return found

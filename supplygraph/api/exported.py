@@ -1,11 +1,15 @@
 """The names that `supplygraph` exports."""
 
 from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Step
+from supplygraph.analysis.links import Coverage, Lapsed, Through
+from supplygraph.analysis.spend import SpendRow
 from supplygraph.api import SupplyGraph, connect
+from supplygraph.domain.money import Reconciliation
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Record, Rows
 from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route, Verdict
 from supplygraph.embedding.own import TextEncoder
+from supplygraph.operations.basis import Basis
 from supplygraph.operations.demo import DemoResult
 from supplygraph.operations.digest import Change, Digest
 from supplygraph.operations.expand.job import ExpandResult
@@ -20,6 +24,7 @@ from supplygraph.operations.needs import Industry, Member, Need, Needs
 from supplygraph.operations.recommend.explanation import Explanation
 from supplygraph.operations.review.questions import Question
 from supplygraph.operations.review.verdicts import Receipt
+from supplygraph.operations.spend import Spend, SpendSummary
 from supplygraph.support.errors import (
     CancelledError,
     DatabaseError,
@@ -35,12 +40,14 @@ from supplygraph.support.errors import (
 
 __all__ = [
     "Affected",
+    "Basis",
     "CancelledError",
     "Candidate",
     "Change",
     "Check",
     "ChokePoint",
     "Company",
+    "Coverage",
     "DatabaseError",
     "DemoResult",
     "Dependency",
@@ -56,6 +63,7 @@ __all__ = [
     "InferredEdge",
     "InputError",
     "KnownEdge",
+    "Lapsed",
     "LeaseError",
     "LoadResult",
     "Match",
@@ -66,18 +74,23 @@ __all__ = [
     "OutputError",
     "Question",
     "Receipt",
+    "Reconciliation",
     "Record",
     "Relation",
     "Replacement",
     "Route",
     "Rows",
     "SetupError",
+    "Spend",
+    "SpendRow",
+    "SpendSummary",
     "Status",
     "Step",
     "SupplyGraph",
     "SupplyGraphError",
     "SupplyGraphWarning",
     "TextEncoder",
+    "Through",
     "UnknownCompanyError",
     "UsageError",
     "Verdict",

@@ -9,21 +9,44 @@ from supplygraph.api.calls import Connection, Consent, File
 from supplygraph.domain.days import Day
 from supplygraph.domain.limits import INFERRED_PATHS
 from supplygraph.domain.settings import Names, many
-from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest
+from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest, SpendRequest
 
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Digest
     from supplygraph.operations.exposure import Exposure
     from supplygraph.operations.impact.result import Impact
+    from supplygraph.operations.spend import Spend
 
 
 class RiskMethods(Connection):
-    """Risk and time
+    """Spend, risk and time
 
-    `as_of`, today by default, leaves out dealings that had not begun or had ended. Like `since`, it is a date, or an
-    ISO year, month or date. `max_inferred` caps each tier's inferred paths, and `out` is an `.xlsx` or `.html` report
-    to write as well.
+    `as_of` and `since` choose the period. Each is a date, or an ISO year, month or date, and `since` may be `all`.
+    `where_edge` picks dealings, `max_inferred` caps each tier's inferred paths, and `out` is an `.xlsx` or `.html`
+    report to write as well.
     """
+
+    def spend(
+        self,
+        buyer: Names = None,
+        *more: str,
+        by: Names = "supplier",
+        where: Names = None,
+        where_edge: Names = None,
+        top: int | None = None,
+        as_of: Day = None,
+        since: Day = None,
+        compare: bool = False,
+        shared: bool = False,
+        out: File | None = None,
+        yes: Consent = False,
+    ) -> Spend:
+        """Where the money of these buyers went, or that of all.
+
+        `by` is one or two of `supplier`, `category`, `buyer`, `month`, `quarter`, `year` or a property. `where` picks
+        suppliers. `compare` adds the period before, and `shared` keeps the suppliers that several buyers pay.
+        """
+        return self._run(SpendRequest, locals(), buyer=[*many(buyer), *more])
 
     def exposure(
         self,
@@ -42,7 +65,7 @@ class RiskMethods(Connection):
     ) -> Exposure:
         """Who a company depends on, `upstream` or `downstream`, tier by tier, how much, and the choke points.
 
-        `by` is a property to split the first tier by, such as `country`.
+        `by` is a property to split each tier by, such as `country`.
         """
         return self._run(ExposureRequest, locals())
 
@@ -55,6 +78,7 @@ class RiskMethods(Connection):
         tiers: int = 3,
         as_of: Day = None,
         since: Day = None,
+        where_edge: Names = None,
         inferred: bool = False,
         max_inferred: int = INFERRED_PATHS,
         out: File | None = None,

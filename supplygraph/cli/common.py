@@ -15,7 +15,7 @@ import click
 
 from supplygraph.cli import streams
 from supplygraph.cli.parameters import flag_of, parameter, value_of
-from supplygraph.operations.requests.base import Request
+from supplygraph.operations.requests.base import Request, ScoringOptions
 from supplygraph.support.context import Context, as_flag
 from supplygraph.support.errors import SupplyGraphError, UsageError
 from supplygraph.views.progress import progress_bar
@@ -52,7 +52,8 @@ class Invocation(Generic[R]):
     def run_other(self, request_type: type[Request[T]], /, **given: Any) -> T:
         from supplygraph.dispatch import execute
 
-        flags = {declared.name: flag_of(declared).split()[0] for declared in request_type.options()}
+        # Any command may have to name one of the scorer's saved options.
+        flags = {o.name: flag_of(o).split()[0] for o in (*ScoringOptions.options(), *request_type.options())}
         context = replace(self.context, spell=lambda name, value: as_flag(flags.get(name, name).lstrip("-"), value))
         return execute(self.session, request_type, given, context)
 

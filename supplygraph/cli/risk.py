@@ -1,4 +1,4 @@
-"""Commands about risk and time."""
+"""Commands about spend, risk and time."""
 
 from __future__ import annotations
 
@@ -13,9 +13,22 @@ from supplygraph.operations.requests import risk as requests
 if TYPE_CHECKING:
     from supplygraph.views.handover.report import Report
 
+_SPEND_ROWS = 15
 _rows = click.option(
     "--top", type=click.IntRange(1), default=10, help="Rows of each table; JSON, CSV and --out have all."
 )
+
+
+@command(requests.SpendRequest)
+@format_option
+def spend(call: Invocation[Any]) -> None:
+    def print_pack(result: Any) -> None:
+        from supplygraph.views.handover.screen import print_report
+        from supplygraph.views.handover.spending import of_spend
+
+        print_report(of_spend(result, most_rows=call.parsed["top"] or _SPEND_ROWS), None)
+
+    call.show(call.run(), print_pack)
 
 
 @command(requests.ExposureRequest)
@@ -33,7 +46,7 @@ def exposure(call: Invocation[Any]) -> None:
 def impact(call: Invocation[Any]) -> None:
     from supplygraph.views.handover.impacts import of_impact
 
-    _show(call, lambda result: of_impact(result, {}))
+    _show(call, lambda result: of_impact(result, {}, () if call.parsed["company"] else call.parsed["where"]))
 
 
 @command(requests.DigestRequest)

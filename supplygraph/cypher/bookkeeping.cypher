@@ -30,12 +30,12 @@ RETURN 1 AS done
 
 // name: sources
 MATCH (s:SupplyGraphSource)
-RETURN s.name, coalesce(s.files, '{}'), coalesce(s.attached, '[]'),
+RETURN s.name, coalesce(s.files, '{}'), coalesce(s.attached, '[]'), s.currency,
        coalesce(s.company_properties, []), coalesce(s.edge_properties, [])
 
 // name: set_source
 MERGE (s:SupplyGraphSource {name: $name})
-SET s.files = $files, s.attached = $attached
+SET s.files = $files, s.attached = $attached, s.currency = $currency
 RETURN 1 AS done
 
 // name: delete_source
@@ -47,4 +47,12 @@ MATCH (s:SupplyGraphSheet) RETURN s.name, s.answers
 
 // name: set_sheet
 MERGE (s:SupplyGraphSheet {name: $name}) SET s.answers = $answers
+RETURN 1 AS done
+
+// name: denomination
+MATCH (d:SupplyGraphDenomination) RETURN d.currency, d.scale, d.chosen, d.converting
+
+// name: set_denomination
+CALL () { MATCH (d:SupplyGraphDenomination) DELETE d }
+FOREACH (values IN $values | CREATE (d:SupplyGraphDenomination) SET d = values)
 RETURN 1 AS done

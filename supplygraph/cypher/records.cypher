@@ -5,10 +5,6 @@
 // name: all
 MATCH (r:SupplyGraphRecord) RETURN r.of, r.company, CASE WHEN $edges THEN r.edges END
 
-// name: of_edges
-UNWIND $ids AS id
-MATCH (r:SupplyGraphRecord {of: id}) RETURN id, r.edges
-
 // name: write_only
 UNWIND $rows AS row
 MERGE (r:SupplyGraphRecord {of: row.id})

@@ -35,11 +35,12 @@ CREATE INDEX company_name IF NOT EXISTS FOR (c:Company) ON (c.name)
 MERGE (:SupplyGraphFormat {version: $version})
 MERGE (:SupplyGraphLease {name: 'writer'})
 
-// name: needs_migration
-RETURN EXISTS { MATCH (f:SupplyGraphFormat) WHERE f.version < $version OR f.migrating }
+// name: oldest_format
+// During a migration, `migrating` is the format that it started from. Format 2 wrote true for 1.
+MATCH (f:SupplyGraphFormat) RETURN min(CASE f.migrating WHEN true THEN 1 ELSE coalesce(f.migrating, f.version) END)
 
 // name: begin_migration
-MATCH (f:SupplyGraphFormat) SET f.version = $version, f.migrating = true
+MATCH (f:SupplyGraphFormat) SET f.migrating = coalesce(f.migrating, f.version), f.version = $version
 RETURN count(*) AS done
 
 // name: end_migration

@@ -12,7 +12,7 @@ from supplygraph.operations.requests.base import ReportOptions, Request
 from supplygraph.operations.requests.data import MatchRequest
 from supplygraph.operations.requests.inference import ExpandRequest, FindRequest, NeedsRequest, RecommendRequest
 from supplygraph.operations.requests.results import ExportRequest, PlotRequest
-from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest
+from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest, SpendRequest
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
@@ -78,7 +78,7 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
     subject = given.get("for_", given.get("company")) if shortlist else None
 
     def write(result: Any) -> None:
-        ids = [row["id"] for row in result.to_rows() if "id" in row]
+        ids = [] if isinstance(request, SpendRequest) else [row["id"] for row in result.to_rows() if "id" in row]
         found = background(session, ids, given.get("show", ()), subject)
         asked = {name: value for name, value in given.items() if name not in ("out", "show", "phrase", "text")}
         write_report(_as_report(request, result, found), asked, found.sources)
@@ -87,7 +87,7 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
 
 
 def _as_report(request: Request[Any], result: Any, found: Background) -> Report:
-    from supplygraph.views.handover import digests, exposures, impacts, shortlists
+    from supplygraph.views.handover import digests, exposures, impacts, shortlists, spending
 
     match request:
         case FindRequest():
@@ -96,8 +96,10 @@ def _as_report(request: Request[Any], result: Any, found: Background) -> Report:
             return shortlists.of_needs(result, found.subject, request.text, found.details)
         case RecommendRequest():
             return shortlists.of_inferences(result, found.subject, request.text, found.details)
+        case SpendRequest():
+            return spending.of_spend(result)
         case ExposureRequest():
             return exposures.of_exposure(result, found.details)
         case ImpactRequest():
-            return impacts.of_impact(result, found.details)
+            return impacts.of_impact(result, found.details, () if request.company else request.where)
     return digests.of_digest(result)

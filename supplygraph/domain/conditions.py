@@ -14,9 +14,9 @@ from supplygraph.domain.names import fold
 from supplygraph.domain.properties import JOINED_BY
 from supplygraph.support.errors import InputError
 
-_FORM = re.compile(r"(.+?)([=<>~]|!(?=[=~]))((?:\s*[=<>~!])*)(.+)", re.DOTALL)
+_FORM = re.compile(r"(.+?)([=<>~]|!(?=[=~]))([=<>~!]*)(.+)", re.DOTALL)
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-_OPERATORS = {name: name for name in (*_ORDERS, "=", "!=", "~")} | {"==": "=", "=>": ">=", "=<": "<=", "<>": "!="}
+_OPERATORS = {name: name for name in (*_ORDERS, "=", "!=", "~")} | {"==": "=", "<>": "!="}
 _EXAMPLES = "Write country=GB,IE or town~troup or size>=50, with one of = != ~ < <= > >="
 
 
@@ -25,8 +25,6 @@ class Condition:
     key: str
     operator: str
     value: str
-    literal: str | None = None
-    """`band=>10` may also ask for the text `>10`."""
 
     @classmethod
     def parse(cls, text: str) -> Condition:
@@ -34,14 +32,16 @@ class Condition:
         if not match:
             raise InputError(f"Cannot read the condition {text!r}. {_EXAMPLES}.")
         key, first, rest, value = match.groups()
-        typed = first + "".join(rest.split())
-        if typed not in _OPERATORS:
+        typed = first + rest
+        if typed[::-1] in _ORDERS and typed not in _OPERATORS:
+            raise InputError(
+                f"In the condition {text!r}, write {typed[::-1]} for a comparison. To look for a text that begins "
+                f"with {rest}, put a space after the =."
+            )
+        if typed not in _OPERATORS or (typed != "=" and value.strip()[:1] in "=<>~!"):
             raise InputError(f"The condition {text!r} has no operator that is known. {_EXAMPLES}.")
-        literal = (rest + value).strip() if first == "=" and rest else None
-        condition = cls(key.strip(), _OPERATORS[typed], value.strip(), literal)
+        condition = cls(key.strip(), _OPERATORS[typed], value.strip())
         if condition.operator in _ORDERS and _number(condition.value) is None and days_of(condition.value) is None:
-            if literal:
-                return cls(condition.key, "=", literal)
             raise InputError(f"The condition {text!r} needs a number, or a date like 2025-06-30, after {typed}.")
         return condition
 
@@ -58,8 +58,6 @@ class Condition:
         return any(map(self._matches, items)) != (self.operator == "!=")
 
     def _matches(self, item: Any) -> bool:
-        if self.literal and fold(str(item)) == fold(self.literal):
-            return True
         if self.operator in _ORDERS:
             return self._in_order(item)
         if self.operator == "~":

@@ -6,7 +6,6 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from supplygraph.domain.dealings import Window
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 
@@ -41,10 +40,13 @@ def last_day(option: str, given: Day) -> date:
     return day
 
 
-def window(as_of: Day, since: Day = None) -> Window:
-    if since is not None:
-        last_day("since", since)
-    chosen = Window(date.today() if as_of is None else last_day("as_of", as_of), day_of(since) or date.min)
-    if chosen.since > chosen.as_of:
-        raise InputError(f"{spell('since', str(chosen.since))} is after {chosen.as_of}, so no payment would count.")
-    return chosen
+def asked_days(as_of: Day, since: Day) -> tuple[date, date | None]:
+    """Return the last day that counts, and the first if one was asked for. For `all` that is `date.min`."""
+    last = date.today() if as_of is None else last_day("as_of", as_of)
+    if since is None or str(since).strip().lower() == "all":
+        return last, None if since is None else date.min
+    if not (first := day_of(since)):
+        raise InputError(f"Cannot read {spell('since')} {since!r}. Write it like 2025-06-30, 2025-06, 2025 or all.")
+    if first > last:
+        raise InputError(f"{spell('since', str(first))} is after {last}, so no payment would count.")
+    return last, first

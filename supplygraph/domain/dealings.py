@@ -1,13 +1,11 @@
 """Dealings, which are the rows of a ledger, and the totals and dates that an edge shows of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-DEALING_PROPERTIES = ("amount", "dates", "amounts", "since", "until")
+DEALING_PROPERTIES = ("amount", "currency", "dates", "amounts", "categories", "since", "until")
 Amount = int | float
 Value = str | int | float | bool | tuple[str, ...]
 """The value of a detail. A list of texts is a tuple, so that a dealing can be hashed."""
@@ -15,116 +13,86 @@ Details = tuple[tuple[str, Value], ...]
 
 
 class Dealing(NamedTuple):
-    """A payment has `paid`. A contract has a period, of which either end may be missing."""
+    """A payment has the day on which it was `paid`. A contract has a start, an end or both. Any other is undated."""
 
     amount: Amount | None = None
+    """This is the amount as it was stated."""
     paid: date | None = None
     start: date | None = None
     end: date | None = None
     currency: str = ""
-    """The ISO code of the currency that `amount` was stated in, or "" where none was stated."""
+    """This is the ISO code of the currency that `amount` was stated in, or "" where none was stated."""
     category: str = ""
     details: Details = ()
-    """The row's other cells that are not blank, as (property name, value), sorted by name."""
+    """These are the row's other cells that are not blank, as (property name, value), sorted by name."""
+    converted: Amount | None = None
+    """This is the amount in the graph's currency and unit, if those differ from the stated ones."""
 
     @property
     def day(self) -> date | None:
         return self.paid or self.start
 
-
-SourceDealings = Sequence[Sequence[Dealing]]
-"""One source's dealings with one pair, file by file."""
-
-
-def summarise(sources: Sequence[SourceDealings]) -> dict[str, Any]:
-    """An edge's properties. The sources come latest last."""
-    summary, counted = _period(_every(sources)), _counted(sources)
-    if (amount := total(dealing.amount for dealing in counted)) is not None:
-        summary["amount"] = amount
-    if payments := sorted((d.day, d.amount) for d in counted if d.day and d.amount is not None):
-        kind = int if all(type(amount) is int for _, amount in payments) else float  # a list holds one type
-        summary |= {"dates": [day for day, _ in payments], "amounts": [kind(amount) for _, amount in payments]}
-    return summary
+    @property
+    def value(self) -> Amount | None:
+        """Return the amount in the graph's currency and unit."""
+        return self.amount if self.converted is None else self.converted
 
 
-class Window(NamedTuple):
-    """`--as-of` and `--since`."""
-
-    as_of: date
-    since: date = date.min
-
-    def has(self, dealing: Dealing) -> bool:
-        """A contract that still runs is not before `since`, whenever it began."""
-        begun, ended = (dealing.day or date.min) <= self.as_of, (dealing.end or date.max) < self.as_of
-        return begun and not ended and (dealing.paid or date.max) >= self.since
-
-    def left_of(self, sources: Sequence[SourceDealings]) -> list[Dealing] | None:
-        """The dealings that count; None if the edge does not."""
-        every = _every(sources)
-        if _period(every).get("until", date.max) < self.as_of:
-            return None
-        unpriced = [d for d in every if d.amount is None and (d.day or d.end)]
-        counted = _counted(sources) + unpriced
-        return list(filter(self.has, counted)) or (None if counted else [])
+def amounts_shown(dealings: Sequence[Dealing], currency: str) -> dict[str, Any]:
+    """Return the properties in which an edge shows the money of its dealings."""
+    if (amount := total(dealing.value for dealing in dealings)) is None:
+        return {}
+    shown: dict[str, Any] = {"amount": amount, "currency": currency} if currency else {"amount": amount}
+    if payments := sorted((d.day, d.value, d.category) for d in dealings if d.day and d.value is not None):
+        dates, amounts, categories = map(list, zip(*payments, strict=True))
+        whole = all(type(amount) is int for amount in amounts)  # a list holds one type
+        shown |= {"dates": dates, "amounts": amounts if whole else list(map(float, amounts)), "categories": categories}
+    return shown
 
 
-def _every(sources: Sequence[SourceDealings]) -> list[Dealing]:
-    return [dealing for files in sources for file in files for dealing in file]
-
-
-def _counted(sources: Sequence[SourceDealings]) -> list[Dealing]:
-    """The dealings whose amounts make the total."""
-    dated: dict[tuple[date, Amount], list[Dealing]] = {}
-    for files in sources:
-        # Two sources that list one payment mean the same payment; two rows of one source mean two.
-        payments: dict[tuple[date, Amount], list[Dealing]] = {}
-        for dealing in _every([files]):
-            if dealing.day and dealing.amount is not None:
-                payments.setdefault((dealing.day, dealing.amount), []).append(dealing)
-        dated |= {key: rows for key, rows in payments.items() if len(rows) > len(dated.get(key, ()))}
-    # An undated amount is most likely a total of those payments, unless it is a row among them with a blank date.
-    undated = (
-        [d for file in files if not dated or _has_payments(file) for d in file if not d.day and d.amount is not None]
-        for files in reversed(sources)
-    )
-    return [dealing for rows in dated.values() for dealing in rows] + next(filter(None, undated), [])
+def dates_shown(dealings: Sequence[Dealing]) -> dict[str, date]:
+    """Return an edge's `since`, and its `until` unless a dealing is still open or was paid after the last end."""
+    shown = {}
+    if days := [day for dealing in dealings for day in (dealing.paid, dealing.start) if day]:
+        shown["since"] = min(days)
+    if ends := [dealing.end for dealing in dealings if dealing.end]:
+        last = max(ends)
+        if not any(d.start or (d.paid and d.paid > last) for d in dealings if not d.end):
+            shown["until"] = last
+    return shown
 
 
 def total(amounts: Iterable[Amount | None]) -> Amount | None:
-    """Added as they were written, so that 0.1 and 0.2 make 0.3."""
+    """Add amounts as they were written, so that 0.1 and 0.2 make 0.3. Return None if there is none."""
     given = [amount for amount in amounts if amount is not None]
     if all(type(amount) is int for amount in given) and abs(whole := sum(given)) < 2**63:
         return whole if given else None
-    return float(sum(Decimal(repr(amount)) for amount in given))
+    return float(sum(map(Decimal, map(repr, given))))
 
 
 def behind(properties: dict[str, Any]) -> tuple[Dealing, ...]:
-    """Dealings that give an exported edge its properties again; none if they have been edited out of shape."""
+    """Return dealings that give an exported edge its properties again, or none if they were edited out of shape."""
     shown = {name: properties[name] for name in DEALING_PROPERTIES if name in properties}
+    currency = shown.pop("currency", "") if "amount" in shown else ""
+    if not isinstance(currency, str) or not (len(currency) == 3 and currency.isupper()):
+        currency = ""
     try:
-        rows = [Dealing(a, day) for day, a in zip(shown.get("dates", ()), shown.get("amounts", ()), strict=True)]
+        dates = shown.get("dates", ())
+        if dates:
+            shown.setdefault("categories", [""] * len(dates))  # format 2 had none
+        columns = zip(dates, shown.get("amounts", ()), shown.get("categories", ()), strict=True)
+        rows = [Dealing(amount, day, currency=currency, category=str(category)) for day, amount, category in columns]
         listed = total(row.amount for row in rows)
         if shown.get("amount") != listed:
-            rows.append(Dealing(total([shown["amount"], -(listed or 0)])))
-        for dealings in (rows, [*rows, Dealing(start=shown.get("since"), end=shown.get("until"))]):
-            days = (day for dealing in dealings for day in dealing[1:] if day is not None)
-            if all(type(day) is date for day in days) and summarise([[dealings]]) == shown:
+            rows.append(Dealing(total([shown["amount"], -(listed or 0)]), currency=currency))
+        start, end = shown.get("since"), shown.get("until")
+        contract = [rows[0]._replace(paid=None, start=start, end=end)] if len(rows) == 1 and end else rows
+        for dealings in (rows, contract, [*rows, Dealing(start=start, end=end)]):
+            days = (
+                day for dealing in dealings for day in (dealing.paid, dealing.start, dealing.end) if day is not None
+            )
+            if all(type(day) is date for day in days) and amounts_shown(dealings, "") | dates_shown(dealings) == shown:
                 return tuple(dealings)
     except (TypeError, ValueError, KeyError, ArithmeticError):
         pass
     return ()
-
-
-def _has_payments(file: Sequence[Dealing]) -> bool:
-    return any(dealing.day and dealing.amount is not None for dealing in file)
-
-
-def _period(dealings: list[Dealing]) -> dict[str, Any]:
-    period = {}
-    if days := [day for dealing in dealings for day in (dealing.paid, dealing.start) if day]:
-        period["since"] = min(days)
-    if ends := [dealing.end for dealing in dealings if dealing.end]:
-        last = max(ends)
-        if not any(d.start or (d.paid and d.paid > last) for d in dealings if not d.end):
-            period["until"] = last
-    return period

@@ -54,7 +54,8 @@ class KnownEdge(Result):
         return [claim(relation, self.source, self.target) for relation in relations]
 
     def get(self, key: str) -> Any:
-        return _property(self, key, ("type", "sources"))
+        found = _property(self, key, ("type", "sources"))
+        return self.properties.get("categories") if found is None and key.lower() == "category" else found
 
 
 def _property(item: Company | KnownEdge, key: str, fields: tuple[str, ...]) -> Any:

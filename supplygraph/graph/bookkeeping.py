@@ -1,4 +1,4 @@
-"""The `SupplyGraph…` nodes: encoder, saved settings, fitted models and verdict sheets."""
+"""The `SupplyGraph…` nodes: encoder, saved settings, fitted models, verdict sheets and currency."""
 
 import json
 from dataclasses import astuple
@@ -6,6 +6,7 @@ from typing import Any
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.encoders import EncoderId
+from supplygraph.domain.money import Denomination
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.graph.database import Database
@@ -58,3 +59,13 @@ def sheets(database: Database) -> dict[str, set[str]]:
 
 def save_sheet(writer: Writer, name: str, answers: set[str]) -> None:
     writer.run(statement("bookkeeping.set_sheet"), name=name, answers=sorted(answers))
+
+
+def denomination(database: Database) -> Denomination | None:
+    """Return the graph's currency and unit, or None if no load has settled them."""
+    return next((Denomination(*row) for row in database.rows(statement("bookkeeping.denomination"))), None)
+
+
+def save_denomination(writer: Writer, chosen: Denomination | None) -> None:
+    values = [dict(zip(("currency", "scale", "chosen", "converting"), chosen, strict=True))] if chosen else []
+    writer.run(statement("bookkeeping.set_denomination"), values=values)

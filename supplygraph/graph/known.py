@@ -16,6 +16,11 @@ def read_all(database: Database) -> list[KnownEdge]:
     return database.stream(statement("known.all"), _edges)
 
 
+def read_without_lists(database: Database) -> list[KnownEdge]:
+    """Return every edge without its lists of payments. Its `dates` says whether it has any."""
+    return database.stream(statement("known.without_lists"), _edges)
+
+
 def touching(database: Database, ids: Iterable[str]) -> list[KnownEdge]:
     return _edges(database.rows(statement("known.touching"), ids=list(ids)))
 

@@ -49,10 +49,6 @@ def read_texts(database: Database, *, edges: bool) -> list[tuple[str, str | None
     return database.rows(statement("records.all"), edges=edges)
 
 
-def edge_texts(database: Database, ids: Iterable[str]) -> dict[str, str | None]:
-    return dict(database.rows(statement("records.of_edges"), ids=list(ids)))
-
-
 def write_only(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
     """Write records, and leave the companies and edges that they describe as they are."""
     writer.run_rows(statement("records.write_only"), rows, size=1000)

@@ -9,7 +9,7 @@ from supplygraph.support.context import spell
 from supplygraph.support.errors import DatabaseError
 from supplygraph.support.wording import some
 
-FORMAT = 2
+FORMAT = 3
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
 
@@ -52,8 +52,9 @@ def set_up(database: Database) -> None:
         database.write(statement(f"schema.{name}"), {"version": FORMAT})
 
 
-def needs_migration(database: Database) -> bool:
-    return bool(database.value(statement("schema.needs_migration"), version=FORMAT))
+def oldest_format(database: Database) -> int:
+    """Return the oldest format that any part of the graph may still have."""
+    return int(database.value(statement("schema.oldest_format")) or FORMAT)
 
 
 def begin_migration(writer: Writer) -> None:

@@ -12,22 +12,24 @@ from supplygraph.graph.lease import Writer
 @dataclass
 class Source:
     files: dict[str, str] = field(default_factory=dict)
-    """For each file's name in the records, where it was when it was loaded."""
+    """The values are the paths of its ledgers. A key is the name by which records of format 2 knew the file."""
     attached: list[dict[str, Any]] = field(default_factory=list)
+    currency: str | None = None
+    """This is the commonest currency of its amounts, "" if it states none, and None if it has no amounts."""
     listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """Format 1 knew only which properties the source had set on companies, and on edges."""
 
 
 def read_all(database: Database) -> dict[str, Source]:
     return {
-        name: Source(json.loads(files), json.loads(attached), (frozenset(on_companies), frozenset(on_edges)))
-        for name, files, attached, on_companies, on_edges in database.rows(statement("bookkeeping.sources"))
+        name: Source(json.loads(files), json.loads(attached), currency, (frozenset(on_companies), frozenset(on_edges)))
+        for name, files, attached, currency, on_companies, on_edges in database.rows(statement("bookkeeping.sources"))
     }
 
 
 def save(writer: Writer, name: str, source: Source) -> None:
     texts = {"files": json.dumps(source.files), "attached": json.dumps(source.attached)}
-    writer.run(statement("bookkeeping.set_source"), name=name, **texts)
+    writer.run(statement("bookkeeping.set_source"), name=name, currency=source.currency, **texts)
 
 
 def delete(writer: Writer, name: str) -> None:

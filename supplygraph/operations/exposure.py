@@ -2,25 +2,22 @@
 
 import logging
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Any
 
-from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Network
-from supplygraph.analysis.lines import Line
+from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Surroundings
+from supplygraph.analysis.links import Coverage, Lapsed, SupplyNetwork
 from supplygraph.analysis.paths import Paths
-from supplygraph.domain.days import window
-from supplygraph.domain.properties import listed
+from supplygraph.analysis.spend import label_of
+from supplygraph.domain.days import asked_days
 from supplygraph.domain.relations import Relation
-from supplygraph.domain.results import Result
-from supplygraph.domain.settings import Settings
-from supplygraph.domain.values import not_overruled
-from supplygraph.graph import companies, known
+from supplygraph.graph import companies
 from supplygraph.graph.database import Database
 from supplygraph.operations import advice, inferred_paths
+from supplygraph.operations.basis import Basis, basis_of
 from supplygraph.operations.requests.risk import ExposureRequest
-from supplygraph.operations.supply import supply_lines
+from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.session import Session
-from supplygraph.session.settings import check_company_properties, check_where_edge
+from supplygraph.session.settings import check_company_properties
 from supplygraph.support.context import Context
 
 log = logging.getLogger(__name__)
@@ -29,7 +26,7 @@ DIRECTIONS = {"upstream": Relation.SUPPLIERS, "downstream": Relation.CUSTOMERS}
 
 
 @dataclass(frozen=True)
-class Exposure(Result):
+class Exposure(Basis):
     """Who a company depends on: by known edges alone, and with an inference on the way."""
 
     id: str
@@ -40,83 +37,75 @@ class Exposure(Result):
     choke_points: list[ChokePoint]
     complete: bool
     """False if a tier was so wide that inferred edges were followed only from some of its companies."""
-    as_of: date | None = None
     amount: float | None = None
-    """The total of the first tier; None if no edge has an amount, and then all weigh alike."""
+    """This is the total of the first tier, or None if none of its links has an amount."""
     unpriced: int = 0
     """How many of the first tier's edges have no amount."""
     not_in_force: int = 0
-    """How many more of them had ended, or not begun."""
+    """This is the number of `lapsed` links."""
     max_inferred: int = 0
     """The cap on `inferred`, for each tier."""
     inferred_left_out: int = 0
     by: str | None = None
     groups: list[Group] = field(default_factory=list)
-    """The first tier, split by the property `by`."""
+    """This splits each tier by the property `by`. The groups of a tier add up to its companies in `known`."""
+    lapsed: list[Lapsed] = field(default_factory=list)
+    """These are the company's own links that have no dealing in the period."""
+    coverage: Coverage | None = None
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each company in `known` and `inferred`."""
         return [
             {"kind": kind, "tier": d.tier, "id": d.id, "name": d.name, "confidence": d.confidence, "path": d.route}
-            | {"amount": d.amount, "share": d.share}
+            | {"amount": d.amount, "share": d.share, "last_seen": d.path[-1].last_seen}
             for kind, found in (("known", self.known), ("inferred", self.inferred))
             for d in found
         ]
 
 
 def exposure(session: Session, request: ExposureRequest, context: Context) -> Exposure:
-    database = session.graph()
-    start = companies.find(database, request.company)
-    check_where_edge(database, request.where_edge)
-    check_company_properties(database, [request.by] if request.by else [])
+    database, relation = session.graph(), DIRECTIONS[request.direction]
+    start, upstream = companies.find(database, request.company), relation is Relation.SUPPLIERS
+    if request.by:
+        check_company_properties(database, [request.by])
     advice.warn_of_stored_threshold(database, request.min_confidence)
-    paths, lines, lapsed, complete = Paths([start.id], request.max_inferred), list[Line](), [], True
-    read: set[str] = set()
+    table, picked = picked_dealings(session, request.where_edge)
+    its_dealings = table.companies([start.id])[table.buyer if upstream else table.seller]
+    period = table.period(*asked_days(request.as_of, request.since), its_dealings)
+    network = SupplyNetwork(table, picked, period, upstream=upstream)
+    paths, complete = Paths([start.id], request.max_inferred), True
     for _ in range(request.tiers):
-        found, ended = _lines_of(database, set(paths.frontier()) - read, request)
-        read.update(paths.frontier())
-        lines += found
-        lapsed.append(ended)
-        for line in found:
-            paths.add_known(line.near, line.far)
-        complete &= inferred_paths.add_inferred_steps(
-            database, paths, DIRECTIONS[request.direction], request.min_confidence
-        )
+        for link in (link for near in paths.frontier() for link in network.links(near)):
+            paths.add_known(link.near, link.far)
+        complete &= inferred_paths.add_inferred_steps(database, paths, relation, request.min_confidence)
         paths.advance()
     if not complete:
         log.info("In wide tiers, inferred edges were followed from %d companies only.", inferred_paths.FOLLOWED)
-    network = Network(start.id, lines, paths, companies.names(database), request.tiers)
-    stated, inferred = network.known(), network.inferred()
+    names = dict(zip(table.ids, table.names, strict=True)) | companies.names(database)
+    around = Surroundings(start.id, network, paths, names, request.tiers)
+    known, inferred = around.known(), around.inferred()
+    lapsed, coverage = network.lapsed(near=[start.id]), network.coverage([start.id])
     return Exposure(
         start.id,
         start.name,
         request.direction,
-        stated,
+        known,
         inferred,
-        network.choke_points(stated, inferred),
+        around.choke_points(known, inferred),
         complete,
-        as_of=window(request.as_of, request.since).as_of,
-        amount=network.basket.amount_of(1),
-        unpriced=network.basket.unpriced,
-        not_in_force=lapsed[0],
+        amount=around.total,
+        unpriced=coverage.links - coverage.priced,
+        not_in_force=len(lapsed),
         max_inferred=request.max_inferred,
         inferred_left_out=paths.left_out,
         by=request.by,
-        groups=_groups(database, network, request.by) if request.by else [],
+        groups=around.groups(known, _values(database, known, request.by)) if request.by else [],
+        lapsed=lapsed,
+        coverage=coverage,
+        **basis_of(table, period, network.rows([start.id])),
     )
 
 
-def _lines_of(database: Database, ids: set[str], request: ExposureRequest) -> tuple[list[Line], int]:
-    relation, settings = DIRECTIONS[request.direction], Settings(where_edge=tuple(request.where_edge))
-    edges = [
-        edge
-        for edge in not_overruled(known.touching(database, ids))
-        if (edge.source if edge.type == relation.known else edge.target) in ids and settings.uses(edge)
-    ]
-    lines, lapsed = supply_lines(database, edges, window(request.as_of, request.since))
-    return (lines if relation is Relation.SUPPLIERS else [line.reversed() for line in lines]), lapsed
-
-
-def _groups(database: Database, network: Network, by: str) -> list[Group]:
-    first = companies.read(database, network.basket.shares)
-    return network.groups({id_: ", ".join(listed(company.get(by))) or None for id_, company in first.items()})
+def _values(database: Database, known: list[Dependency], name: str) -> dict[str, str]:
+    found = companies.read(database, (dependency.id for dependency in known))
+    return {d.id: label_of(found[d.id].get(name)) if d.id in found else "" for d in known}

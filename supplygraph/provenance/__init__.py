@@ -16,5 +16,8 @@ A job that changes sources takes four steps, and only the last one writes:
 3. `item` works out each item's new properties, leaving the user's edits alone.
 4. `changes` collects the differences and writes each one together with its record.
 
+A statement from a ledger also has that file's dealings with the pair. `counting` says which of them count when files
+overlap, and `money` takes a load's dealings through `reloading`, `currencies`, `undated` and `reconciliation`.
+
 `migration` brings the records of an older format up to date first.
 """

@@ -10,10 +10,11 @@ from supplygraph.domain.relations import KEPT
 from supplygraph.graph.records import EdgeKey
 from supplygraph.graph.sources import Source
 from supplygraph.loaders.resolve.resolver import Statements
-from supplygraph.provenance.files import FileNames
+from supplygraph.provenance.currencies import commonest_currencies
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.item import TrackedItem, same
-from supplygraph.provenance.records import EXPORTED, Statement
+from supplygraph.provenance.money import MoneyOptions, MoneyUpdate
+from supplygraph.provenance.statements import Statement
 from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
 
@@ -28,10 +29,12 @@ class ApplyOptions:
     """In a refresh of attached nodes, a statement that is only repeated stays behind those of later loads."""
     unloaded: str | None = None
     """In a refresh, this is the attached source that is being unloaded."""
+    money: MoneyOptions = field(default_factory=MoneyOptions)
 
 
 @dataclass
 class Applied:
+    money: MoneyUpdate
     sources: dict[str, Source] = field(default_factory=dict)
     """These are the sources that state anything, as they are to be saved."""
     unstated: set[str] = field(default_factory=set)
@@ -53,15 +56,19 @@ def apply(state: GraphState, stated: Statements, options: ApplyOptions) -> Appli
 
 class _Application:
     def __init__(self, state: GraphState, stated: Statements, options: ApplyOptions) -> None:
-        self.state, self.stated, self.options, self.out = state, stated, options, Applied()
-        self.into, self.files = state.merged_into, FileNames(state, stated)
+        self.state, self.stated, self.options, self.into = state, stated, options, state.merged_into
+        self.money = MoneyUpdate(state, stated, options.money, options.replaced)
+        self.out = Applied(self.money)
         self.new: dict[TrackedItem, list[tuple[Statement, bool]]] = defaultdict(list)
 
     def run(self) -> Applied:
         self._gather()
+        self.money.convert(self.options.replaced)
+        if self.options.refresh:  # which compares the new statements with the old, so they need their values first
+            self.money.prepare(reload=False)
         withdrawing = self._withdraw() if self.options.replaced else {}
-        if not self.options.keep_existing and not self.options.refresh:
-            self._drop_old_dealings()
+        if not self.options.refresh:
+            self.money.prepare(reload=not self.options.keep_existing)
         for item, statements in self.new.items():
             for statement, exported in statements:
                 self._state(item, statement, exported=exported)
@@ -74,12 +81,22 @@ class _Application:
                 item.keep(values)
                 self.out.unstated.add(item.key[0])
         self._report_edits()
-        for name in {statement.source for new in self.new.values() for statement, _ in new} - {KEPT}:
-            before = self.state.sources.get(name, Source())
-            kept = {} if name in self.options.replaced else before.files
-            self.out.sources[name] = replace(before, files=kept | self.files.paths[name])
-        self.out.warnings += self.files.warnings
+        self.money.finish()
+        self._note_sources()
         return self.out
+
+    def _note_sources(self) -> None:
+        paths: dict[str, dict[str, str]] = {}
+        for statement, _ in (entry for new in self.new.values() for entry in new if entry[0].source != KEPT):
+            paths.setdefault(statement.source, {}).update({statement.file.path: statement.file.path})
+        currencies = commonest_currencies(self.stated)
+        for name, files in paths.items():
+            before = self.state.sources.get(name, Source())
+            if name in self.options.replaced:
+                before = replace(before, files={}, currency=None)
+            files = before.files | {path: path for path in files if path}
+            currency = before.currency or currencies.get(name, before.currency)
+            self.out.sources[name] = replace(before, files=files, currency=currency)
 
     def _gather(self) -> None:
         """Turn what was read into statements, each on the item that holds its ids after any merges."""
@@ -91,10 +108,9 @@ class _Application:
             self.new[item].append((statement, said.exported))
         for (_, _, source, key), edge in self.stated.edges.items():
             statement, home = Statement(source, edge.values), self._home(key)
-            if edge.dealings:
-                statement.file = EXPORTED if edge.table.exported else self.files.name(source, edge.table)
-                statement.dealings, statement.total_in = tuple(edge.dealings), edge.table.total_in
             statement.original_ids = () if home == key else key[:2]
+            if edge.dealings:
+                self.money.add(self.state.edge(home), statement, edge)
             self.new[self.state.edge(home)].append((statement, edge.table.exported))
 
     def _home(self, key: EdgeKey) -> EdgeKey:
@@ -121,21 +137,9 @@ class _Application:
             item.withdraw(replaced, spared)
         return found
 
-    def _drop_old_dealings(self) -> None:
-        """Loading a file again replaces its own dealings, also with the pairs that it no longer has."""
-        again, emptied = self.files.loaded_before(), 0
-        for key, sources in self.state.edge_keys() if again else ():
-            for source in again.keys() if sources is None else again.keys() & {*sources}:
-                item = self.state.edge(key)
-                emptied += item.drop_dealings(source, again[source]) and item not in self.new
-        if emptied:
-            self.out.warnings.append(
-                f"Took the old amounts and dates from {count(emptied, 'edge')} that the file no longer lists. "
-                f"To remove such edges, give {spell('source')} and {spell('replace', True)}."
-            )
-
     def _state(self, item: TrackedItem, statement: Statement, *, exported: bool) -> None:
         if self.options.refresh and statement in item.record.statements:
+            item.replace_statement(item.record.statements[item.record.statements.index(statement)], statement)
             return
         if exported and item.existed and statement.source in (*(item.sources() or ()), KEPT):
             # An export shows every source's values and the user's own, so only what was typed over them is news.
@@ -154,7 +158,7 @@ class _Application:
                 given = {
                     n
                     for s, _ in statements
-                    for n in (*s.values, *((s.total_in, *DEALING_PROPERTIES) if s.dealings else ()))
+                    for n in (*s.values, *((s.file.total_in, *DEALING_PROPERTIES) if s.dealings else ()))
                 }
                 clashing = (given & item.edited.keys() & wanted.keys()) - {ALIASES}
                 standing.update(name for name in clashing if not same(wanted[name], item.properties.get(name)))

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from supplygraph.domain.relations import KEPT, MANUAL
 from supplygraph.graph.records import StoredItem
 from supplygraph.graph.sources import Source
-from supplygraph.provenance.records import ItemRecord, Statement
+from supplygraph.provenance.records import ItemRecord
+from supplygraph.provenance.statements import Statement
 
 
 def company_record(stored: StoredItem, sources: Mapping[str, Source]) -> ItemRecord | None:

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from supplygraph.domain.money import Denomination
 from supplygraph.domain.properties import ALIASES, listed
-from supplygraph.domain.relations import KNOWN_TYPES, REVIEW
+from supplygraph.domain.relations import CONSUMES, KNOWN_TYPES, REVIEW, SUPPLIES
 from supplygraph.domain.values import Company, KnownEdge, Verdict
-from supplygraph.graph import merges, records, schema, sources
+from supplygraph.graph import bookkeeping, merges, records, schema, sources
 from supplygraph.graph.database import Database, native
 from supplygraph.graph.records import EdgeKey, StoredItem
-from supplygraph.provenance import format_1
+from supplygraph.provenance import format_1, format_2
 from supplygraph.provenance.item import TrackedItem
 from supplygraph.provenance.records import ItemRecord
 from supplygraph.provenance.serialization import CompanyRecords
+
+_OTHER_SPELLING = {SUPPLIES.type: CONSUMES.type, CONSUMES.type: SUPPLIES.type}
 
 
 @dataclass
@@ -28,7 +31,9 @@ class GraphState:
     merges: dict[str, merges.Merge] = field(default_factory=dict)
     lapsed_merges: list[str] = field(default_factory=list)
     """These merges can no longer be undone, as the company that they went into is gone."""
-    old_format: bool = False
+    format: int = schema.FORMAT
+    """This is the oldest format that any part of the graph has."""
+    denomination: Denomination | None = None
     opened_companies: dict[str, TrackedItem] = field(default_factory=dict)
     opened_edges: dict[EdgeKey, TrackedItem] = field(default_factory=dict)
     user_nodes: dict[str, dict[str, object]] = field(default_factory=dict)
@@ -41,7 +46,8 @@ class GraphState:
             edges=records.stored_edges(database) if edges else {},
             stored={id_: CompanyRecords(*texts) for id_, *texts in records.read_texts(database, edges=edges)},
             sources=sources.read_all(database),
-            old_format=schema.needs_migration(database),
+            format=schema.oldest_format(database),
+            denomination=bookkeeping.denomination(database),
         )
         journal = merges.read_all(database)
         for id_, holder in holders({id_: merge.into for id_, merge in journal.items()}).items():
@@ -59,25 +65,31 @@ class GraphState:
 
     def company(self, id_: str) -> TrackedItem:
         if id_ not in self.opened_companies:
-            self.opened_companies[id_] = self._item((id_,), self.companies.get(id_), self.company_record(id_))
+            self.opened_companies[id_] = self._item((id_,), "", self.companies.get(id_), self.company_record(id_))
         return self.opened_companies[id_]
 
     def edge(self, key: EdgeKey) -> TrackedItem:
         if key not in self.opened_edges:
-            self.opened_edges[key] = self._item(key[:2], self.edges.get(key), self.edge_record(key))
+            self.opened_edges[key] = self._item(key[:2], key[2], self.edges.get(key), self.edge_record(key))
         return self.opened_edges[key]
 
     def company_record(self, id_: str) -> ItemRecord | None:
         record = self.stored[id_].company() if id_ in self.stored else None
-        if record is None and self.old_format and id_ in self.companies:
+        if record is None and self.format == 1 and id_ in self.companies:
             return format_1.company_record(self.companies[id_], self.sources)
         return record
 
     def edge_record(self, key: EdgeKey) -> ItemRecord | None:
         record = self.stored[key[0]].edge(key) if key[0] in self.stored else None
-        if record is None and self.old_format and key in self.edges:
+        if record is None and self.format == 1 and key in self.edges:
             return format_1.edge_record(self.edges[key], self.sources)
-        return record
+        return record and format_2.upgraded(record, self.sources)
+
+    def both_spellings(self, edge: TrackedItem) -> list[TrackedItem]:
+        """Return an edge, and the one that says the same from the other end if there is one."""
+        source, target, kind = edge.edge_key
+        other = target, source, _OTHER_SPELLING.get(kind, "")
+        return [edge, self.edge(other)] if other in self.edges or other in self.opened_edges else [edge]
 
     def edge_keys(self) -> Iterator[tuple[EdgeKey, tuple[str, ...] | None]]:
         """Yield every edge with its sources, and with None each place where statements may lie dormant."""
@@ -106,12 +118,8 @@ class GraphState:
         return list(filter(None, map(Verdict.of_edge, edges)))
 
     @staticmethod
-    def _item(key: tuple[str, ...], stored: StoredItem | None, record: ItemRecord | None) -> TrackedItem:
-        return (
-            TrackedItem(key, stored.properties, stored.sources, record)
-            if stored
-            else TrackedItem(key, None, None, record)
-        )
+    def _item(key: tuple[str, ...], kind: str, stored: StoredItem | None, record: ItemRecord | None) -> TrackedItem:
+        return TrackedItem(key, kind, stored.properties if stored else None, stored.sources if stored else None, record)
 
 
 def holders(into: Mapping[str, str]) -> dict[str, str]:

@@ -7,12 +7,19 @@ from typing import Any
 from supplygraph.domain.dealings import DEALING_PROPERTIES
 from supplygraph.domain.properties import ALIASES, listed
 from supplygraph.domain.relations import KEPT, MANUAL, REVIEW
-from supplygraph.provenance.records import ItemRecord, Key, Statement, UserEdits
+from supplygraph.provenance.counting import Stated, stated_on
+from supplygraph.provenance.records import ItemRecord, UserEdits
+from supplygraph.provenance.statements import EXPORTED, Key, Statement
 
 
 class TrackedItem:
     def __init__(
-        self, key: Key, properties: dict[str, Any] | None, sources: tuple[str, ...] | None, record: ItemRecord | None
+        self,
+        key: Key,
+        edge_type: str,
+        properties: dict[str, Any] | None,
+        sources: tuple[str, ...] | None,
+        record: ItemRecord | None,
     ) -> None:
         """Compare an item's properties with its record, to find the user's edits.
 
@@ -24,6 +31,7 @@ class TrackedItem:
             properties or {},
             sources,
         )
+        self.edge_key = key[0], key[-1], edge_type
         self.record = record = record or ItemRecord()
         # Merging the two ends of an edge leaves no edge, so what was stated of it lies dormant until `unmerge`.
         self.dormant = ItemRecord(
@@ -40,6 +48,7 @@ class TrackedItem:
         record.merged_edits = [moved for moved in record.merged_edits if not self._is_dormant(moved.original_ids)]
         self.user_sources = [source for source in sources or () if source not in (REVIEW, *self._recorded_sources())]
         """These are the sources that the user added in Cypher."""
+        self.old_statements = self.statements
         stated = self.stated() if self.existed else {}
         self._stated_aliases = listed(stated.get(ALIASES)) if self.is_company else []
         written = stated | record.written
@@ -55,6 +64,14 @@ class TrackedItem:
     @property
     def is_company(self) -> bool:
         return len(self.key) == 1
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Return all the statements, with those that lie dormant."""
+        return self.record.statements + self.dormant.statements
+
+    def ledgers(self) -> list[Stated]:
+        return stated_on(self.edge_key, self.statements)
 
     def stated(self) -> dict[str, Any]:
         """Return the properties as the sources state them, without the user's edits."""
@@ -77,7 +94,7 @@ class TrackedItem:
         else:
             record.statements = _superseding(record.statements, new)
         if overwrite_edits:
-            for name in (*new.values, *((new.total_in, *DEALING_PROPERTIES) if new.dealings else ())):
+            for name in (*new.values, *((new.file.total_in, *DEALING_PROPERTIES) if new.dealings else ())):
                 if name in new.values or name in self.stated():
                     self.edited.pop(name, None)
 
@@ -89,7 +106,7 @@ class TrackedItem:
         if self.is_company and self.stated().get("name") != self.key[0]:
             values.pop("name", None)
         if any(s.dealings for s in statements):
-            new = replace(new, dealings=(), total_in="")
+            new = Statement(new.source, new.values, new.original_ids)
         if earlier and not values and not new.dealings:
             return statements
         return [replace(new, values=values), *statements]
@@ -102,14 +119,10 @@ class TrackedItem:
                 moved.sources = tuple(source for source in moved.sources if source not in sources)
         self.user_sources = [source for source in self.user_sources if source not in sources]
 
-    def drop_dealings(self, source: str, files: tuple[str, ...]) -> bool:
-        """Remove the dealings of the files whose names begin with one of `files`. Say whether there were any."""
-        every = (statement for record in (self.record, self.dormant) for statement in record.statements)
-        matching = [s for s in every if s.source == source and s.file.startswith(files)]
-        had = any(statement.dealings for statement in matching)
-        for statement in matching:
-            statement.dealings, statement.total_in = (), ""
-        return had
+    def replace_statement(self, old: Statement, new: Statement | None) -> None:
+        """Put another statement in the place of one, or with None remove it."""
+        for record in (self.record, self.dormant):
+            record.statements = list(filter(None, (new if s is old else s for s in record.statements)))
 
     def keep(self, values: dict[str, Any]) -> None:
         """Keep the values of a company that no source states any longer, in case an edge or an edit still needs it."""
@@ -210,7 +223,7 @@ class TrackedItem:
         stated = self.stated() if self.edited else {}
         record = replace(
             self.record,
-            statements=self.record.statements + self.dormant.statements,
+            statements=self.statements,
             merged_edits=self.record.merged_edits + self.dormant.merged_edits,
             written={name: was for name, was in self.edited.items() if not same(was, stated.get(name))},
         )
@@ -244,7 +257,7 @@ def same(a: Any, b: Any) -> bool:
 
 
 def _same_origin(a: Statement, b: Statement) -> bool:
-    return (a.source, a.file, a.original_ids) == (b.source, b.file, b.original_ids)
+    return (a.source, a.file.path, a.original_ids) == (b.source, b.file.path, b.original_ids)
 
 
 def _superseding(statements: list[Statement], new: Statement) -> list[Statement]:
@@ -252,16 +265,15 @@ def _superseding(statements: list[Statement], new: Statement) -> list[Statement]
 
     A value that the source does not repeat keeps its place, so that it cannot rise above a later source's.
     """
-    restated = {*new.values, *((new.total_in, *DEALING_PROPERTIES) if new.dealings else ())}
+    restated = {*new.values, *((new.file.total_in, *DEALING_PROPERTIES) if new.dealings else ())}
     kept = []
     for old in statements:
-        if new.dealings and (old.source, old.file, old.original_ids) == (new.source, "", new.original_ids):
-            # Amounts and dates that it had stated as plain values, as in format 1.
-            kept += [replace(old, values=rest)] if (rest := _without(old.values, restated)) else []
-        elif not _same_origin(old, new):
+        # A ledger's dealings are left to `reloading`. New ones do replace amounts that were stated as plain values.
+        replaceable = not old.dealings or old.file.path == new.file.path == EXPORTED
+        if not replaceable or (old.source, old.original_ids) != (new.source, new.original_ids):
             kept.append(old)
         elif rest := _without(old.values, restated):
-            kept.append(Statement(old.source, rest, old.file, original_ids=old.original_ids))
+            kept.append(Statement(old.source, rest, old.original_ids))
     return [*kept, new]
 
 

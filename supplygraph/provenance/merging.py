@@ -10,7 +10,8 @@ from supplygraph.domain.values import Verdict
 from supplygraph.graph.merges import OtherNode, OwnEdge
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.item import TrackedItem
-from supplygraph.provenance.records import Key, Statement, UserEdits
+from supplygraph.provenance.records import UserEdits
+from supplygraph.provenance.statements import Key, Statement
 
 Into = Mapping[str, str]
 """This maps each merged id to the company that holds it."""

@@ -1,32 +1,14 @@
 """The record of one company or known edge, and the properties that follow from it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from supplygraph.domain.dealings import Dealing, SourceDealings, summarise, total
+from supplygraph.domain.dealings import Dealing, amounts_shown, dates_shown, total
 from supplygraph.domain.properties import ALIASES, joined, listed
-
-EXPORTED = "export"
-"""The file of dealings that came back in an export. They may well be those of one of the source's real files."""
-
-Key = tuple[str, ...]
-"""An item's key is a company's id, or an edge's two ids."""
-
-
-@dataclass(slots=True)
-class Statement:
-    """What one source says of one item."""
-
-    source: str
-    values: dict[str, Any] = field(default_factory=dict)
-    file: str = ""
-    """An edge's dealings are kept file by file, as loading a file again replaces its own."""
-    dealings: tuple[Dealing, ...] = ()
-    total_in: str = ""
-    """The file's own name for its amounts."""
-    original_ids: Key = ()
-    """If a merge has moved the statement, these are the ids that it was made about. `unmerge` moves it back by them."""
+from supplygraph.provenance.counting import count_once
+from supplygraph.provenance.statements import EXPORTED, Key, Statement
 
 
 @dataclass(slots=True)
@@ -71,11 +53,8 @@ class ItemRecord:
             sorted((s for s in self.statements if s.original_ids not in formerly), key=lambda s: not s.original_ids)
         )
         if any(statement.dealings for statement in self.statements):
-            shown |= _of_dealings(self)
+            shown |= _of_dealings([statement for statement in self.statements if statement.dealings])
         return {name: value for name, value in shown.items() if value is not None}
-
-    def dealings(self) -> list[SourceDealings]:
-        return [[file.dealings for file in files] for files in _ledgers(self.statements)]
 
     def company_values(self, id_: str) -> dict[str, Any]:
         """Return the values of a company, which always has a name and collects the aliases of all its statements."""
@@ -98,7 +77,7 @@ def _latest(statements: list[Statement]) -> dict[str, Any]:
     shown: dict[str, Any] = {}
     for statement in statements:
         shown |= statement.values
-        if statement.dealings and statement.file != EXPORTED:
+        if statement.dealings and statement.file.path != EXPORTED:
             shown |= _as_one_ledger([s for s in statements if s.source == statement.source and s.dealings])
     return shown
 
@@ -106,7 +85,7 @@ def _latest(statements: list[Statement]) -> dict[str, Any]:
 def _as_one_ledger(files: list[Statement]) -> dict[str, Any]:
     """A source's monthly files give what they would as one file, in whatever order they were loaded."""
     columns: dict[str, list[Any]] = {}
-    for file in sorted(files, key=lambda s: (min(d.day or date.max for d in s.dealings), s.file)):
+    for file in sorted(files, key=lambda s: (min(d.day or date.max for d in s.dealings), s.file.path, s.file.sheet)):
         for name, value in file.values.items():
             columns.setdefault(name, []).append(value)
     return {
@@ -115,20 +94,17 @@ def _as_one_ledger(files: list[Statement]) -> dict[str, Any]:
     }
 
 
-def _ledgers(statements: list[Statement]) -> list[list[Statement]]:
-    """Each source's files of dealings, the latest source last."""
-    sources: dict[tuple[str, bool], list[Statement]] = {}
-    for statement in statements:
-        if statement.dealings:
-            key = statement.source, statement.file == EXPORTED
-            sources[key] = [*sources.pop(key, []), statement]
-    return list(sources.values())
+def _of_dealings(ledgers: list[Statement]) -> dict[str, Any]:
+    """Return an edge's amounts and dates. A column such as `spend` also shows its source's total under that name."""
 
+    def counted(statements: Iterable[Statement]) -> list[tuple[Statement, Sequence[Dealing]]]:
+        return count_once([(statement.original_ids, statement) for statement in statements]).counted
 
-def _of_dealings(record: ItemRecord) -> dict[str, Any]:
     shown: dict[str, Any] = {}
-    for files in _ledgers(record.statements):
-        for name in {file.total_in for file in files} - {""}:
-            amount = total(dealing.amount for file in files if file.total_in == name for dealing in file.dealings)
+    for source, name in dict.fromkeys((s.source, s.file.total_in) for s in ledgers):
+        if name.lower() not in ("", "amount"):
+            files = counted(s for s in ledgers if s.source == source)
+            amount = total(d.value for s, dealings in files if s.file.total_in == name for d in dealings)
             shown |= {} if amount is None else {name: amount}
-    return shown | summarise(record.dealings())
+    shown |= amounts_shown([d for _, dealings in counted(ledgers) for d in dealings], ledgers[-1].valued_in)
+    return shown | dates_shown([dealing for statement in ledgers for dealing in statement.dealings])

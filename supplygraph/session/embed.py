@@ -119,7 +119,7 @@ def _named(
             other = spell("model", name) + ("" if prompt is None else f" {spell('prompt', prompt)}")
             raise InputError(
                 f"This graph's vectors are from {stored.name}, and cannot be compared with those of {other}. "
-                f"To embed every company again, run `load` with {spell('re_embed', True)} {other}"
+                f"To embed every company again, run: load {spell('re_embed', True)} {other}"
             )
         return stored
     if name in BUILT_IN:

@@ -56,12 +56,12 @@ def unpack_edges(arrays: Arrays) -> Sequence[KnownEdge]:
     return _Packed(arrays, _edge)
 
 
-def pack_texts(texts: Sequence[str]) -> Array:
-    return np.frombuffer(json.dumps(texts).encode(), np.uint8)
+def pack_values(values: Sequence[Any]) -> Array:
+    return np.frombuffer(_ENCODER.encode(values).encode(), np.uint8)
 
 
-def unpack_texts(array: Array) -> list[str]:
-    return list(json.loads(array.tobytes()))
+def unpack_values(array: Array) -> list[Any]:
+    return list(_DECODER.decode(array.tobytes().decode()))
 
 
 def _company(id_: str, name: str, text: str, properties: Any, sources: list[str] | None, stamp: str | None) -> Company:

@@ -44,7 +44,7 @@ class Session:
         self._connecting, self._turn_to_write = threading.RLock(), threading.Lock()
         self._calls: list[Context] = []
         self._close_when_idle = False
-        self._memo = Memo(4)
+        self._memo = Memo(8)
 
     @property
     def where(self) -> str:
@@ -119,7 +119,7 @@ class Session:
             check_cancelled()
         try:
             with writing(self.connect(), job) as writer:
-                if schema.needs_migration(writer.database):
+                if schema.oldest_format(writer.database) < schema.FORMAT:
                     migrate(writer)
                 yield writer
         finally:

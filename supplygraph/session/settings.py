@@ -1,7 +1,7 @@
 """The settings that a scorer runs with: the graph's saved ones, changed by those given, and checked."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from supplygraph.domain.conditions import Condition
@@ -37,7 +37,26 @@ def check_saved_settings(database: Database) -> None:
 
 
 def check_company_properties(database: Database, names: Iterable[str]) -> None:
-    _check_properties(database, names, "company", companies.have_property, companies.property_names)
+    for name in names:
+        if not _is_in_use(database, name, of_edges=False):
+            raise no_such_property(database, name, of_edges=False)
+
+
+def no_such_property(database: Database, name: str, *, of_edges: bool) -> InputError:
+    """Suggest the other kind of condition if the property belongs to that, or else the nearest names."""
+    if _is_in_use(database, name, of_edges=not of_edges):
+        owners, option = ("Companies", "where") if of_edges else ("Dealings", "where_edge")
+        hint = f" {owners} have it, and {spell(option)} picks those."
+    else:
+        nearest = nearest_names(name, (known if of_edges else companies).property_names(database))
+        hint = f" Did you mean {some(nearest)}?" if nearest else ""
+    return InputError(f"No {'dealing or known edge' if of_edges else 'company'} has the property {name!r}.{hint}")
+
+
+def _is_in_use(database: Database, name: str, *, of_edges: bool) -> bool:
+    wanted = {name.lower(), "categories"} if of_edges and name.lower() == "category" else {name.lower()}
+    spellings = [key for key in schema.property_keys(database) if key.lower() in wanted]
+    return (known.have_property if of_edges else companies.have_property)(database, spellings)
 
 
 def _check_saved(database: Database, saved: dict[str, Any]) -> None:
@@ -46,8 +65,8 @@ def _check_saved(database: Database, saved: dict[str, Any]) -> None:
             check(database, many(saved.get(key)))
         except InputError as error:
             raise InputError(
-                f"The graph's saved setting {some((spell(option, text) for text in saved[key]), between=' ')} no "
-                f"longer fits. {error} To clear it, run `expand` with {spell(option, '')} {spell('save', True)}"
+                f"The graph's saved setting {spell(option)} {some(saved[key], between=' and ')} no longer fits. "
+                f"{error} To clear it, run: expand {spell(option, '')} {spell('save', True)}"
             ) from error
 
 
@@ -63,29 +82,16 @@ def _check_where(database: Database, conditions: Sequence[str]) -> None:
     check_company_properties(database, (Condition.parse(text).key for text in conditions))
 
 
-def check_where_edge(database: Database, conditions: Sequence[str]) -> None:
-    stored = (c.key for c in map(Condition.parse, conditions) if c.key.lower() != "type" and not c.open_ended)
-    _check_properties(database, stored, "known edge", known.have_property, known.property_names)
-
-
-def _check_properties(
-    database: Database,
-    names: Iterable[str],
-    owner: str,
-    have: Callable[[Database, Sequence[str]], bool],
-    in_use: Callable[[Database], list[str]],
-) -> None:
-    for name in names:
-        spellings = [key for key in schema.property_keys(database) if key.lower() == name.lower()]
-        if not have(database, spellings):
-            nearest = nearest_names(name, in_use(database))
-            hint = f" Did you mean {some(nearest)}?" if nearest else ""
-            raise InputError(f"No {owner} has the property {name!r}.{hint}")
+def _check_where_edge(database: Database, conditions: Sequence[str]) -> None:
+    for condition in map(Condition.parse, conditions):
+        always_there = condition.key.lower() == "type" or condition.open_ended
+        if not always_there and not _is_in_use(database, condition.key, of_edges=True):
+            raise no_such_property(database, condition.key, of_edges=True)
 
 
 _FILTERS = {
     "sources": ("sources", _check_sources),
     "where": ("where", _check_where),
-    "where_edge": ("where_edge", check_where_edge),
+    "where_edge": ("where_edge", _check_where_edge),
     "signal_columns": ("signal_column", check_company_properties),
 }

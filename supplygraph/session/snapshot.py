@@ -58,7 +58,7 @@ class Contents:
             or (fingerprints := vectors.fingerprints(database, dimensions)) is None
         ):
             return unit(vectors.read(database, ids, dimensions, every=True))
-        row_of = {id_: row for row, id_ in enumerate(packing.unpack_texts(cached["ids"]))}
+        row_of = {id_: row for row, id_ in enumerate(packing.unpack_values(cached["ids"]))}
         rows = np.array([row_of.get(id_, -1) for id_ in ids], dtype=np.int64)
         found = np.concatenate([cached.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
         changed = np.flatnonzero(~vectors.have_fingerprints(found, [fingerprints.get(id_) for id_ in ids]))
@@ -96,7 +96,7 @@ class Snapshot:
     def save_catalogue(self) -> None:
         catalogue = self.catalogue
         texts = {"ids": catalogue.ids, "names": catalogue.names, "encoder": [catalogue.encoder]}
-        arrays = {name: packing.pack_texts(values) for name, values in texts.items()}
+        arrays = {name: packing.pack_values(values) for name, values in texts.items()}
         arrays |= packing.pack_companies(catalogue.companies) | {
             "vectors": catalogue.vectors,
             "checksums": catalogue.checksums,
@@ -107,7 +107,7 @@ class Snapshot:
     def _from_cache(cls, cache: ArrayCache, version: object) -> Snapshot | None:
         if not (edges := cache.get("edges", version)) or not (cached := cache.get("catalogue", None)):
             return None
-        ids, names, (encoder,) = (packing.unpack_texts(cached[name]) for name in ("ids", "names", "encoder"))
+        ids, names, (encoder,) = (packing.unpack_values(cached[name]) for name in ("ids", "names", "encoder"))
         catalogue = Catalogue.ready(packing.unpack_companies(cached), ids, names, cached["vectors"], encoder, cache)
         catalogue.checksums = cached["checksums"]
         if catalogue.version != edges["catalogue"]:

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from supplygraph.domain.settings import Settings
 from supplygraph.graph.database import Database
 from supplygraph.scoring.arrays import Array
+from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.support.wording import count
@@ -25,3 +27,8 @@ def passing(database: Database, snapshot: Snapshot, where: Sequence[str]) -> Arr
             log.warning("Left out %s with no %s.", count(lacking, "company"), key)
     allowed = snapshot.allowed(settings)
     return np.ones(len(snapshot.catalogue), dtype=bool) if allowed is None else allowed.copy()
+
+
+def passing_ids(session: Session, where: Sequence[str]) -> set[str]:
+    snapshot = Snapshot.of(session)
+    return set(compress(snapshot.catalogue.ids, passing(session.graph(), snapshot, where)))

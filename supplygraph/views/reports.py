@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from supplygraph.domain.relations import Relation
-from supplygraph.support.wording import count
+from supplygraph.support.wording import count, when
 from supplygraph.views.inferences import meaning
 from supplygraph.views.terminal import Rows, print_table, say
 
@@ -53,6 +53,12 @@ def print_load(result: LoadResult) -> None:
     for what, numbers in counts.items():
         if any(numbers.values()):
             say(f"{what}: " + ", ".join(f"{n:,} {word}" for word, n in numbers.items() if n or word == "new") + ".")
+    if any(vars(money := result.money).values()):
+        parts = [f"{getattr(money, part):,.2f} {part.replace('_', ' ')}" for part in ("added", "repeated", "left_out")]
+        unit = " ".join(filter(None, [result.currency, result.unit]))
+        read = f" {money.read:,.2f} read = {' + '.join(parts)}."
+        replaced = when(money.replaced, f" {money.replaced:,.2f} no longer counts.")
+        say(f"Money{when(unit, f' ({unit})')}:{when(money.read or money.added or not replaced, read)}{replaced}")
 
 
 def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:

@@ -56,15 +56,20 @@ def shown(value: Any) -> str:
     return printable(str(value))
 
 
-def amount(value: float | None) -> str:
-    """To the penny only where it is small."""
-    return "" if value is None else f"{value:,.0f}" if abs(value) >= 1000 or value == int(value) else f"{value:,.2f}"
+def amount(value: float, decimals: int | None = None) -> str:
+    """Without `decimals`, an amount is given to the penny only where it is small."""
+    if decimals is None:
+        decimals = 0 if abs(value) >= 1000 or value == int(value) else 2
+    least = 10**-decimals
+    return f"<{least:.{decimals}f}" if 0 < value < least / 2 else f"{value:z,.{decimals}f}"
 
 
 def percent(share: float | None) -> str:
     if share is None:
         return ""
-    return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:z.1%}" if 0 < abs(share) < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def cell(value: Any) -> str | int | float:

@@ -38,7 +38,7 @@ def test_another_encoder_is_refused_until_all_is_embedded_again(db, graph, write
     firms = write("firms.csv", FIRMS)
     np.save(tmp_path / "v.npy", np.eye(4, 384))
     graph.load(firms, vectors=tmp_path / "v.npy", model="in-house")
-    with pytest.raises(InputError, match="load --re-embed --model sentence-transformers/all-MiniLM-L6-v2"):
+    with pytest.raises(InputError, match="load re_embed=True model=.sentence-transformers/all-MiniLM-L6-v2"):
         graph.load(firms, model="all-MiniLM-L6-v2")
     assert graph.load(re_embed=True, model="all-MiniLM-L6-v2").embedded == 4
     assert graph.recommend(text="a bakery", relation="competitors")[0].name == "Crumb"
@@ -68,7 +68,7 @@ def test_replace_removes_only_what_that_source_alone_stated(db, graph, write):
         write("links.csv", LINKS[:22]),
     )
     before = db.dump()
-    with pytest.raises(InputError, match="--source"):
+    with pytest.raises(InputError, match="source="):
         graph.load(*files, replace=True)
     with pytest.raises(InputError, match="--yes"):
         graph.load(*files, source="crm", replace=True)
@@ -138,7 +138,7 @@ def test_a_load_cut_short_at_any_write_is_completed_by_running_it_again(db, grap
 def test_an_existing_graph_is_refused_until_adopted(db, graph, caplog):
     db("""CREATE (:Company {id: 'a', description: 'Bread', embedding: [1.0]}), (:Company {id: 7, name: 'Seven'}),
           (:Company {id: 'b', description: 'Cakes', mine: 1})-[:OWNS]->(:Shop)""")
-    with pytest.raises(DatabaseError, match="--adopt"):
+    with pytest.raises(DatabaseError, match="adopt=True"):
         graph.expand()
     with pytest.raises(DatabaseError, match="`embedding`"):
         graph.expand(adopt=True)

@@ -20,7 +20,7 @@ def test_only_an_empty_file_or_an_earlier_export_is_replaced_unasked(sample, wri
     for what in ("known", "companies", "inferred", "both"):
         assert sample.export(path, what, company="hotel-1")
     write(path.name, "name,description\nAcme,Anvils\n")
-    with pytest.raises(InputError, match="--yes"):
+    with pytest.raises(InputError, match="yes=True"):
         sample.export(path)
     assert path.read_text() == "name,description\nAcme,Anvils\n"
     assert sample.export(path, "companies", yes=True) == 56

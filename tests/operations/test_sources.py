@@ -63,7 +63,7 @@ class TestWithFirms:
     def test_a_list_that_names_some_companies_is_governed_by_unknown(self, graph, write):
         with pytest.raises(InputError, match="row 3: 'Dock'"):
             graph.load(write("a.csv", "name,staff\nAcme,1\nDock,2\n"))
-        assert "--text-column" in " ".join(graph.load(write("b.csv", "name,staff\nDock,2\n")).warnings)
+        assert "text_column=" in " ".join(graph.load(write("b.csv", "name,staff\nDock,2\n")).warnings)
         assert graph.load(write("b.csv", "name,staff\nDock,2\nEel,3\n")).companies_added == 1
 
     def test_a_new_file_adds_dealings_and_the_same_one_replaces_its_own(self, db, graph, write):

@@ -79,7 +79,7 @@ def test_the_industry_can_be_given_or_read_from_a_column(listed):
     listed.load([{"name": "Towers", "NAICS code": "336111"}], source="codes")
     industry = listed.needs("Towers").industry
     assert (industry.code, industry.basis) == ("336111", "column")
-    with pytest.raises(InputError, match="--industry"):
+    with pytest.raises(InputError, match="industry="):
         listed.needs("Towers", industry="0")
 
 

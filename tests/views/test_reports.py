@@ -62,7 +62,7 @@ def test_a_shortlists_verdicts_load_back_and_are_not_overwritten(db, sample, tmp
     column = [cell.value for cell in book.active[1]].index("Verdict") + 1
     book.active.cell(2, column, "Yes"), book.active.cell(3, column, "no")
     book.save(path)
-    with pytest.raises(InputError, match="--yes"):
+    with pytest.raises(InputError, match="yes=True"):
         sample.find("bread", out=path)
     assert sample.load(path).verdicts == 2
     assert sorted(db("MATCH (a)-[r]->(b) WHERE 'review' IN r.sources RETURN a.id, type(r), b.id")) == [

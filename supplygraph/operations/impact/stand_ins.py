@@ -2,19 +2,57 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
+from supplygraph.analysis.links import SupplyNetwork
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import inferred
 from supplygraph.graph.database import Database
+from supplygraph.operations.impact.result import Replacement
 from supplygraph.scoring.arrays import Pairs, dots, unit
 from supplygraph.scoring.search import Pool
+from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 
 _CLOSELY, _SOMEWHAT = 0.4, 0.3
 """Centred cosines. Every company has inferred competitors, so one counts only if it is somewhat alike, or sure."""
 _SURE, _NEAREST = 0.5, 8
+
+
+_SUPPLIERS_REPLACED, _EACH = 10, 3
+
+
+class Advice(NamedTuple):
+    sole_sources: list[str]
+    replacements: list[Replacement]
+
+
+def advise(
+    session: Session, snapshot: Snapshot, network: SupplyNetwork, buyers: Collection[str], down: set[str]
+) -> dict[str, Advice]:
+    """Return each buyer's sole sources, and whom it could call. `down` has all that are out or affected."""
+    suppliers = {link.far for buyer in buyers for link in network.links(buyer) if link.far in down}
+    stand_ins, catalogue = StandIns(session.graph(), snapshot, suppliers, down), snapshot.catalogue
+    refused = snapshot.labels.rejections(Relation.SUPPLIERS).tocoo()
+    rejected = {(catalogue.ids[a], catalogue.ids[b]) for a, b in zip(refused.row, refused.col, strict=True)}
+    advice = {}
+    for buyer in buyers:
+        current = [link.far for link in network.links(buyer)]
+        working = [seller for seller in current if seller not in down]
+        at_hand = {seller: stand_ins.among(seller, working) for seller in current if seller in down}
+        replacements = [
+            Replacement(other, catalogue.names[catalogue.row_of[other]], seller, other in current)
+            for seller, known in islice(at_hand.items(), _SUPPLIERS_REPLACED)
+            for other in islice(
+                (o for o in dict.fromkeys(chain(known, stand_ins.anywhere(seller))) if (buyer, o) not in rejected),
+                _EACH,
+            )
+        ]
+        advice[buyer] = Advice([seller for seller, known in at_hand.items() if not known], replacements)
+    return advice
 
 
 class StandIns:

@@ -16,6 +16,8 @@ from supplygraph.operations.load.update import Update
 from supplygraph.operations.requests.data import AttachRequest
 from supplygraph.provenance.apply import ApplyOptions
 from supplygraph.provenance.graph_state import GraphState
+from supplygraph.provenance.money import MoneyOptions
+from supplygraph.provenance.undated import UndatedAmounts
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
@@ -73,7 +75,12 @@ def attached_update(session: Session, saved: Saved, unloaded: str | None = None,
     return Update(
         session,
         lambda state: OwnGraphReader(session.connect(), state, strict).read(parts),
-        ApplyOptions({*saved, *filter(None, [unloaded])}, refresh=True, unloaded=unloaded),
+        ApplyOptions(
+            {*saved, *filter(None, [unloaded])},
+            refresh=True,
+            unloaded=unloaded,
+            money=MoneyOptions(UndatedAmounts.REFRESH),
+        ),
         attached=dict(saved),
     )
 

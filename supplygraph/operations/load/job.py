@@ -6,6 +6,8 @@ from supplygraph.domain.relations import MANUAL, REVIEW
 from supplygraph.graph import companies, schema, sources
 from supplygraph.loaders import cells
 from supplygraph.loaders.batch import CompanyRow, Origin
+from supplygraph.loaders.columns import currencies
+from supplygraph.loaders.rates import ExchangeRates
 from supplygraph.loaders.read import read_files
 from supplygraph.loaders.resolve.resolver import SaidOfCompany, Statements, resolve
 from supplygraph.loaders.tables.companies import check_lengths
@@ -17,6 +19,8 @@ from supplygraph.operations.load.update import Update
 from supplygraph.operations.requests.data import AddRequest, LoadRequest, UnloadRequest
 from supplygraph.provenance.apply import ApplyOptions
 from supplygraph.provenance.graph_state import GraphState
+from supplygraph.provenance.money import MoneyOptions
+from supplygraph.provenance.undated import UndatedAmounts
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
@@ -24,9 +28,16 @@ from supplygraph.support.wording import some
 
 
 def load(session: Session, request: LoadRequest, context: Context) -> LoadResult:
+    if request.report_currency and currencies.code(request.report_currency) != request.report_currency:
+        raise InputError(f"{request.report_currency!r} is no currency. Give an ISO code, such as GBP.")
     batch = read_files(request.files, request)
+    if request.replace and not request.source and not any(t.amount_column and not t.date_columns for t in batch.edges):
+        raise InputError(f"{spell('replace')} needs {spell('source')}, to say whose statements these files replace.")
+    money = MoneyOptions(
+        _undated_rule(request), request.report_currency, ExchangeRates(request.rates, request.date_order)
+    )
     stating = batch.sources
-    replaced = ({str(request.source)} | stating) - {REVIEW, MANUAL} if request.replace else set()
+    replaced = ({str(request.source)} | stating) - {REVIEW, MANUAL} if request.replace and request.source else set()
 
     def gather(state: GraphState) -> Statements:
         if attached := sorted(name for name in stating if name in state.sources and state.sources[name].attached):
@@ -34,7 +45,7 @@ def load(session: Session, request: LoadRequest, context: Context) -> LoadResult
                 f"The source {attached[0]!r} is an attached graph. Give the files another {spell('source')}."
             )
         stated = resolve(batch, state.named(), state.merged_into, request, context.user)
-        if request.replace and replaced.isdisjoint(state.sources):
+        if replaced and replaced.isdisjoint(state.sources):
             others = some(sorted(state.sources), 20) or "none"
             stated.warnings.append(
                 f"No source is named {request.source!r}, so nothing was replaced. There are: {others}."
@@ -44,14 +55,20 @@ def load(session: Session, request: LoadRequest, context: Context) -> LoadResult
     update = Update(
         session,
         gather,
-        ApplyOptions(replaced, request.keep_existing, request.overwrite_edits),
+        ApplyOptions(replaced, request.keep_existing, request.overwrite_edits, money=money),
         EmbedOptions(request.model, request.prompt, request.re_embed),
         read_vectors(request.vectors, batch.described_rows) if request.vectors else None,
-        has_edges=bool(batch.edges),
+        has_edges=bool(batch.edges or request.report_currency),
         notes=batch.notes,
         warnings=batch.warnings,
     )
     return update.run(dry_run=request.dry_run, adopt=request.adopt)
+
+
+def _undated_rule(request: LoadRequest) -> UndatedAmounts:
+    if request.replace:
+        return UndatedAmounts.REFRESH if request.source else UndatedAmounts.REPLACE
+    return UndatedAmounts.ADD if request.add else UndatedAmounts.ASK
 
 
 def add(session: Session, request: AddRequest, context: Context) -> LoadResult:

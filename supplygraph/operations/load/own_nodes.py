@@ -141,7 +141,8 @@ class OwnGraphReader:
         plain = ({"": "edge"} | {name: native(value) for name, value in values.items()} for *_, values in edges)
         table = from_records(f"the {user_type} edges", enumerate(plain, 1))
         ledger = Ledger(Columns(table, ReadOptions(may_ask=False)), ())
-        read = EdgeTable(origin, [], ledger.total_in, part=user_type)
+        read = EdgeTable(origin, [], ledger.total_in, part=user_type, date_columns=ledger.date_columns)
+        read.amount_column, read.category_column = next(iter(ledger.amounts.columns), None), ledger.category_column
         apart = {"sources", *REVIEW_COLUMNS, *(name for name in ledger.roles.values() if name in DEALING_PROPERTIES)}
         for (a, b, values), row in sorted(zip(edges, table.rows, strict=True), key=lambda pair: repr(pair[0])):
             said = self.stated.edges.setdefault(

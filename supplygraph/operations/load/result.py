@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from supplygraph.domain.money import Reconciliation
 from supplygraph.domain.results import Result
 
 
@@ -29,3 +30,7 @@ class LoadResult(Result):
     """This counts, by property, the visible values that were changed or removed."""
     dealings: int = 0
     """This many rows gave an amount or a date."""
+    money: Reconciliation = field(default_factory=Reconciliation)
+    currency: str | None = None
+    unit: str | None = None
+    """This is `thousand`, `million` or `billion` if amounts are counted in those."""

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from supplygraph.domain.money import Denomination
 from supplygraph.embedding.encoder import Vectors
 from supplygraph.graph import bookkeeping, companies, known, records, schema, sources
 from supplygraph.graph.database import Database
@@ -79,7 +80,9 @@ class _Plan:
 
     def __init__(self, update: Update, database: Database | None) -> None:
         self.update, replaced = update, update.options.replaced
-        self.state = GraphState.read(database, edges=update.has_edges or bool(replaced)) if database else GraphState()
+        converting = database and (bookkeeping.denomination(database) or Denomination()).converting
+        with_edges = bool(update.has_edges or replaced or converting)
+        self.state = GraphState.read(database, edges=with_edges) if database else GraphState()
         self.stated = stated = update.gather(self.state)
         self.applied = apply(self.state, stated, update.options)
         sheets = {name: list(answers.values()) for name, answers in stated.sheets.items()}
@@ -89,12 +92,13 @@ class _Plan:
         self.changes = PendingWrites.of(self.state, database, self.applied.unstated, judged)
         self.embedding = Embedding(update.session, database, update.embedding, update.given, stated, self.changes)
         self.warnings = [*update.warnings, *stated.warnings, *self.applied.warnings, *self.verdicts.warnings]
+        self.warnings += self.applied.money.warnings
         if database and not update.options.refresh and (left_out := companies.left_out(database)):
             self.warnings.append(left_out)
 
     def questions(self) -> list[str]:
         counts, options = self.applied.counts, self.update.options
-        asked = list(self.stated.questions)
+        asked = [*self.stated.questions, *self.applied.money.questions]
         if self.applied.takes_most:
             asked.append(
                 f"This takes back {counts['companies_withdrawn']:,} of the "
@@ -121,7 +125,13 @@ class _Plan:
             source.attached = update.attached.get(name, source.attached)
             if source != self.state.sources.get(name):
                 sources.save(writer, name, source)
+        money = self.applied.money
+        if money.converts_graph or money.denomination != self.state.denomination:
+            chosen = money.denomination or Denomination()
+            bookkeeping.save_denomination(writer, chosen._replace(converting=money.converts_graph))
         self.changes.write(writer)
+        if money.converts_graph or (self.state.denomination and not money.denomination):
+            bookkeeping.save_denomination(writer, money.denomination)
         known.judge(writer.database, self.verdicts.new.values())
         for name, answers in self.verdicts.sheets.items():
             bookkeeping.save_sheet(writer, name, answers)
@@ -137,7 +147,8 @@ class _Plan:
         return self.result(dry_run=False)
 
     def result(self, *, dry_run: bool) -> LoadResult:
-        counts, stated = self.changes.counts, self.stated
+        counts, stated, money = self.changes.counts, self.stated, self.applied.money
+        denomination = money.denomination or self.state.denomination or Denomination()
         return LoadResult(
             database=self.update.session.where,
             dry_run=dry_run,
@@ -151,7 +162,10 @@ class _Plan:
             edges_removed=counts["edges_removed"],
             verdicts=len(self.verdicts.new),
             embedded=self.embedding.count,
-            notes=self.update.notes,
+            notes=[*self.update.notes, *money.notes],
+            money=money.reconciliation,
+            currency=denomination.currency or None,
+            unit=denomination.unit,
             warnings=self.warnings,
             replaced=dict(sorted(self.changes.replaced.items())),
             dealings=sum(len(said.dealings) for said in stated.edges.values() if not said.table.exported),

@@ -88,7 +88,7 @@ class ScoringOptions(Options):
     inverses: bool | None = option("Follow known edges in the other spelling too.", flag="--inverses/--no-inverses")
     sources: Texts | None = option("Use only this source's known edges.", flag="--source")
     where: Texts | None = option("Allowed targets: country=GB,IE  town~troup  employees>=50", **CONDITION)
-    where_edge: Texts | None = option("Known edges to use, by their properties.", **CONDITION)
+    where_edge: Texts | None = option("Learn only from the known edges that have such a dealing.", **CONDITION)
     signal_column: Texts | None = option("Let `evidence` read this column too.", metavar="PROPERTY")
     ignore_column: Texts | None = option("Keep `evidence` from reading this column.", metavar="PROPERTY")
 

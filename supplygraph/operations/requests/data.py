@@ -25,7 +25,16 @@ class LoadRequest(Request["LoadResult"], ReadOptions):
     """Load companies and relationships from CSV, TSV, Excel, JSON or JSON Lines."""
 
     files: tuple[Any, ...] = argument("The files to read.", (), metavar="FILE", path=True)
-    replace: bool = option("Also remove what the source stated before and no longer does.", False)
+    replace: bool = option(
+        "Take back what the named source no longer states, and let undated amounts replace other files'.", False
+    )
+    add: bool = option("Add undated amounts to other files', and keep all that the same path gave before.", False)
+    report_currency: str | None = option(
+        "Show all the graph's amounts in this currency.", metavar="CODE", parse=str.upper
+    )
+    rates: Path | None = option(
+        "A table of currency, rate and perhaps date, in place of the ECB's.", metavar="FILE", path=True
+    )
     dry_run: bool = option(_DRY_RUN, False)
     keep_existing: bool = option("Fill blanks only.", False)
     overwrite_edits: bool = option("Replace values that were edited in Cypher.", False)
@@ -37,10 +46,10 @@ class LoadRequest(Request["LoadResult"], ReadOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.files and not self.re_embed:
+        if not self.files and not self.re_embed and not self.report_currency:
             raise UsageError(f"Name at least one file to load, or give {spell('re_embed', True)}.")
-        if self.replace and not self.source:
-            raise InputError(f"{spell('replace')} needs {spell('source')}, to say whose statements to replace.")
+        if self.replace and self.add:
+            raise InputError(f"Give only one of {spell('add')} and {spell('replace')}.")
         if self.keep_existing and self.overwrite_edits:
             raise InputError(f"{spell('keep_existing')} fills only blanks, so not with {spell('overwrite_edits')}.")
 

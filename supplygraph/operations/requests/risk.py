@@ -1,4 +1,4 @@
-"""Requests about risk and time."""
+"""Requests about spend, risk and time."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -14,13 +14,45 @@ if TYPE_CHECKING:
     from supplygraph.operations.digest import Digest  # noqa: F401
     from supplygraph.operations.exposure import Exposure  # noqa: F401
     from supplygraph.operations.impact.result import Impact  # noqa: F401
+    from supplygraph.operations.spend import Spend  # noqa: F401
 
 
 @dataclass(frozen=True, kw_only=True)
-class TierOptions(ReportOptions):
+class PeriodOptions(ReportOptions):
+    as_of: Day = option(
+        "Count what was paid by this day, and contracts running on it. By default, today.", metavar="DATE"
+    )
+    since: Day = option(
+        "Count payments from this date on, or `all`. By default, those of the latest twelve months with payments.",
+        metavar="DATE",
+    )
+    where_edge: Texts = option("Count only these dealings: category=Cleaning", (), **CONDITION)
+
+
+@request_for("spend.spend", asks=True)
+class SpendRequest(Request["Spend"], PeriodOptions):
+    """Say where the money went: how much, on what, to whom, and what moved most."""
+
+    buyer: Texts = argument("The buyers. By default, all.", ())
+    by: Texts = option(
+        "supplier, category, buyer, month, quarter, year or a property. Two nest.", ("supplier",), metavar="KEY"
+    )
+    where: Texts = option("Count only these suppliers: country=GB", (), **CONDITION)
+    top: int | None = option(
+        "Show this many rows, and the rest as one. A terminal shows 15 by default.", limits=(1, 10**9)
+    )
+    compare: bool = option("Set each row beside the period before, and sort by the change.", False)
+    shared: bool = option("Count only the suppliers that two or more of the buyers pay.", False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 1 <= len(self.by) <= 2 or not all(self.by):
+            raise UsageError(f"Give {spell('by')} one or two keys, such as category.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TierOptions(PeriodOptions):
     tiers: int = option("How many steps away.", 3, limits=(1, limits.TIERS))
-    as_of: Day = option("Leave out what had not begun, or had ended. By default, today.", metavar="DATE")
-    since: Day = option("Leave out payments before this.", metavar="DATE")
     max_inferred: int = option("Inferred paths in each tier.", limits.INFERRED_PATHS, limits=(0, 10**9))
 
 
@@ -36,8 +68,7 @@ class ExposureRequest(Request["Exposure"], TierOptions):
         choices=("upstream", "downstream"),
     )
     min_confidence: float = option("Leave out weaker inferences.", 0.0, limits=SHARE)
-    where_edge: Texts = option("Known edges to follow, by their properties.", (), **CONDITION)
-    by: str | None = option("Split the first tier by this, such as country.", metavar="PROPERTY")
+    by: str | None = option("Split each tier by this, such as country.", metavar="PROPERTY")
 
 
 @request_for("impact.job.impact", asks=True)
@@ -60,7 +91,7 @@ class DigestRequest(Request["Digest"], ReportOptions):
     """Show what is new, dropped, confirmed and refuted, and how much had been foreseen."""
 
     since: str | None = option(
-        "A run, a date, or a span such as 7d. By default, the run before the latest.",
+        "Count changes from this run, date or span such as 7d. By default, from the run before the latest.",
         metavar="RUN|DATE|SPAN",
         parse=str,
     )

@@ -16,6 +16,7 @@ from supplygraph.views.handover.report import Report, worded
 
 log = logging.getLogger(__name__)
 
+_WORDS = {"where": "companies with", "where_edge": "dealings with"}
 Write = Callable[[Report, Mapping[str, object], Sequence[str]], None]
 """Takes the report, the options that it was asked with, and the graph's sources."""
 
@@ -28,7 +29,11 @@ def report_writer(path: Path, confirm: Confirm) -> Write:
     ask_before_replacing(path, workbook.is_expendable if is_workbook else html.is_expendable, confirm)
 
     def write(report: Report, asked: Mapping[str, object], sources: Sequence[str]) -> None:
-        options = [f"{name.replace('_', ' ').strip()}: {_as_typed(value)}" for name, value in asked.items() if value]
+        options = [
+            f"{_WORDS.get(name, name.replace('_', ' ').strip())}: {_as_typed(value)}"
+            for name, value in asked.items()
+            if value
+        ]
         about = {
             "Asked": "; ".join([report.title, *options]),
             "Made": f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}, by supplygraph",

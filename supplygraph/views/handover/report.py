@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from supplygraph.views.text import amount, percent, shown
@@ -11,13 +11,21 @@ from supplygraph.views.text import amount, percent, shown
 Kind = Literal["name", "text", "prose", "number", "amount", "share"]
 
 
-def worded(value: Any, kind: Kind) -> str:
-    return amount(value) if kind == "amount" else percent(value) if kind == "share" else shown(value)
-
-
 class Column(NamedTuple):
     title: str
     kind: Kind = "text"
+    decimals: int | None = None
+    """All the amounts of a column that sets this have so many decimals."""
+    unknown: str = ""
+    """This stands in a cell that has no value."""
+
+
+def worded(value: Any, column: Column) -> str:
+    if value is None:
+        return column.unknown
+    if column.kind == "amount":
+        return amount(value, column.decimals)
+    return percent(value) if column.kind == "share" else shown(value)
 
 
 @dataclass(frozen=True)
@@ -30,10 +38,10 @@ class Table:
     """For each row, the edge that a verdict on it would judge. Without them there is no verdict column."""
 
     def without_blank_columns(self) -> Table:
-        kept = [place for place in range(len(self.columns)) if any(row[place] not in (None, "") for row in self.rows)]
-        kept = kept if self.rows else list(range(len(self.columns)))
+        filled = [any(row[place] not in (None, "") for row in self.rows) for place in range(len(self.columns))]
+        kept = [place for place, column in enumerate(self.columns) if filled[place] or column.unknown or not self.rows]
         rows = [[row[place] for place in kept] for row in self.rows]
-        return Table(self.title, [self.columns[place] for place in kept], rows, self.note, self.claims)
+        return replace(self, columns=[self.columns[place] for place in kept], rows=rows)
 
 
 class Box(NamedTuple):
@@ -50,6 +58,25 @@ class Tier(NamedTuple):
     """The weightiest first. Only a few are drawn."""
 
 
+class Bar(NamedTuple):
+    label: str
+    value: float
+    text: str
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: Sequence[Bar]
+    upright: bool = False
+    """Upright bars are for a series in time."""
+
+    def extent(self, bar: Bar) -> tuple[float, float]:
+        """Return where a bar begins and how long it is, in per cent of an axis that includes zero."""
+        values = [0, *(other.value for other in self.bars)]
+        scale = 100 / ((max(values) - min(values)) or 1)
+        return round((min(bar.value, 0) - min(values)) * scale, 2), round(abs(bar.value) * scale, 2)
+
+
 @dataclass(frozen=True)
 class Report:
     title: str
@@ -60,6 +87,13 @@ class Report:
     figures: Sequence[tuple[str, str]] = ()
     """A few numbers, each with what it counts."""
     tiers: Sequence[Tier] = ()
+    basis: str = ""
+    """This states the period, currency and unit of every figure."""
+    limits: Sequence[str] = ()
+    """These say how much is known, and what the figures leave out."""
+    charts: Sequence[Chart] = ()
+    hints: Sequence[str] = ()
+    """These name options, and so are printed only on a terminal."""
 
 
 Details = Mapping[str, Mapping[str, Any]]

@@ -20,19 +20,45 @@ _WIDEST = {"name": 40, "prose": 70}
 
 
 def write(path: Path, report: Report, about: Mapping[str, str]) -> None:
+    """A report with charts opens on its summary. Any other opens on its first table, which is its answer."""
     with new_workbook(path) as book:
+        if report.charts:
+            _add_about(book, "Summary", report, about)
         for table in report.tables:
             _add_table(book, table)
-        lines = [("Answer", report.answer), *((what, number) for number, what in report.figures), *about.items()]
-        lines += [(table.title, table.note) for table in report.tables if table.note]
-        lines += [("Note", note) for note in report.notes]
-        sheet = book.add_worksheet("About")
-        looks = [book.add_format({"text_wrap": True, "valign": "top", "bold": bold}) for bold in (True, False)]
-        for place, width in enumerate((30, 110)):
-            sheet.set_column(place, place, width, looks[place])
-        for number, line in enumerate([(ABOUT_REPORT, report.title), *lines]):
-            for place, text in enumerate(line):
-                sheet.write_string(number, place, text[:LONGEST_CELL])
+        if not report.charts:
+            _add_about(book, "About", report, about)
+
+
+def _add_about(book: Any, name: str, report: Report, about: Mapping[str, str]) -> None:
+    lines = [(ABOUT_REPORT, report.title), ("Answer", report.answer), ("Basis", report.basis)]
+    lines += [("What is known", " ".join(report.limits)), *((what, number) for number, what in report.figures)]
+    lines += [*about.items(), *((table.title, table.note) for table in report.tables)]
+    lines = [line for line in (*lines, *(("Note", note) for note in report.notes)) if line[1]]
+    sheet = book.add_worksheet(name)
+    looks = [book.add_format({"text_wrap": True, "valign": "top", "bold": bold}) for bold in (True, False)]
+    for place, width in enumerate((30, 70 if report.charts else 110)):
+        sheet.set_column(place, place, width, looks[place])
+    for number, line in enumerate(lines):
+        for place, text in enumerate(line):
+            sheet.write_string(number, place, text[:LONGEST_CELL])
+    number, money = len(lines), book.add_format({"num_format": _NUMBERS["amount"], "align": "left"})
+    for place, chart in enumerate(report.charts):
+        sheet.write_string(number + 1, 0, chart.title)
+        first = number + 2
+        for number, bar in enumerate(chart.bars, first):
+            sheet.write_string(number, 0, bar.label[:LONGEST_CELL], looks[1])
+            sheet.write_number(number, 1, bar.value, money)
+        drawn = book.add_chart({"type": "column" if chart.upright else "bar"})
+        drawn.add_series({"categories": [name, first, 0, number, 0], "values": [name, first, 1, number, 1]})
+        drawn.set_title({"name": chart.title, "name_font": {"size": 12}})
+        drawn.set_legend({"none": True})
+        drawn.set_y_axis({"reverse": not chart.upright})
+        sheet.insert_chart(
+            0, 2, drawn, {"x_offset": 10 + 490 * (place % 2), "y_offset": 295 * (place // 2), "object_position": 3}
+        )
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
 
 
 def is_expendable(path: Path) -> bool:
@@ -62,6 +88,7 @@ def _add_table(book: Any, table: Table) -> None:
         sheet.write_string(0, place, title, heading)
     for number, row in enumerate(table.rows, 1):
         for place, value in enumerate(row):
+            value = table.columns[place].unknown if value is None else value
             content = shown(value) if isinstance(value, bool | list | tuple) else cell(value)
             if not isinstance(content, str):
                 sheet.write_number(number, place, content, looks[place])

@@ -1,0 +1,100 @@
+"""The table of dealings, kept in memory and on disk until the graph's content changes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from supplygraph.analysis.dealing_table import NO_DAY, CodedColumn, DealingTable
+from supplygraph.domain.conditions import Condition
+from supplygraph.domain.money import Denomination
+from supplygraph.graph import bookkeeping, companies
+from supplygraph.graph.database import Database
+from supplygraph.scoring.array_cache import Arrays
+from supplygraph.session import packing
+from supplygraph.session.session import Session
+from supplygraph.session.settings import no_such_property
+from supplygraph.support.context import spell
+from supplygraph.support.errors import InputError
+
+_ARRAYS = ("seller", "buyer", "units", "paid", "start", "end", "month", "edited", "overruled", "from_format_2")
+_ALWAYS = ("category", "sources")
+_MOST_DECIMALS = 8
+
+
+def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable:
+    """Return the table, with these columns beside the usual ones."""
+    names = sorted({name.lower() for name in columns} | {*_ALWAYS})
+    key = f"dealings with {names}"
+
+    def make(version: Hashable) -> DealingTable:
+        if not (arrays := session.cache.get(key, version)):
+            session.cache.put(key, version, arrays := _read(session.graph(), names))
+        ids, company_names, denomination, decimals = packing.unpack_values(arrays["about"])
+        coded = {
+            name: CodedColumn(arrays[f"codes {place}"], packing.unpack_values(arrays[f"values {place}"]))
+            for place, name in enumerate(names)
+        }
+        rows = {name: arrays[name] for name in _ARRAYS}
+        return DealingTable(ids, company_names, Denomination(*denomination), decimals, **rows, columns=coded)
+
+    return session.kept(key, make)
+
+
+def picked_dealings(
+    session: Session, where_edge: Sequence[str], columns: Iterable[str] = ()
+) -> tuple[DealingTable, Any]:
+    """Return the table, and which of its rows pass the conditions."""
+    conditions = list(map(Condition.parse, where_edge))
+    table = dealing_table(session, [*(condition.key for condition in conditions), *columns])
+    for condition in conditions:
+        if not condition.open_ended and not has_column(table, condition.key):
+            raise no_such_property(session.graph(), condition.key, of_edges=True)
+    return table, table.passing(conditions)
+
+
+def has_column(table: DealingTable, name: str) -> bool:
+    return any(value not in (None, "") for value in table.columns[name.lower()].values)
+
+
+def _read(database: Database, columns: Sequence[str]) -> Arrays:
+    from supplygraph.provenance.dealings import read_dealings  # which an answer from the cache need not wait for
+
+    denomination, name_of = bookkeeping.denomination(database) or Denomination(), companies.names(database)
+    if denomination.converting:
+        again = spell("report_currency", denomination.currency)
+        raise InputError(
+            f"The graph's amounts are being converted. If that load was cut short, run `load` with {again}."
+        )
+    row_of: dict[str, int] = {}
+    groups, amounts, days = [], [], []
+    places: list[dict[Any, int]] = [{} for _ in columns]
+    codes: list[list[int]] = [[] for _ in columns]
+    for found in read_dealings(database):
+        ends = (row_of.setdefault(id_, len(row_of)) for id_ in found.seller_and_buyer)
+        groups.append((*ends, found.edited, found.overruled, found.statement.file.from_format_2, len(found.dealings)))
+        amounts += [dealing.value for dealing in found.dealings]
+        days += [day.toordinal() if day else NO_DAY for dealing in found.dealings for day in dealing[1:4]]
+        for name, place_of, column in zip(columns, places, codes, strict=True):
+            column += [place_of.setdefault(value, len(place_of)) for value in found.column(name)]
+    *repeated, sizes = np.array(groups, np.int32).reshape(-1, 6).T
+    seller, buyer, *flags = (np.repeat(column, sizes) for column in repeated)
+    paid, start, end = np.array(days, np.int32).reshape(-1, 3).T.copy()
+    values = np.array(amounts, dtype=np.float64)
+    decimals = next((n for n in range(_MOST_DECIMALS) if _are_whole(values * 10**n)), _MOST_DECIMALS)
+    day = np.where(paid == NO_DAY, start, paid)
+    since_1970 = (day - date(1970, 1, 1).toordinal()).astype("M8[D]").astype("M8[M]").astype(np.int32)
+    month = np.where(day == NO_DAY, -1, since_1970 + 1970 * 12)
+    rows = seller, buyer, np.rint(values * 10**decimals), paid, start, end, month, *(flag > 0 for flag in flags)
+    about = list(row_of), [name_of.get(id_, id_) for id_ in row_of], denomination, decimals
+    arrays = dict(zip(_ARRAYS, rows, strict=True)) | {"about": packing.pack_values(about)}
+    for place, (place_of, column) in enumerate(zip(places, codes, strict=True)):
+        arrays |= {f"codes {place}": np.array(column, np.int32), f"values {place}": packing.pack_values(list(place_of))}
+    return arrays
+
+
+def _are_whole(values: Any) -> bool:
+    return bool(np.allclose(values, np.rint(values), rtol=1e-15, atol=1e-9, equal_nan=True))
