@@ -12,8 +12,10 @@ _OF_A_PERIOD = set(keys("start end expiry from to fin inicio"))
 _AMOUNT_WORDS = set(
     keys("amount amounts amt spend spent spending expenditure importe monto montant betrag importo bedrag belopp kwota")
 )
-_LESSER_WORDS = "annual|total|net|gross|contract|invoice|transaction|order|award|payment|paid|value|cost|sum|sales"
-_LESSER_AMOUNT = re.compile(rf"({_LESSER_WORDS}|purchases|line|netto|brutto|valor)+(in)?(gbp|usd|eur|sterling)?[km]?")
+_LESSER_WORDS = "total|net|netto|gross|brutto|award|payment|paid|value|valor|cost|sum|sales|purchases"
+_OF_WHAT = "annual|contract|invoice|transaction|order|line"
+"""`Invoice total` is an amount, but `Invoice` alone is the invoice's number."""
+_LESSER_AMOUNT = re.compile(rf"(?!({_OF_WHAT})+$)({_LESSER_WORDS}|{_OF_WHAT})+(in)?(gbp|usd|eur|sterling)?[km]?")
 _NOT_AMOUNT = set(keys("category type area code date share percent pct count id band description reference ref"))
 _TAX = set(keys("vat tax gst iva tva mwst"))
 _NET = set(keys("net netto ex exc excl excluding exclusive before without less"))

@@ -86,6 +86,7 @@ def test_a_blank_buyer_is_filled_only_where_the_file_has_one_buyer(write):
         ("Amount", ["-100"], -100, "give --purchases negative"),
         ("Kosten|Menge", ["100,50|2", "20,00|3"], 120.5, "whose cells look like money"),
         ("Kosten", ["100", "20"], None, "If 'Kosten' has them, load it again with --amount-column"),
+        ("Invoice|Kosten", ["1001|10,50", "1002|2,00"], 12.5, ""),
         ("Date|Weight", ["2025|10.25"], None, ""),
     ],
 )

@@ -52,6 +52,7 @@ def test_any_order_and_any_rerun_link_alike(suppliers, before, shuffler):
         (["Acme Ltd"], ["Acme"], ["Acme"]),
         (["Acme Ltd", "Acme plc"], ["Acme"], ["Acme Ltd", "Acme plc"]),
         (["Acme", "Acme Ltd"], ["Acme Ltd", "Acme plc"], ["Acme Ltd"] * 2),
+        (["Acme", "Acme Co Ltd"], ["Acme Ltd", "Acme LIMITED"], ["Acme Co Ltd"] * 2),
     ],
 )
 def test_a_name_joins_the_only_form_that_it_could_be(names, existing, companies):

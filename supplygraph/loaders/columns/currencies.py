@@ -58,8 +58,9 @@ def in_header(header: str) -> str:
     for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+", header):
         stands_out = word.isupper() and (not header.isupper() or f"({word})" in header)
         if word.lower() in (*_IN_ANY_CASE, "sterling", "euro", "euros") or (stands_out and word in _codes()):
-            return word
-    return next(filter(is_known, re.findall(r"(?:\b[A-Z]{1,3})?[$£€¥₹₩₽₺₪฿]|\b(?:Rs|kr)\b", header)), "")
+            return str(word)
+    signs: list[str] = re.findall(r"(?:\b[A-Z]{1,3})?[$£€¥₹₩₽₺₪฿]|\b(?:Rs|kr)\b", header)
+    return next(filter(is_known, signs), "")
 
 
 def _plain(written: str) -> str:

@@ -12,7 +12,8 @@ from supplygraph.support.context import check_cancelled
 
 MARKS = ("point", "comma")
 _POINT, _COMMA = MARKS[:1], MARKS[1:]
-_PLAIN = re.compile(r"(-?)((?:0|[1-9]\d{0,14})(\.\d\d?)?)", re.ASCII)
+_PLAIN = re.compile(r"(-?)((?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4}(?=\.))(\.\d\d?)?)", re.ASCII)
+"""This matches the commonest forms, `1200` and `1,200.50`, which are worth a shortcut."""
 _GAPS = " '\u2019\u00a0\u202f\u2009"
 _GAP = f"[{_GAPS}]"
 _SIGNS = PLAIN_SIGNS | dict.fromkeys(range(0x2010, 0x2016), ord("-"))  # the hyphens and dashes

@@ -67,7 +67,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _cell(cell: str) -> str:
-    clean = cells.text(cell)
+    clean = cell.strip() if cell.isascii() and "\r" not in cell else cells.text(cell)
     if clean[:1] == "=" and (formula := _TEXT_FORMULA.fullmatch(clean)):
         return formula[1]
     return _FORMULA_GUARD.sub("", clean) if clean[:1] == "'" else clean

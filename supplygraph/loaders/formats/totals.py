@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from functools import lru_cache
+from itertools import accumulate
 
 from supplygraph.loaders.columns import numbers
 from supplygraph.support.context import check_cancelled
@@ -13,19 +14,23 @@ Line = tuple[int, list[str]]
 
 _LABEL = re.compile(r"((grand|sub)[- ]?)?totals?\b.{0,60}|.{1,80}\btotal:?|sum|summe|gesamt(summe)?", re.IGNORECASE)
 _PLAIN_LABEL = re.compile(r"((grand|sub)[- ]?)?totals?:?", re.IGNORECASE)
-_HINT = re.compile("total|sum|gesamt", re.IGNORECASE)
 
 
 def total_rows(body: Sequence[Line]) -> set[int]:
     """Return their numbers. As a company may be called Total, the figures must add up, or the other cells be blank."""
-    hinted = set(filter(_HINT.search, chain.from_iterable(line for _, line in body)))
-    labels = {cell for cell in hinted if len(cell) < 90 and _LABEL.fullmatch(cell)}
     finder = _TotalFinder(body)
-    for index, (_, line) in enumerate(body if labels else ()):
-        if index and not labels.isdisjoint(line):
+    for index, (_, line) in enumerate(body):
+        text = " ".join(line).lower()  # a quick test first, as most rows have no such word
+        if index and ("total" in text or "sum" in text or "gesamt" in text):
             check_cancelled()
-            finder.consider(index, [cell for cell in line if cell in labels])
+            if labels := [cell for cell in line if _is_label(cell)]:
+                finder.consider(index, labels)
     return {body[index][0] for index in finder.found}
+
+
+@lru_cache(maxsize=4096)
+def _is_label(cell: str) -> bool:
+    return len(cell) < 90 and bool(_LABEL.fullmatch(cell))
 
 
 class _TotalFinder:

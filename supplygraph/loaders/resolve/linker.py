@@ -70,7 +70,7 @@ class NameLinker:
             return None
         found = self.directory.find(name, exact=True)
         if not found and not self.options.exact_names:
-            found = set(filter(None, [self._spellings.link(name).id]))
+            found = set(filter(None, [self._spellings.link(name, has_id=True).id]))
         if len(found) != 1 or (id_ := min(found)) not in self._by_name_only:
             return None
         self._by_name_only.remove(id_)

@@ -3,16 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from rapidfuzz import fuzz
-
 from supplygraph.domain.values import KnownEdge
 from supplygraph.loaders.resolve.companies import CompanyResolver
-from supplygraph.matching.directory import Alike, Directory
+from supplygraph.loaders.resolve.near_misses import near_misses
 from supplygraph.matching.spelling import spelling
-from supplygraph.support.context import check_cancelled, spell
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
-
-_NEAR, _MOST_COMPARED = 0.8, 10_000
 
 
 def of_unknown_names(companies: CompanyResolver) -> Iterator[str]:
@@ -31,31 +27,9 @@ def of_unknown_names(companies: CompanyResolver) -> Iterator[str]:
         described = all(table and table.category_column for table in created.values())
         total = count(len(created), "unknown company") + ("" if described else ", with no description")
         yield f"Created {total}: {some(names[id_] for id_ in created)}."
-        yield from _near_misses(list(created), companies.linker.directory)
-
-
-def _near_misses(created: list[str], directory: Directory) -> Iterator[str]:
-    """List the new companies whose names look like another's, the closest first. Namesakes are listed elsewhere."""
-    names = directory.names
-    compared = [id_ for id_ in created if any(map(str.isalpha, names[id_]))][:_MOST_COMPARED]
-    scores: dict[tuple[str, ...], float] = {}
-    for id_, nearest in zip(
-        compared, directory.nearest([names[id_] for id_ in compared]) if compared else (), strict=True
-    ):
-        check_cancelled()
-        for other in nearest:
-            if _is_near(names[id_], other):
-                scores[tuple(sorted((names[id_], other.name)))] = other.score
-    if scores:
-        pairs = (" / ".join(map(repr, pair)) for pair in sorted(scores, key=lambda pair: (-scores[pair], pair)))
-        among = f" among the first {_MOST_COMPARED:,} new ones" if len(created) > _MOST_COMPARED else ""
-        yield f"Similar names{among}, kept as separate companies (see `match` and `merge`): {some(pairs, 10, '; ')}."
-
-
-def _is_near(name: str, other: Alike) -> bool:
-    """Say whether two names share most of their rare letter triples, or differ as by a slip of the keyboard."""
-    first, second = spelling(name).key, spelling(other.name).key
-    return first != second and (other.score >= _NEAR or fuzz.ratio(first, second) >= 90)
+        if pairs := near_misses({names[id_] for id_ in created}, names.values()):
+            listed = some((f"{first!r} / {second!r}" for first, second in pairs), 10, "; ")
+            yield f"Similar names, kept as separate companies (see `match` and `merge`): {listed}."
 
 
 def of_companies(companies: CompanyResolver) -> Iterator[str]:

@@ -52,30 +52,36 @@ class Spellings:
         """Note a company's name or alias. It is indexed only when needed, as many files use ids or exact names."""
         self._unindexed.append((id_, name))
 
-    def link(self, typed: str) -> Link:
-        """Find the company that a name means, given that no company has exactly this name."""
+    def link(self, typed: str, *, has_id: bool = False) -> Link:
+        """Find the company that a name means, given that no company has exactly this name.
+
+        A name with an id of its own makes its own company, and so follows no other name of the load.
+        """
         self._index()
         if len(same := self._distinct(self._folded.get(fold(typed), ()))) == 1:
             return Link(same[0], typed)
         parsed = self._spelling(typed)
         if not parsed.key:
             return Link(None, typed)
-        return self._link_form(
-            parsed.forms, {parsed.forms: typed} | self._typed[parsed.key], self._companies[parsed.key]
-        )
+        namesakes = {parsed.forms: typed} | self._typed[parsed.key]
+        return self._link_form(parsed.forms, namesakes, self._companies[parsed.key], has_id=has_id)
 
-    def _link_form(self, forms: Forms, typed: dict[Forms, str], stored: Mapping[Forms, set[str]]) -> Link:
+    def _link_form(
+        self, forms: Forms, typed: dict[Forms, str], stored: Mapping[Forms, set[str]], *, has_id: bool = False
+    ) -> Link:
         """Link one form, given the load's names and the graph's companies that are its namesakes."""
         every = typed.keys() | stored.keys()
         head = _head(forms, every)
         family = [other for other in every if _head(other, every) == head]
         complete = _completions(forms, every)
-        for candidates in ([forms], family, complete if stored.keys() >= set(complete) else []):
+        # Forms that conflict may yet all be names of one company, through its aliases or a merge.
+        rival_forms = complete if len(complete) > 1 and stored.keys() >= set(complete) else []
+        for candidates in ([forms], family, rival_forms):
             found = self._distinct({id_ for other in candidates for id_ in stored.get(other, ())})
             if len(found) == 1:
                 return Link(found[0], typed[forms])
         # The graph leaves it open, but the load's own names may not: a file with `Acme` and `Acme Ltd` means one.
-        if (typed_head := _head(forms, typed)) != forms and _head(typed_head, every) != head:
+        if not has_id and (typed_head := _head(forms, typed)) != forms:
             return self._link_form(typed_head, typed, stored)
         rivals = [forms] if any(other in stored for other in family) else family
         name = typed[max(rivals, key=lambda other: self._rank(typed[other], len(other)))]
