@@ -56,12 +56,13 @@ def amount_columns(columns: Iterable[str]) -> list[str]:
         if key(column) in _CURRENCY:
             return None
         qualifiers = _TAX | _NET | _GROSS | {"of"} if words & _TAX else set()
+        basis = words if qualifiers else words & {"net", "netto", "gross", "brutto"}
         stem = "".join(term for term in terms if term not in qualifiers or term in ("net", "gross"))
         if not (words & _AMOUNT_WORDS or stem in AMOUNT or _LESSER_AMOUNT.fullmatch(stem)):
             return 80 if stem in ("gbp", "usd", "eur", "sterling") or column in ("£", "$", "€") else None
-        if words & _NET and not words & {"sales", "annual"}:
+        if basis & _NET and not words & {"sales", "annual"}:
             return -2 if words & _AMOUNT_WORDS else -1
-        if words & _GROSS:
+        if basis & _GROSS:
             return 70
         return AMOUNT.index(stem) if stem in AMOUNT else 50 if words & _AMOUNT_WORDS else 60
 

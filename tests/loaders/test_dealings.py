@@ -10,6 +10,9 @@ from supplygraph import loaders
 from supplygraph.domain.dealings import Dealing
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.values import Company
+from supplygraph.loaders.columns.ledgers import Ledger
+from supplygraph.loaders.columns.reader import Columns
+from supplygraph.loaders.formats.records import from_records
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.resolve.resolver import resolve
 from supplygraph.support.context import Context, as_keyword, using
@@ -74,6 +77,7 @@ def test_a_blank_buyer_is_filled_only_where_the_file_has_one_buyer(write):
     [
         ("Gross|VAT|Net", ["12|2|10"], 10, "the amounts are from 'Net'"),
         ("Amount|VAT amount|Amount excl. VAT", ["12|2|10"], 10, "the amounts are from 'Amount excl. VAT'"),
+        ("Amount before discount|Amount", ["12|10"], 10, ""),
         ("Total inc VAT|VAT", ["12|2"], 12, ""),
         ("Net amount|Amount", ["|5", "|6", "1|7"], 18, ""),
         ("Amount (local currency)", ["5"], 5, ""),
@@ -203,3 +207,25 @@ def test_the_sample_ledger_names_mostly_the_samples_companies():
     assert sum(loaded.stated.names[id_] != id_ for id_ in suppliers) > 0.75 * len(suppliers)
     assert {dealing.currency for dealing in loaded.dealings} == {"GBP"}
     assert (loaded.batch.warnings, loaded.stated.tables[0].columns) == ([], ("Invoice Number",))
+
+
+def test_the_edges_of_an_attached_graph_are_read_row_by_row_and_never_refused():
+    edges = [{"amount": 5, "date": "01/02/2025", "currency": "beans"}, {"amount": None, "note": "x"}]
+    table = from_records("edges", enumerate(edges, 1))
+    ledger = Ledger(Columns(table, ReadOptions(may_ask=False)), ())
+    assert list(map(ledger.dealings, table.rows)) == [(Dealing(5),), ()]
+    assert Ledger(Columns(from_records("edges", []), ReadOptions(may_ask=False)), ()).roles == {}
+
+
+def test_an_export_keeps_its_sources_and_verdicts(write):
+    text = (
+        "source,target,type,sources,note,reviewed_by,reviewed_at,verdict\n"
+        'A,B,SUPPLIES,"[""x"", ""review""]",hi,Ann,2025-01-02T00:00:00+00:00,\n'
+        "A,C,INFERRED_SUPPLIES,,,,,yes\nB,C,INFERRED_SUPPLIES,,,,,\n"
+    )
+    stated = Loaded(write("a.csv", text), existing=[Company(name, name) for name in "ABC"]).stated
+    assert {key[2:]: said.values for key, said in stated.edges.items()} == {
+        ("x", ("A", "B", "SUPPLIES")): {"note": "hi"}
+    }
+    assert [verdict.by for verdict in stated.carried_verdicts] == ["Ann"]
+    assert [(verdict.target, verdict.holds) for verdict in stated.sheets["a"].values()] == [("C", True)]
