@@ -12,12 +12,13 @@ from supplygraph.embedding.choose import embed_block, open_encoder
 BOILERPLATE = "The information on this page is provided without warranty of any kind. " * 25
 
 
-def test_matches_the_reference_vectors_within_256_tokens(data):
-    texts = [company["description"] for company in json.loads((data / "iwsc/IWSC.json").read_text())]
+@pytest.mark.parametrize("step", [10, pytest.param(1, marks=pytest.mark.slow)])
+def test_matches_the_reference_vectors_within_256_tokens(data, step):
+    texts = [company["description"] for company in json.loads((data / "iwsc/IWSC.json").read_text())][::step]
     encoder = open_encoder(DEFAULT_ENCODER.name)
     short = np.bincount(encoder.windows(texts)[0]) == 1
-    cosines = (encoder.encode(texts) * np.load(data / "iwsc/minilm.npy")).sum(axis=1)
-    assert short.sum() > 500
+    cosines = (encoder.encode(texts) * np.load(data / "iwsc/minilm.npy")[::step]).sum(axis=1)
+    assert short.sum() > 500 / step
     assert cosines[short].min() >= 0.99999
 
 

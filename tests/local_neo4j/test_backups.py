@@ -12,6 +12,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 def test_backup_a_killed_restore_and_an_open_connection(local_sample, local_server, write, monkeypatch, caplog):
     """One story, as every step stops and starts the server."""
     monkeypatch.setattr("supplygraph.local_neo4j.local._SLOW_START", 0)

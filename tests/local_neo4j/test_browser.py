@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs, urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 from supplygraph.domain.relations import Relation
@@ -26,6 +27,7 @@ def run_editor(page):
     return frames.first
 
 
+@pytest.mark.slow
 def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sample, local_server, page):
     company = "Sailor's Rest"
     local_sample.add(company, "A small seaside hotel with a restaurant.")
@@ -59,12 +61,13 @@ def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sam
     assert page.outside == []
 
 
-def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local_sample, local_server):
+@pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=pytest.mark.slow)])
+def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local_sample, local_server, ranks):
     with Neo4j(local_server.address) as db:
-        pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= 3 RETURN DISTINCT a.id, b.id")
+        pairs = db("MATCH (a {id: 'bakery-1'})-[r]-(b) WHERE r.rank <= $ranks RETURN DISTINCT a.id, b.id", ranks=ranks)
         asked = [local_sample.explain(*ends, r) for pair in pairs for ends in (pair, pair[::-1]) for r in Relation]
         linked = [shown for shown in asked if shown.link and shown.inferences and shown.inferences[0].rank]
-        assert len(linked) > 10
+        assert len(linked) > 3 * ranks + 1
         for shown in linked:
             rows, (claim,) = db(parse_qs(urlparse(shown.link).query)["arg"][0]), shown.inferences
             assert {confidence for confidence, _, _ in rows} == {claim.confidence}

@@ -23,6 +23,7 @@ def test_it_is_private(local_server):
         ) == [("false",)]
 
 
+@pytest.mark.slow
 def test_a_second_home_racing_starts_a_stale_pid_and_a_kill(local_server, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("supplygraph.local_neo4j.local._SLOW_START", 0)
     local_server.start()

@@ -42,6 +42,7 @@ def test_a_company_with_no_edges_gets_the_planted_kind(relation, kind, limits):
     assert {i.id[:2] for i in found[:5]} == {kind}
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(st.lists(st.tuples(*[st.sampled_from(PLANTED.catalogue.ids)] * 2), min_size=2, max_size=30, unique=True))
 def test_a_rejection_never_raises_any_score_even_after_a_refit(pairs):

@@ -72,10 +72,12 @@ def test_routes_name_their_companies_and_give_the_reason(sample, show, page):
     assert apart(page.locator("#flat .annotation rect.bg"))
 
 
-def test_a_cut_keeps_as_many_edges_as_its_row_says(db, sample, show, page):
-    show("scores", relation="suppliers")
+# `evidence` is fitted again for each company that is held out.
+@pytest.mark.parametrize("scorer", ["cosine", pytest.param("evidence", marks=pytest.mark.slow)])
+def test_a_cut_keeps_as_many_edges_as_its_row_says(db, sample, show, page, scorer):
+    show("scores", relation="suppliers", scorer=scorer)
     option, kept = page.locator("tbody tr").nth(3).locator("td").all_inner_texts()[:2]
-    db.cli("expand", "--relation", "suppliers", *option.split())
+    db.cli("expand", "--relation", "suppliers", "--scorer", scorer, *option.split())
     assert len(db.edges("INFERRED_CONSUMES")) == int(kept)
 
 
