@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 BENCHMARKS := accuracy networks first_week questions sourcing names loading ranking soak
 
-.PHONY: demo install test floors lint docs bench movielens $(BENCHMARKS)
+.PHONY: demo install test slow floors lint docs bench movielens $(BENCHMARKS)
 
 demo: install
 	@$(BIN)/supplygraph demo $(if $(IWSC),"$(IWSC)")
@@ -13,11 +13,15 @@ demo: install
 install: .venv/.product
 
 # Two processes, each with a server of its own and one thread for arithmetic.
-test floors: export OMP_NUM_THREADS = 1
-test floors: export OPENBLAS_NUM_THREADS = 1
+test slow floors: export OMP_NUM_THREADS = 1
+test slow floors: export OPENBLAS_NUM_THREADS = 1
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile -m "not floors"
+	$(BIN)/pytest -n 2 --dist loadfile -m "not floors and not slow"
+
+# Faults, soaks and browser runs that take too long for every change.
+slow: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile -m "slow and not floors"
 
 floors: .venv/.dev
 	$(BIN)/pytest -n 2 -m floors

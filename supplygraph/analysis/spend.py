@@ -83,7 +83,7 @@ class SpendSums:
             np.bincount(self._group, weights, size)
             for weights in (self._now, self._now & priced, units * self._now, units * ~self._now)
         )
-        self._whole = self.units.sum()
+        self._whole = float(self.units.sum())
 
     def rows(self, top: int | None, *, counts: bool = True) -> list[SpendRow]:
         """Return the groups in order. Beyond the `top` largest, the rest are one last row."""
