@@ -58,8 +58,16 @@ def empty_home(local_server, monkeypatch, tmp_path):
 class TestRunning:
     def test_the_readmes_first_day(self):
         printed = run_page(FIRST_DAY)
-        for command, name in (("find", "Morning Loaf"), ("needs", "Stonecrop Mill"), ("recommend", "Snowline Laundry")):
+        for command, name in (
+            ("spend", "GBP 414,576.39"),
+            ("recommend", "Paid for"),
+            ("find", "Morning Loaf"),
+            ("needs", "Stonecrop Mill"),
+        ):
             assert name in next(output for line, output in printed.items() if line.startswith(command))
+
+    def test_spend(self):
+        assert all(run_page((ROOT / "docs" / "spend.md").read_text()).values())
 
     def test_the_afternoon_ends_in_a_shortlist(self):
         printed = run_page((ROOT / "docs" / "your-data.md").read_text())
@@ -77,7 +85,7 @@ class TestRunning:
 
     def test_the_rest_on_the_sample(self):
         assert {language for language, _ in snippets(ON_THE_DEMO)} == {"sh", "console", "cypher", "python"}
-        pages = [ON_THE_DEMO, *(page.read_text() for page in PAGES[1:] if page.stem != "your-data")]
+        pages = [ON_THE_DEMO, *(page.read_text() for page in PAGES[1:] if page.stem not in ("your-data", "spend"))]
         assert all(output for page in pages for output in run_page(page).values())
 
     @pytest.mark.floors

@@ -16,19 +16,25 @@ class Source:
     attached: list[dict[str, Any]] = field(default_factory=list)
     currency: str | None = None
     """This is the commonest currency of its amounts, "" if it states none, and None if it has no amounts."""
+    spellings: dict[str, str] = field(default_factory=dict)
+    """This has the id that each of its spellings of a name was linked to."""
     listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """Format 1 knew only which properties the source had set on companies, and on edges."""
 
 
 def read_all(database: Database) -> dict[str, Source]:
+    rows = database.rows(statement("bookkeeping.sources"))
     return {
-        name: Source(json.loads(files), json.loads(attached), currency, (frozenset(on_companies), frozenset(on_edges)))
-        for name, files, attached, currency, on_companies, on_edges in database.rows(statement("bookkeeping.sources"))
+        name: Source(
+            json.loads(files), json.loads(attached), currency, json.loads(spellings), (frozenset(a), frozenset(b))
+        )
+        for name, files, attached, currency, spellings, a, b in rows
     }
 
 
 def save(writer: Writer, name: str, source: Source) -> None:
-    texts = {"files": json.dumps(source.files), "attached": json.dumps(source.attached)}
+    stored = {"files": source.files, "attached": source.attached, "spellings": source.spellings}
+    texts = {key: json.dumps(value) for key, value in stored.items()}
     writer.run(statement("bookkeeping.set_source"), name=name, currency=source.currency, **texts)
 
 

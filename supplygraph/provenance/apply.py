@@ -93,10 +93,11 @@ class _Application:
         for name, files in paths.items():
             before = self.state.sources.get(name, Source())
             if name in self.options.replaced:
-                before = replace(before, files={}, currency=None)
+                before = replace(before, files={}, currency=None, spellings={})
             files = before.files | {path: path for path in files if path}
             currency = before.currency or currencies.get(name, before.currency)
-            self.out.sources[name] = replace(before, files=files, currency=currency)
+            spellings = before.spellings | self.stated.spellings
+            self.out.sources[name] = replace(before, files=files, currency=currency, spellings=spellings)
 
     def _gather(self) -> None:
         """Turn what was read into statements, each on the item that holds its ids after any merges."""

@@ -134,6 +134,10 @@ class PendingWrites:
             self.companies.append({"id": id_, "properties": properties, "record": record, **node})
 
     def _count_replaced(self, item: TrackedItem, properties: dict[str, Any]) -> None:
+        ledgers = [statement for statement in item.old_statements if statement.dealings]
+        all_kept = all(any(old is kept for kept in item.statements) for old in ledgers)
+        if ledgers and all_kept and len(item.ledgers()) > len(ledgers):
+            return  # a further file's dealings only add to the totals and the joined texts
         for name in properties:
             was = item.properties.get(name)
             named_by_its_id = name == "name" and item.is_company and same(was, item.key[0])

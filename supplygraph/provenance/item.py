@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from supplygraph.domain.dealings import DEALING_PROPERTIES
@@ -253,7 +254,10 @@ def same(a: Any, b: Any) -> bool:
     """Compare two values as the graph does, where 1, 1.0 and true are three different values."""
     if type(a) is not type(b):
         return False
-    return len(a) == len(b) and all(map(same, a, b)) if isinstance(a, list) else bool(a == b or (a != a and b != b))
+    if isinstance(a, list):
+        return len(a) == len(b) and all(map(same, a, b))
+    # NaN is not equal to itself, and neither are two copies of the driver's Vector.
+    return bool(a == b) or (not isinstance(a, str | int | date) and repr(a) == repr(b))
 
 
 def _same_origin(a: Statement, b: Statement) -> bool:

@@ -1,5 +1,6 @@
 """The record of one company or known edge, and the properties that follow from it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,6 +10,8 @@ from supplygraph.domain.dealings import Dealing, amounts_shown, dates_shown, tot
 from supplygraph.domain.properties import ALIASES, joined, listed
 from supplygraph.provenance.counting import count_once
 from supplygraph.provenance.statements import EXPORTED, Key, Statement
+
+_SAYS_ONLY_AMOUNT = re.compile(r"amount\s*(\(.{1,3}\))?", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -102,7 +105,7 @@ def _of_dealings(ledgers: list[Statement]) -> dict[str, Any]:
 
     shown: dict[str, Any] = {}
     for source, name in dict.fromkeys((s.source, s.file.total_in) for s in ledgers):
-        if name.lower() not in ("", "amount"):
+        if name and not _SAYS_ONLY_AMOUNT.fullmatch(name):
             files = counted(s for s in ledgers if s.source == source)
             amount = total(d.value for s, dealings in files if s.file.total_in == name for d in dealings)
             shown |= {} if amount is None else {name: amount}

@@ -14,8 +14,8 @@ from supplygraph.support.errors import InputError
         ("town~troup", ["Port Troupe"], ["Ryde", None]),
         ("employees>=50", [50, 50.5, "200"], [49, "many", None]),
         ("Staff==42", [42, "42"], [4, None]),
-        ("Staff=>10", [10, 11, ">10"], [9, None]),
-        ("Staff =< 10", [10, 9], [11, None]),
+        ("band= >10", [">10"], [10, 11, None]),
+        ("Staff <= 10", [10, 9], [11, None]),
         ("town<>Ryde", ["Cowes"], ["Ryde", None]),
         ("until>=2026-12-26", [date(2026, 12, 26), "2027-01-01", None], [date(2026, 12, 25), "soon"]),
         ("until<2026", [date(2025, 12, 31)], [date(2026, 1, 1), None]),
@@ -32,7 +32,8 @@ def test_conditions(text, passes, fails):
 
 
 @pytest.mark.parametrize(
-    "text", ["country", "=GB", "employees>=many", "a>>1", "a=~b", "a===1", "a!~b", "a>nan", "a>2025-02-30"]
+    "text",
+    ["country", "=GB", "employees>=many", "a>>1", "a=>1", "a=<1", "a=~b", "a===1", "a!~b", "a>nan", "a>2025-02-30"],
 )
 def test_an_unreadable_condition_is_quoted(text):
     with pytest.raises(InputError, match=text):

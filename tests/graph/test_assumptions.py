@@ -13,6 +13,7 @@ from neo4j.vector import Vector
 import supplygraph
 from supplygraph.graph import property_json, records
 from supplygraph.graph.merges import OtherNode, OwnEdge
+from supplygraph.provenance.item import same
 from supplygraph.provenance.merging import own_edges_back
 
 COMMIT = b"\x00\x02\xb0\x12\x00\x00"
@@ -71,7 +72,7 @@ def test_unmerge_moves_no_edge_of_a_node_that_has_taken_over_an_element_id(featu
 
 @pytest.mark.parametrize("value", [uuid4(), Vector([1.5, 2.0], "f32")])
 def test_the_property_types_of_later_servers_can_be_recorded(value):
-    assert property_json.decode(property_json.encode(value)) == value
+    assert same(property_json.decode(property_json.encode(value)), value)
 
 
 def test_a_query_stops_at_its_time_limit(db, sample):

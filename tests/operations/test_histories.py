@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
+from functools import reduce
 from itertools import permutations
+from operator import or_
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -45,10 +47,22 @@ class Model:
         values = {}
         for said in sorted(self.at(key), key=lambda said: said.key == key):
             values |= said.values
+        by_pair = {}
+        for said in self.at(key):
+            by_pair.setdefault(said.key, {}).setdefault(said.source, []).extend(said.payments)
         payments = Counter()
-        for source in {said.source for said in self.at(key)}:
-            payments |= Counter(paid for said in self.at(key) if said.source == source for paid in said.payments)
+        for sources in by_pair.values():  # a payment that two sources list for one pair counts once
+            payments += reduce(or_, map(Counter, sources.values()))
         return values | ({"amount": sum(amount for _, amount in payments.elements())} if payments else {})
+
+    def reload(self, source, edges):
+        """A table that is loaded again replaces its payments to the buyers, and between the dates, that it has now."""
+        days = [day for _, paid in edges.values() for day, _ in paid]
+        buyers = {buyer for _, buyer in edges}
+        for said in [said for said in self.said if said.source == source and said.payments and days]:
+            if said.key[1] in buyers:
+                said.payments = [paid for paid in said.payments if not min(days) <= paid[0] <= max(days)]
+                self.said = [other for other in self.said if other is not said or said.payments]
 
     def at(self, key):
         return [said for said in self.said if self.home(said.key) == key]
@@ -87,8 +101,7 @@ class Histories(RuleBasedStateMachine):
         model = self.model
         if replace:
             model.said = [said for said in model.said if said.source != source]
-        for said in model.said:
-            said.payments = [] if said.source == source else said.payments
+        model.reload(source, edges)
         model.said += [Said(source, (id_,), own) for id_, own in companies.items()]
         model.said += [
             Said(source, pair, {}, paid) if paid else Said(source, pair, own) for pair, (own, paid) in edges.items()

@@ -38,7 +38,7 @@ def test_another_encoder_is_refused_until_all_is_embedded_again(db, graph, write
     firms = write("firms.csv", FIRMS)
     np.save(tmp_path / "v.npy", np.eye(4, 384))
     graph.load(firms, vectors=tmp_path / "v.npy", model="in-house")
-    with pytest.raises(InputError, match="load re_embed=True model=.sentence-transformers/all-MiniLM-L6-v2"):
+    with pytest.raises(InputError, match=r"load re_embed=True model=.sentence-transformers/all-MiniLM-L6-v2"):
         graph.load(firms, model="all-MiniLM-L6-v2")
     assert graph.load(re_embed=True, model="all-MiniLM-L6-v2").embedded == 4
     assert graph.recommend(text="a bakery", relation="competitors")[0].name == "Crumb"
@@ -70,7 +70,7 @@ def test_replace_removes_only_what_that_source_alone_stated(db, graph, write):
     before = db.dump()
     with pytest.raises(InputError, match="source="):
         graph.load(*files, replace=True)
-    with pytest.raises(InputError, match="--yes"):
+    with pytest.raises(InputError, match="yes=True"):
         graph.load(*files, source="crm", replace=True)
     assert db.dump() == before
     result = graph.load(*files, source="crm", replace=True, yes=True)

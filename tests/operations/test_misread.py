@@ -59,9 +59,9 @@ def test_edges_among_the_firms(db, load, name, options, pairs, message):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("01-reused-ids.csv", {}, "101 is 'Alder Bakery Ltd' in the graph and 'Quarry Cement' here.*--id-prefix"),
-        ("04-other-types.csv", {}, "'LOCATED_NEAR' in 1 row, 'OWNS' in 1 row.*--other-types"),
-        ("14-matrix.csv", {}, "is a matrix.*--type supplies"),
+        ("01-reused-ids.csv", {}, "101 is 'Alder Bakery Ltd' in the graph and 'Quarry Cement' here.*id_prefix="),
+        ("04-other-types.csv", {}, "'LOCATED_NEAR' in 1 row, 'OWNS' in 1 row.*other_types="),
+        ("14-matrix.csv", {}, "is a matrix.*type='supplies'"),
         ("16-spellings.csv", {"exact_names": True}, "4 unknown companies"),
     ],
 )
@@ -84,7 +84,7 @@ class TestAfterTheFirms:
         assert "total in row 6" in said(load("02-spend.csv"))
         assert db.edges() == [("101", "SUPPLIES", "104"), ("103", "SUPPLIES", "104")]
         found = edge(db, "101", "104")
-        assert (found["amount"], found["Amount"], found["amounts"]) == (1900, 1900, [1200.5, 800, -100.5])
+        assert (found["amount"], "Amount" in found, found["amounts"]) == (1900, False, [1200.5, 800, -100.5])
         assert (found["since"], found["dates"][-1], "until" in found) == (date(2025, 6, 3), date(2025, 6, 24), False)
         assert found["Description"] == "Breakfast rolls; Wedding cakes; Credit note"
 
@@ -155,9 +155,9 @@ def test_files_by_themselves(db, load, files, options, expected, edges):
 
 
 def test_encodings(db, load):
-    assert "--encoding" not in said(load("08-utf8.csv"))
+    assert "encoding=" not in said(load("08-utf8.csv"))
     assert "Snowline™ Laundry" in names(db)
-    assert "If that is wrong, give --encoding" in said(load("08-windows-1250.csv"))
+    assert "If that is wrong, give encoding=" in said(load("08-windows-1250.csv"))
 
 
 def test_only_latin_accents_are_folded(load):

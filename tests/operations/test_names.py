@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from supplygraph import InputError, UnknownCompanyError
-from supplygraph.graph.database import Database
+from supplygraph.graph import lease
 
 FIRMS = """id,name,description,town
 F,Ford Motor Company,Cars,Dearborn
@@ -121,17 +121,20 @@ def test_a_merge_outlives_reloads_and_gives_back_what_came_since(db, twins, writ
 
 
 def test_a_merge_that_is_killed_halfway_has_not_begun(db, twins, monkeypatch):
-    before, write_all = db.dump(), Database.write_all
+    before, commit_once = db.dump(), lease._commit_once
 
-    def die_halfway(self, statements, seconds):
-        def some():
-            yield from statements[: len(statements) // 2]
-            raise KeyboardInterrupt
+    class Halfway(list):
+        def __iter__(self):
+            self.reads = getattr(self, "reads", 0) + 1
+            yield from self[: len(self) // 2 if self.reads > 1 else None]
+            if self.reads > 1:  # the first reading only looks at the names
+                raise KeyboardInterrupt
 
-        return write_all(self, some() if len(statements) > 1 else statements, seconds)
+    def die_halfway(database, writes, seconds):
+        return commit_once(database, Halfway(writes) if len(writes) > 1 else writes, seconds)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Database, "write_all", die_halfway)
+        patch.setattr(lease, "_commit_once", die_halfway)
         with pytest.raises(KeyboardInterrupt):
             twins.merge("F", "F2", yes=True)
     assert db.dump() == before

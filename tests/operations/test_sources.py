@@ -77,8 +77,8 @@ class TestWithFirms:
     def test_two_sources_that_list_one_payment_count_it_once(self, db, graph, write):
         graph.load(write("list.csv", "supplier,customer,amount\na,b,999\n"))
         assert db(PAID) == [(999, None, None)]
-        graph.load(write("books.csv", LEDGER + JANUARY), write("bank.csv", LEDGER + JANUARY[:24] + FEBRUARY))
-        assert db(PAID)[0][:2] == (25, 15)
+        both = graph.load(write("books.csv", LEDGER + JANUARY), write("bank.csv", LEDGER + JANUARY[:24] + FEBRUARY))
+        assert (db(PAID)[0][:2], "both count" in " ".join(both.warnings)) == ((999 + 25, 15), True)
         for source in ("books", "bank"):
             graph.unload(source, yes=True)
         assert db(PAID) == [(999, None, None)]

@@ -56,6 +56,8 @@ def build(graph):
             driver.execute_query(edit)
         if hasattr(graph, "merge"):
             add_what_format_2_brought(graph, driver)
+    if hasattr(graph, "spend"):
+        add_what_format_3_brought(graph)
     graph.expand(top=3, save=True)
 
 
@@ -63,7 +65,7 @@ def add_what_format_2_brought(graph, driver):
     """Add ledgers that overlap, a merge that moves an edge of the user's, attached nodes and a history."""
     graph.load(FILES / "twins.csv", FILES / "ledger.csv")
     graph.load(FILES / "april.csv", FILES / "may.csv", source="payments")
-    graph.load(FILES / "audit.csv", FILES / "totals.csv")
+    graph.load(FILES / "audit.csv", FILES / "totals.csv", yes=True)
     driver.execute_query("MATCH (c:Company {id: 't-1'}), (r:Region) CREATE (c)-[:MILLS_IN {since: 1850}]->(r)")
     graph.merge("Stonecrop Mill", "t-1", yes=True)
     driver.execute_query(
@@ -75,6 +77,21 @@ def add_what_format_2_brought(graph, driver):
     first, second = graph.recommend("hotel-5", "suppliers", top=2)
     graph.accept("hotel-5", first.id, "suppliers", by="buyer")
     graph.reject("hotel-5", second.id, "suppliers", by="buyer")
+
+
+def add_what_format_3_brought(graph):
+    """Add categories, a converted currency and an undated amount that supersedes another."""
+    graph.load(FILES / "abroad.csv", source="payments")
+    graph.load([{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 10}], source="quote")
+    graph.load(
+        [{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 12}], source="bill", replace=True
+    )
+
+
+def spending(graph):
+    if not hasattr(graph, "spend"):
+        return None
+    return [[*row.key, row.amount] for row in graph.spend(by=["buyer", "category"], since="all", as_of="2026").rows]
 
 
 def news(graph):
@@ -91,7 +108,7 @@ if __name__ == "__main__":
             build(made)
             (row,) = made.query(cypher="MATCH (f:SupplyGraphFormat) RETURN max(f.version) AS version")
             record = {"inferred": made.status().inferred_edges, "answers": answers(made), "contents": contents(made)}
-            record["news"] = news(made)
+            record |= {"news": news(made), "spending": spending(made)}
         finally:
             made.down()
         made.backup(HERE / f"format-{row['version']}.dump")

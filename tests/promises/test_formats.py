@@ -8,7 +8,7 @@ import supplygraph
 from supplygraph.graph import records
 from supplygraph.graph.schema import FORMAT
 from tests.promises import release
-from tests.promises.make_graph import HERE, answers, contents, news
+from tests.promises.make_graph import HERE, answers, contents, news, spending
 from tests.support import Neo4j
 
 FORMATS = range(1, FORMAT + 1)
@@ -16,6 +16,15 @@ FORMATS = range(1, FORMAT + 1)
 
 def recorded(version):
     return json.loads((HERE / f"format-{version}.json").read_text())
+
+
+def comparable(items):
+    """Format 3 adds `categories` and `paid_for`, and drops an `Amount` that stands beside `amount`."""
+    parsed = list(map(json.loads, items))
+    for *_, properties in parsed:
+        for name in ("categories", "paid_for", *(["Amount"] if "amount" in properties else [])):
+            properties.pop(name, None)
+    return sorted(json.dumps(item, sort_keys=True) for item in parsed)
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +61,7 @@ def test_expand_refits_its_model_and_keeps_all_that_people_stated(stored, db, gr
     assert len(before.items() & dict(db(seen)).items()) == result.unchanged + result.updated > 0
     assert graph.expand().outcome == "nothing to do"
     assert graph.expand(full=True).outcome == "done"
-    assert (contents(graph), answers(graph)) == (stored["contents"], stored["answers"])
+    assert (comparable(contents(graph)), answers(graph)) == (comparable(stored["contents"]), stored["answers"])
 
 
 def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
@@ -65,7 +74,9 @@ def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
         ({"sources": ["trade"]},)
     ]
     graph.unload("sample", yes=True)
-    for source in {"trade", "ledger", "payments", "audit", "totals", "Farm"} & set(graph.status().sources):
+    for source in {"trade", "ledger", "payments", "audit", "totals", "quote", "bill", "Farm"} & set(
+        graph.status().sources
+    ):
         graph.unload(source, yes=True)
     assert [edge for edge in db.edges() if edge[0] != "hotel-5"] == [
         ("Dune Hotel", "CONSUMES", "Barley & Rye"),
@@ -132,10 +143,41 @@ def test_the_checkpoints_that_format_2_stored_give_the_same_digest(restored, db,
     assert news(graph) == recorded(2)["news"]
 
 
-def test_the_first_release_refuses_format_2_and_changes_nothing(restored, db, tmp_path):
+def test_the_dealings_of_format_2_keep_their_totals_before_during_and_after_the_migration(
+    restored, db, graph, caplog, write
+):
+    shown = "MATCH (a)-[r]->(b) WHERE r.amount IS NOT NULL RETURN a.id, type(r), b.id, r.amount, r.dates, r.amounts"
     db.paste(restored[2])
-    before, old = db.copy()[1:], release.unpack("d3e7352", tmp_path)
+    edges, before = sorted(db(shown)), graph.spend(by=["supplier", "buyer"], since="all")
+    assert (before.edited, "Load these again" in before.notes[-1]) == (0, True)
+    mill = {tuple(row.key): row.amount for row in before.rows}["Stonecrop Mill", "Barley & Rye"]
+    assert ("Stonecrop Mill", "Barley & Rye", mill) in [(a, b, amount) for a, _, b, amount, *_ in edges]
+    db("MATCH (f:SupplyGraphFormat) SET f.version = 3, f.migrating = 2")  # as a kill would leave it
+    assert graph.spend(by=["supplier", "buyer"], since="all") == before
+    graph.add("Reed Hotel", "A hotel")
+    assert "ledger, payments" in caplog.text
+    assert (sorted(db(shown)), graph.spend(by=["supplier", "buyer"], since="all")) == (edges, before)
+    assert (
+        db("""MATCH ()-[r]->() WHERE r.amount IS NOT NULL
+                 AND (r.Amount IS NOT NULL OR size(r.dates) <> size(coalesce(r.categories, []))) RETURN r""")
+        == []
+    )
+    graph.load(write("copy.csv", (HERE / "files" / "april.csv").read_text()), source="payments")
+    assert graph.spend(since="all").total == before.total
+    assert graph.spend(since="all", where_edge="category=Linen hire").total == 90
+
+
+def test_the_dealings_that_format_3_stored_give_the_same_spend(restored, db, graph):
+    db.paste(restored[3])
+    assert spending(graph) == recorded(3)["spending"] != []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("commit", "version"), [("d3e7352", 2), ("7dd5981", 3)])
+def test_a_release_refuses_the_next_format_and_changes_nothing(restored, db, tmp_path, commit, version):
+    db.paste(restored[version])
+    before, old = db.copy()[1:], release.unpack(commit, tmp_path)
     for command in (["expand"], ["load", HERE / "files" / "towns.csv"], ["unload", "towns", "--yes"]):
         done = release.run(old, "supplygraph", *command, environment=db.environment, capture_output=True)
-        assert (done.returncode, done.stderr.count("\n"), "has format 2" in done.stderr) == (1, 1, True)
+        assert (done.returncode, done.stderr.count("\n"), f"has format {version}" in done.stderr) == (1, 1, True)
     assert db.copy()[1:] == before

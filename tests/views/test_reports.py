@@ -1,6 +1,7 @@
 """What `--out` writes, as a manager would open it."""
 
 import openpyxl
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -78,13 +79,21 @@ def test_an_outage_of_500_still_leads_with_the_answer_sorts_and_prints(graph, pa
     graph.load([{"supplier": f"Firm {a}", "customer": f"Firm {b}", "amount": 10 * a + 5} for a, b in links], source="l")
     graph.impact(where="country=TW", out=tmp_path / "impact.html")
     page.goto((tmp_path / "impact.html").as_uri())
-    expect(page.locator(".answer")).to_contain_text("hits 200 companies directly, with 1,250,000 at risk")
+    expect(page.locator(".answer")).to_contain_text("1,250,000 is paid directly to those that are out")
     expect(page.locator(".tiers")).to_be_in_viewport(ratio=1)
     table = page.locator("table").first
     table.get_by_role("button", name="Amount at risk").click()
-    amounts = [int(text.replace(",", "")) for text in table.locator("td.amount").all_inner_texts()]
+    amounts = [
+        int(text.replace(",", "")) for text in table.locator("td[data-title='Amount at risk']").all_inner_texts()
+    ]
     assert (len(amounts), amounts) == (300, sorted(amounts, reverse=True))
     keep_picture(page, "outage", full_page=False)
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})
     assert fits_across(page)
+    assert "--" not in page.locator("main").inner_text()
+    sheets = [
+        sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
+    ]
+    assert ("1,250,000 is paid" in sheets[0], "Who is hit" in sheets[0]) == (True, False)
+    assert all("Suppliers" in sheet.split("Firm")[0] for sheet in sheets[1:4])

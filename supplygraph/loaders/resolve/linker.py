@@ -1,9 +1,12 @@
-"""This module decides which company a row means. Nothing is linked by guess, and every link is reported."""
+"""This module decides which company a row means. Nothing is linked by guess, and links are reported."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from rapidfuzz.fuzz import ratio
+
+from supplygraph.domain.names import fold
 from supplygraph.domain.properties import ALIASES, listed
 from supplygraph.domain.values import Company
 from supplygraph.loaders import cells
@@ -18,13 +21,24 @@ from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
 
 _COMMA = re.compile(r",(?!\s*(?:inc|ltd|llc|co|corp|plc|l\.?p|s\.?a)\b)", re.IGNORECASE)
-_MOST_LINKS_A_LINE = 10
+_MOST_LINKS, _MOST_LINKS_A_LINE = 30, 10
 
 
 class NameLinker:
     def __init__(
-        self, batch: Batch, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions
+        self,
+        batch: Batch,
+        existing: Mapping[str, Company],
+        merged_into: Mapping[str, str],
+        options: ReadOptions,
+        remembered: Mapping[str, str],
     ) -> None:
+        """`remembered` has the company that earlier loads took each spelling for.
+
+        A spelling keeps its company even when a rival legal form turns up later. Otherwise rows that two files share
+        would land on two edges, and count twice.
+        """
+        self._remembered = {} if options.exact_names else remembered
         self.directory, self.options = Directory(merged_into), options
         self.names = self.directory.names
         self._mentioned = MentionCounts(batch)
@@ -58,6 +72,9 @@ class NameLinker:
 
     def by_name(self, typed: str, place: str) -> str | None:
         typed = typed if self.directory.called(typed) else cells.one_line(typed)
+        before = self._remembered.get(fold(typed), "")
+        if before in self.names and not any(self.names[id_] == typed for id_ in self.directory.called(typed)):
+            return self.linked(typed, before)
         if len(exact := self.directory.called(typed)) > 1:
             raise InputError(
                 f"{place}: {typed!r} is the name of several companies. Give its id: {some(sorted(exact))}."
@@ -117,15 +134,20 @@ class NameLinker:
         is_an_id = " " not in name and any(map(str.isdigit, name)) and not mention.fixed
         return (prefix + name, prefix + name) if is_an_id else (name, name)
 
+    @property
+    def spellings(self) -> dict[str, str]:
+        """Return the company of each spelling that was linked, for later loads to remember."""
+        return {fold(typed): id_ for typed, id_ in self._links.items() if fold(typed) != fold(self.names[id_])}
+
     def links(self) -> Iterator[str]:
-        shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in self._links.items()]
+        """Report the links, the least obvious first."""
+        links = sorted(self._links.items(), key=lambda link: ratio(fold(link[0]), fold(self.names[link[1]])))
+        shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in links[:_MOST_LINKS]]
         for start in range(0, len(shown), _MOST_LINKS_A_LINE):
-            opening = (
-                "Also"
-                if start
-                else f"Matched {count(len(shown), 'name')} by spelling ({spell('exact_names')} would not)"
-            )
-            yield f"{opening}: {'; '.join(shown[start : start + _MOST_LINKS_A_LINE])}."
+            first = f"Matched {count(len(links), 'name')} by spelling ({spell('exact_names')} would not)"
+            yield f"{'Also' if start else first}: {'; '.join(shown[start : start + _MOST_LINKS_A_LINE]).rstrip('.')}."
+        if len(links) > len(shown):
+            yield f"The other {len(links) - len(shown):,} differ less. `match` lists what each name in a file means."
 
     def unknown(self) -> InputError:
         first = list(self.unknown_names.items())[:10]

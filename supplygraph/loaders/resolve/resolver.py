@@ -17,9 +17,14 @@ __all__ = ["SaidOfCompany", "SaidOfEdge", "Statements", "join_rows", "resolve"]
 
 
 def resolve(
-    batch: Batch, existing: Mapping[str, Company], merged_into: Mapping[str, str], options: ReadOptions, reviewer: str
+    batch: Batch,
+    existing: Mapping[str, Company],
+    merged_into: Mapping[str, str],
+    options: ReadOptions,
+    reviewer: str,
+    remembered: Mapping[str, str] | None = None,
 ) -> Statements:
-    linker = NameLinker(batch, existing, merged_into, options)
+    linker = NameLinker(batch, existing, merged_into, options, remembered or {})
     out = Statements(names=linker.names)
     companies, edges = CompanyResolver(existing, linker, out), EdgeResolver(out, linker.directory.holder, reviewer)
     # Companies come first, so that any file may name those of any other.
@@ -36,6 +41,7 @@ def resolve(
     out.questions = [asked for origin, clashes in companies.clashes.items() if (asked := clashes.question(origin.name))]
     out.warnings += load_warnings.of_unknown_names(companies)
     out.warnings += linker.links()
+    out.spellings = linker.spellings
     out.warnings += load_warnings.of_companies(companies)
     out.warnings += load_warnings.of_edges({key for *_, key in out.edges}, linker.names)
     return out

@@ -44,6 +44,8 @@ class Statements:
     carried_verdicts: list[Verdict] = field(default_factory=list)
     """These are the earlier verdicts that an export carries."""
     names: Mapping[str, str] = field(default_factory=dict)
+    spellings: dict[str, str] = field(default_factory=dict)
+    """This has the id that each spelling was linked to."""
     questions: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

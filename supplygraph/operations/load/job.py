@@ -44,7 +44,10 @@ def load(session: Session, request: LoadRequest, context: Context) -> LoadResult
             raise InputError(
                 f"The source {attached[0]!r} is an attached graph. Give the files another {spell('source')}."
             )
-        stated = resolve(batch, state.named(), state.merged_into, request, context.user)
+        spellings = {
+            typed: id_ for _, source in sorted(state.sources.items()) for typed, id_ in source.spellings.items()
+        }
+        stated = resolve(batch, state.named(), state.merged_into, request, context.user, spellings)
         if replaced and replaced.isdisjoint(state.sources):
             others = some(sorted(state.sources), 20) or "none"
             stated.warnings.append(

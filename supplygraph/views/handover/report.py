@@ -25,6 +25,8 @@ def worded(value: Any, column: Column) -> str:
         return column.unknown
     if column.kind == "amount":
         return amount(value, column.decimals)
+    if column.kind == "number" and type(value) is int:
+        return f"{value:,}"
     return percent(value) if column.kind == "share" else shown(value)
 
 
