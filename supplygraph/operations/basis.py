@@ -1,5 +1,6 @@
 """What the figures of `spend`, `exposure` and `impact` rest on, which each result states."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -22,6 +23,8 @@ class Basis(Result):
     """This is an ISO code, or None if no source states one."""
     unit: str | None = None
     """This is `thousand`, `million` or `billion` if amounts are counted in those."""
+    conditions: tuple[str, ...] = ()
+    """Only the dealings that pass all of these are counted."""
     dated_by_year: bool = False
     """This is true if every payment is dated 1 January, as when the files give only years."""
     contracts: int = 0
@@ -32,7 +35,7 @@ class Basis(Result):
     """This many links have an `amount` that was edited in Cypher. The figures come from their dealings instead."""
 
 
-def basis_of(table: DealingTable, period: Period, rows: Array) -> dict[str, Any]:
+def basis_of(table: DealingTable, period: Period, rows: Array, conditions: Iterable[str]) -> dict[str, Any]:
     """Return the fields of a `Basis` for the rows, by number, that an answer is made of."""
     unpaid, edited = rows[table.paid[rows] == NO_DAY], rows[table.edited[rows]]
     is_contract = (table.start[unpaid] != NO_DAY) | (table.end[unpaid] != NO_DAY)
@@ -41,6 +44,7 @@ def basis_of(table: DealingTable, period: Period, rows: Array) -> dict[str, Any]
         "as_of": period.as_of,
         "currency": table.denomination.currency or None,
         "unit": table.denomination.unit,
+        "conditions": tuple(conditions),
         "dated_by_year": table.dated_by_year,
         "contracts": int(is_contract.sum()),
         "undated": table.total(unpaid[~is_contract]),

@@ -102,7 +102,7 @@ def exposure(session: Session, request: ExposureRequest, context: Context) -> Ex
         groups=around.groups(known, _values(database, known, request.by)) if request.by else [],
         lapsed=lapsed,
         coverage=coverage,
-        **basis_of(table, period, network.rows([start.id])),
+        **basis_of(table, period, network.rows([start.id]), request.where_edge),
     )
 
 

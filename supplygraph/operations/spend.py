@@ -35,7 +35,7 @@ class SpendSummary(Result):
     suppliers: list[SpendRow]
     """Like `categories`, these are the five largest, and then the rest as one row."""
     months: list[SpendRow]
-    """Over a period of more than three years, these are years."""
+    """Over more than three years these are years. What has no date is left out."""
     movers: list[SpendRow]
     """These five suppliers' amounts changed most since the period before. It is empty if nothing was paid then."""
     before: float | None
@@ -95,6 +95,8 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
         )
     rows, earlier = _both(now, before) if request.compare else (now, None)
     keys = [_grouping(session, table, key, rows, _months(table, period, rows, earlier)) for key in by]
+    conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
+    conditions += ["a supplier that several buyers pay"] if request.shared else []
     return Spend(
         list(buyers.values()),
         by,
@@ -105,7 +107,7 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
         period.before().bounds if period.first else None,
         table.total(picked & ~counts),
         _notes(table, period, now, request.compare),
-        **basis_of(table, period, now),
+        **basis_of(table, period, now, conditions),
     )
 
 
@@ -157,11 +159,13 @@ def _summary(table: DealingTable, now: Array, before: Array) -> SpendSummary:
     if paid_before:
         rows, earlier = _both(now, before)
         movers = sums(Grouping(table.seller[rows], table.names), rows, earlier).rows(_LEADING, counts=False)[:_LEADING]
-    step = "year" if np.ptp(months[months >= 0] if (months >= 0).any() else [0]) >= 36 else "month"
+    dated = months[months >= 0]
+    calendar = by_calendar(months, "year" if len(dated) and np.ptp(dated) >= 36 else "month")
+    paid_in = {row.key[0]: row for row in sums(calendar).rows(None, counts=False)}
     return SpendSummary(
         sums(by_value(CodedColumn(category.codes[now], category.values))).rows(_LEADING, counts=False),
         suppliers.rows(_LEADING, counts=False),
-        sums(by_calendar(months, step)).rows(None, counts=False),
+        [paid_in.get(label) or SpendRow([label], 0, 0, 0, 0, 0) for label in calendar.labels[:-1]],
         [row for row in movers if row.change],
         table.total(before) if paid_before else None,
         len(largest_first),

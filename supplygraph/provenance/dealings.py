@@ -7,13 +7,16 @@ from typing import Any, NamedTuple, TypeGuard
 
 from supplygraph.domain.days import day_of
 from supplygraph.domain.dealings import Amount, Dealing, total
+from supplygraph.domain.money import Denomination
 from supplygraph.domain.properties import JOINED_BY
 from supplygraph.domain.relations import CONSUMES, MANUAL, SUPPLIES
 from supplygraph.domain.values import KnownEdge, not_overruled
 from supplygraph.graph import known, records, sources
 from supplygraph.graph.database import Database
+from supplygraph.loaders.rates import ExchangeRates
 from supplygraph.provenance import format_2
 from supplygraph.provenance.counting import Stated, count_once, stated_on
+from supplygraph.provenance.currencies import value_in
 from supplygraph.provenance.serialization import CompanyRecords
 from supplygraph.provenance.statements import Statement
 from supplygraph.support.context import check_cancelled
@@ -58,7 +61,7 @@ class EdgeDealings(NamedTuple):
         return None if self.statement.file.path and isinstance(value, str) and JOINED_BY in value else value
 
 
-def read_dealings(database: Database) -> Iterator[EdgeDealings]:
+def read_dealings(database: Database, to: Denomination) -> Iterator[EdgeDealings]:
     edges, stating = known.read_without_lists(database), sources.read_all(database)
     texts = {id_: text for id_, _, text in records.read_texts(database, edges=True)}
     standing = {edge.key for edge in not_overruled(edges)}
@@ -85,11 +88,14 @@ def read_dealings(database: Database) -> Iterator[EdgeDealings]:
     for key, edge in sorted(supply.items()):
         claims[_seller_and_buyer(edge)].append(edge if key in stated else with_lists.get(key, edge))
     for spellings in claims.values():
-        yield from _of_claim(spellings, stated, standing)
+        yield from _of_claim(spellings, stated, standing, to)
 
 
 def _of_claim(
-    spellings: list[KnownEdge], stated: dict[tuple[str, str, str], list[Stated]], standing: set[tuple[str, str, str]]
+    spellings: list[KnownEdge],
+    stated: dict[tuple[str, str, str], list[Stated]],
+    standing: set[tuple[str, str, str]],
+    to: Denomination,
 ) -> Iterator[EdgeDealings]:
     """`a SUPPLIES b` and `b CONSUMES a` are one claim, so a payment that both list counts once."""
     ledgers: list[Stated] = []
@@ -103,7 +109,7 @@ def _of_claim(
             on_edge = on_edge if edited else []
         if not on_edge:
             source, category = next(iter(edge.sources), MANUAL), counted[0].category if counted else ""
-            shown = Statement(source, dealings=_as_shown(edge, category), valued_in=str(edge.get("currency") or ""))
+            shown = Statement(source, dealings=_in_currency(_as_shown(edge, category), edge.get("currency"), to))
             on_edge = [(_seller_and_buyer(edge), shown)]
         ledgers += on_edge
         edge_of |= {id(statement): (edge, edited) for _, statement in on_edge}
@@ -141,6 +147,15 @@ def _as_shown(edge: KnownEdge, category: str) -> tuple[Dealing, ...]:
         return (Dealing(amount, None, since, until, category=category),)
     rest = total([amount, -(total(payment.amount for payment in payments) or 0)]) if amount is not None else 0
     return (*payments, Dealing(rest)) if rest else tuple(payments)
+
+
+def _in_currency(dealings: tuple[Dealing, ...], currency: Any, to: Denomination) -> tuple[Dealing, ...]:
+    """An edge that was made in Cypher may name another currency. If that has no rate, its amount is not known."""
+    if not isinstance(currency, str) or not to.currency or (code := currency.upper()) in ("", to.currency):
+        return dealings
+    if not (rates := ExchangeRates()).has(code, to.currency):
+        return tuple(dealing._replace(amount=None) for dealing in dealings)
+    return tuple(d._replace(currency=code, converted=value_in(d.amount, code, d, 1, to, rates)) for d in dealings)
 
 
 def _is_amount(value: Any) -> TypeGuard[Amount]:

@@ -73,7 +73,7 @@ def _read(database: Database, columns: Sequence[str]) -> Arrays:
     groups, amounts, days = [], [], []
     places: list[dict[Any, int]] = [{} for _ in columns]
     codes: list[list[int]] = [[] for _ in columns]
-    for found in read_dealings(database):
+    for found in read_dealings(database, denomination):
         ends = (row_of.setdefault(id_, len(row_of)) for id_ in found.seller_and_buyer)
         groups.append((*ends, found.edited, found.overruled, found.statement.file.from_format_2, len(found.dealings)))
         amounts += [dealing.value for dealing in found.dealings]

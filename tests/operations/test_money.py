@@ -178,6 +178,12 @@ class TestCurrencies:
         graph.add("Dune", "A hotel")
         assert spent(graph, where_edge="currency=JPY") == 1_000_000
 
+    def test_an_edge_made_in_cypher_is_not_added_in_another_currency(self, db, graph, write):
+        graph.load(write("home.csv", HEADER + "2025-01-10,Inn,Alder,1,£100\n"))
+        db("""MATCH (inn:Company {id: 'Inn'}) UNWIND ['JPY', 'KES'] AS code
+              CREATE (:Company {id: code})-[:SUPPLIES {amount: 1000, currency: code, since: date('2025-01-10')}]->(inn)""")
+        assert (spent(graph), graph.spend().unpriced) == (pytest.approx(105.2, abs=0.2), 1)
+
     def test_a_header_gives_the_unit(self, graph, write):
         graph.load(write("big.csv", "supplier,customer,year,amount_usd_m\nAlder,Inn,2024,0.82\n"))
         graph.load(write("small.csv", HEADER + "2024-01-01,Inn,Birch,1,USD 30000\n"))

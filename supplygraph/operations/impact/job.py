@@ -66,7 +66,7 @@ def impact(session: Session, request: ImpactRequest, context: Context) -> Impact
         total_at_risk=at_risk,
         lapsed=network.lapsed(far=out) if buyer is None else network.lapsed(near=[buyer], far=down),
         coverage=network.coverage(listed if buyer is None else [buyer]),
-        **basis_of(table, network.period, network.rows(listed)),
+        **basis_of(table, network.period, network.rows(listed), request.where_edge),
     )
 
 

@@ -43,7 +43,12 @@ class _ExposureReport:
             (f"{len(result.known) - len(self.first):,}", "known beyond them"),
             (f"{len(result.choke_points):,}", "choke points"),
         ]
-        tables = [*self._groups(), self._known(), *self._choke_points(), *notes.lapsed_links(result.lapsed)]
+        tables = [
+            *self._groups(),
+            self._known(),
+            *self._choke_points(),
+            *notes.lapsed_links(result.lapsed, self.figures),
+        ]
         return Report(
             f"{result.name}: exposure to {noun}s" + when(result.by, f", by {result.by}"),
             " ".join(map(sentence, self._by_property() + self._answer())),
@@ -84,7 +89,8 @@ class _ExposureReport:
             return []
         return [
             f"Of {count(coverage.links, f'direct {self.noun}')}, an amount is known for {coverage.priced:,}, and their "
-            f"own {self.noun}s for {coverage.traced:,}." + when(self.result.unpriced, " The rest are in no total.")
+            f"own {self.noun}s for {coverage.traced:,}."
+            + when(self.result.unpriced, " Those with no amount are in no total.")
         ]
 
     def _tiers(self) -> list[Tier]:
@@ -116,7 +122,7 @@ class _ExposureReport:
                 d.amount,
                 d.share,
                 self._through(d, amounts=True),
-                link.last_seen,
+                self.figures.last_seen(link.last_seen),
                 link.basis,
             ]
             for d in self.result.known
@@ -140,11 +146,14 @@ class _ExposureReport:
         return [Table(f"By {self.result.by}", columns, rows, f"In all, {'; '.join(sums)}.")] if rows else []
 
     def _choke_points(self) -> list[Table]:
-        rows = [[point.name, point.amount, point.share, point.only_way_to] for point in self.result.choke_points]
-        note = f"This much of the company's {self.money} passes through each, in all tiers together, by known links."
-        return (
-            [Table("Choke points", [_COMPANY, *self.size, Column("Only way to", "number")], rows, note)] if rows else []
+        direct = {dependency.id: dependency.amount for dependency in self.first}
+        rows = [[p.name, p.amount, p.share, direct.get(p.id, 0), p.only_way_to] for p in self.result.choke_points]
+        columns = [_COMPANY, *self.size, self.figures.column("Of which direct"), Column("Only way to", "number")]
+        note = (
+            f"This much of the company's {self.money} passes through each, in all tiers together. The part that is not "
+            f"direct is an estimate, and is too high where few of a {self.noun}'s own {self.noun}s are known."
         )
+        return [Table("Choke points", columns, rows, note)] if rows else []
 
     def _inferred(self) -> list[Table]:
         result = self.result

@@ -44,6 +44,9 @@ class Figures:
         year = first.year if first.timetuple().tm_yday == 1 else first.year + 1
         return f"{year} to {last.year}" if year < last.year else str(last.year)
 
+    def last_seen(self, seen: date | None) -> str | None:
+        return seen and (str(seen.year) if self._basis.dated_by_year else seen.isoformat())
+
     def basis(self) -> str:
         """Say what the figures count, and in what."""
         basis, counted = self._basis, []
@@ -54,7 +57,8 @@ class Figures:
         unit = when(basis.unit, f"{basis.unit}s of ") + (
             basis.currency or "the files' currency, which they do not state"
         )
-        return f"Covers {', and '.join(counted)}. Amounts are in {unit}."
+        only = when(basis.conditions, f" Only dealings with {' and '.join(basis.conditions)} count.")
+        return f"Covers {', and '.join(counted)}.{only} Amounts are in {unit}."
 
     def limits(self) -> list[str]:
         """Say what is counted although it does not belong to the period, or differs from what the edges show."""

@@ -21,7 +21,8 @@ _HOW = (
     "A company's amount at risk is what it pays each supplier times that supplier's share at risk, where one that is "
     "out counts as 100%. Its own share is that amount over its purchases. At most is the loss if every affected "
     "supplier stopped wholly. This assumes no stock and no switching. The total counts only what is paid directly to "
-    "those that are out, as later tiers pass the same loss on."
+    "those that are out, as later tiers pass the same loss on. A later amount can exceed it, since "
+    "a missing input stops sales that are worth more than itself."
 )
 _SOLE = (
     "A supplier is called a sole source only if the buyer has at least three other suppliers whose trade is known, and "
@@ -56,7 +57,13 @@ class _ImpactReport:
             (f"{len(known):,}", "hit, by known links"),
             (f"{len(known) - len(self.priced):,}", "of those by an amount not known"),
         ]
-        tables = [*self._hit(), *self._unpriced(), *self._calls(), *notes.lapsed_links(result.lapsed), *self._likely()]
+        tables = [
+            *self._hit(),
+            *self._unpriced(),
+            *self._calls(),
+            *notes.lapsed_links(result.lapsed, self.figures),
+            *self._likely(),
+        ]
         unreached = when(not result.affected, f"{spell('inferred', True)} looks for likely paths.")
         inferred = [notes.CONFIDENCE] if len(result.affected) > len(known) else []
         return Report(
@@ -95,7 +102,7 @@ class _ImpactReport:
         )
         if hit.amount_at_risk is None:
             return f"an amount at risk that is not known{at_most}"
-        return f"{money(hit.amount_at_risk)} at risk ({percent(hit.share_at_risk)} of its purchases){at_most}"
+        return f"{money(hit.amount_at_risk)} at risk ({percent(hit.share_at_risk)} of its known purchases){at_most}"
 
     def _coverage(self) -> list[str]:
         if not (coverage := self.result.coverage) or not coverage.links:
@@ -134,7 +141,14 @@ class _ImpactReport:
         columns = [_COMPANY, _TIER, *detail_columns(self.details), self.figures.column("Amount at risk")]
         columns += [share_column("Share at risk"), self.figures.column("At most"), Column("Suppliers hit"), _THROUGH]
         rows = [
-            [hit.name, hit.tier, *details_of(self.details, hit.id), *figures, through(hit), hit.last_seen]
+            [
+                hit.name,
+                hit.tier,
+                *details_of(self.details, hit.id),
+                *figures,
+                through(hit),
+                self.figures.last_seen(hit.last_seen),
+            ]
             for hit in self.priced
             for figures in [(hit.amount_at_risk, hit.share_at_risk, hit.amount_at_most, self._suppliers_hit(hit))]
         ]
@@ -157,7 +171,7 @@ class _ImpactReport:
                 self._suppliers_hit(h),
                 h.amount_at_most,
                 self._path(h),
-                h.last_seen,
+                self.figures.last_seen(h.last_seen),
             ]
             for h in hits
         ]

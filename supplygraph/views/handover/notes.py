@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from supplygraph.support.context import spell
 from supplygraph.support.wording import count, when
+from supplygraph.views.handover.figures import Figures
 from supplygraph.views.handover.report import Column, Table
 
 if TYPE_CHECKING:
@@ -37,9 +38,9 @@ def hints(inferred_left_out: int, lapsed: Sequence[Lapsed]) -> list[str]:
     ]
 
 
-def lapsed_links(lapsed: Sequence[Lapsed]) -> list[Table]:
+def lapsed_links(lapsed: Sequence[Lapsed], figures: Figures) -> list[Table]:
     columns = [Column("Supplier", "name"), Column("Buyer", "prose"), Column("Last seen", unknown="not begun")]
-    rows = [[link.supplier_name, link.buyer_name, link.last_seen] for link in lapsed]
+    rows = [[link.supplier_name, link.buyer_name, figures.last_seen(link.last_seen)] for link in lapsed]
     return (
         [Table("Lapsed links", columns, rows, "These have no dealing in the period, and are in no total.")]
         if rows
