@@ -181,7 +181,8 @@ class TestCurrencies:
     def test_an_edge_made_in_cypher_is_not_added_in_another_currency(self, db, graph, write):
         graph.load(write("home.csv", HEADER + "2025-01-10,Inn,Alder,1,£100\n"))
         db("""MATCH (inn:Company {id: 'Inn'}) UNWIND ['JPY', 'KES'] AS code
-              CREATE (:Company {id: code})-[:SUPPLIES {amount: 1000, currency: code, since: date('2025-01-10')}]->(inn)""")
+              CREATE (inn)<-[:SUPPLIES {amount: 1000, currency: code, since: date("2025-01-10")}]-
+                     (:Company {id: code})""")
         assert (spent(graph), graph.spend().unpriced) == (pytest.approx(105.2, abs=0.2), 1)
 
     def test_a_header_gives_the_unit(self, graph, write):
