@@ -45,7 +45,9 @@ class Figures:
         return f"{year} to {last.year}" if year < last.year else str(last.year)
 
     def last_seen(self, seen: date | None) -> str | None:
-        return seen and (str(seen.year) if self._basis.dated_by_year else seen.isoformat())
+        if seen is None:
+            return None
+        return str(seen.year) if self._basis.dated_by_year else seen.isoformat()
 
     def basis(self) -> str:
         """Say what the figures count, and in what."""

@@ -1,0 +1,87 @@
+"""Cutting a document's pages into passages: sentences, items of lists and rows of tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from supplygraph.domain.prose import sentences
+
+_BULLET = re.compile(r"[•·▪◦●■*\uf0b7\u2013\u2014-]\s*")
+_PAGE_NUMBER = re.compile(r"(page )?[-\u2013 ]*([A-Z]-)?\d{1,4}( of \d+)?[-\u2013 ]*", re.IGNORECASE)
+_ENDS_A_SENTENCE = re.compile(r"[.:;!?][\"\u201d\u2019)]?$")
+_ENDS_IN_A_FIGURE = re.compile(r"\d\s*[%)]?\s+[$(]?\s*[\d,.]+\s*[%)]?$")
+_LONGEST_ROW, _LONGEST_HEADING, _MOST_ROWS, _SHORTEST_LINE = 200, 400, 150, 12
+
+
+class Passage(NamedTuple):
+    text: str
+    """This is the document's own wording, with each run of white space as one space."""
+    page: int
+    lead: str = ""
+    """For an item or a row, this is the sentence that introduces its list or table, and then any headings."""
+
+
+def passages(pages: Sequence[str]) -> Iterator[Passage]:
+    lead, rows = "", 0
+    for text, starts in _paragraphs(pages):
+        is_item = bool(_BULLET.match(text))
+        is_row = len(text) <= _LONGEST_ROW and len(re.findall(r"\b[a-z]{3,}\b", text)) <= 4 and not text.endswith(":")
+        if lead and (is_item or is_row) and (rows := rows + 1) <= _MOST_ROWS:
+            yield Passage(_BULLET.sub("", text, count=1) if is_item else text, starts[0][1], lead)
+            lead += f" {text}" if rows <= 3 and not is_item and len(lead) < _LONGEST_HEADING else ""
+            continue
+        offset = 0
+        for sentence in sentences(text):
+            offset = text.find(sentence, offset)
+            yield Passage(sentence, max(page for start, page in starts if start <= offset))
+        introduces = text.endswith(":") or re.search(r"following table|table below", text)
+        lead, rows = (" ".join(sentences(text)[-1 if text.endswith(":") else -2 :]) if introduces else ""), 0
+
+
+def lines(pages: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Yield each line with its page, without page numbers and running heads. A blank line is kept, as it parts text."""
+    split = [[" ".join(line.split()) for line in page.splitlines()] for page in pages]
+    edges = [{*filled[:2], *filled[-2:]} for filled in (list(filter(None, page)) for page in split)]
+    seen = Counter(shape for edge in edges for shape in {re.sub(r"\d+", "", line) for line in edge})
+    for number, (page, edge) in enumerate(zip(split, edges, strict=True), 1):
+        kept = [
+            line
+            for line in page
+            if len(pages) == 1
+            or line not in edge
+            or not (_PAGE_NUMBER.fullmatch(line) or seen[re.sub(r"\d+", "", line)] >= max(3, len(pages) / 3))
+        ]
+        yield from ((line, number) for line in "\n".join(kept).strip().split("\n"))
+
+
+def _paragraphs(pages: Sequence[str]) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """Join the lines that were only wrapped. Yield each paragraph with the offsets at which its pages begin."""
+    text, starts, last, parted = "", list[tuple[int, int]](), "", False
+    for line, page in lines(pages):
+        if not line:
+            parted = True
+            continue
+        if text and _runs_on(last, line, parted=parted):
+            starts.append((len(text) + 1, page))
+            text += f" {line}"
+            line = f"{last} {line}" if len(line) < _SHORTEST_LINE else line  # a figure is often on a line of its own
+        else:
+            if text:
+                yield text, starts
+            text, starts = line, [(0, page)]
+        last, parted = line, False
+    if text:
+        yield text, starts
+
+
+def _runs_on(line: str, following: str, *, parted: bool) -> bool:
+    """Say whether a line was broken in the middle of a sentence. `parted` says that a blank line comes between."""
+    if _BULLET.match(following) or _ENDS_IN_A_FIGURE.search(line) or "|" in line:
+        return False
+    small_words = len(re.findall(r"\b[a-z]+\b", line))
+    if following[0].islower() or following[0] in ",(" or (following[0] in "%." and small_words):
+        return not line.endswith(":")
+    if line.endswith((",", " and", " of", " the", " approximately", " for")):
+        return True
+    return not parted and len(line) > 55 and small_words >= 3 and not _ENDS_A_SENTENCE.search(line)
