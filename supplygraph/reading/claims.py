@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from supplygraph.domain.names import words
 from supplygraph.reading.cues import MAY_MATTER, read_by_cues
 from supplygraph.reading.names import (
     DOUBTFUL,
@@ -89,13 +90,15 @@ def _candidates(passage: Passage, names: list[Name], author: Author) -> Iterator
             # A word such as Target is likelier to be a company's name among other companies' names.
             if name.id and name.certainty == DOUBTFUL and not name.has_form and not beside_companies:
                 name = name._replace(certainty=UNLIKELY)
-            elif name.certainty == UNLIKELY and beside_companies >= _MANY_NAMES and len(name.text) > 4:
+            elif name.certainty == UNLIKELY and beside_companies >= _MANY_NAMES and not name.text[:4].isupper():
                 name = name._replace(certainty=(DOUBTFUL + UNLIKELY) / 2)
             yield passage, name, NameInText(author.name, name.text, text, name.start, passage.lead, before, after)
 
 
 def _is_author(name: Name, author: Author) -> bool:
-    return name.id == author.id or name.text.lower() in ("company", "the company", "we", "our", "partnership")
+    """An author may call itself by a part of its name, as Fifth Third Bancorp does with "the Bancorp"."""
+    is_part = not name.has_form and {*words(name.text)} <= {*words(author.name), "the", "company"}
+    return name.id == author.id or is_part or name.text.lower() in ("we", "our", "partnership")
 
 
 def _lists(text: str, names: list[Name]) -> Iterator[list[Name]]:

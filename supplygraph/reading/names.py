@@ -96,7 +96,7 @@ class NameFinder:
             # "Johnson and Johnson" is one name, and "Ford and Toyota" two.
             if found and text[found[-1].end : run.start()] == " and ":
                 joined = self._name(found[-1].start, text[found[-1].start : run.end()])
-                if joined.id and joined.certainty >= LIKELY:
+                if joined.id and self.listed(joined.text):
                     found[-1] = joined
                     continue
             found += self._in_run(run.start(), run[0])
@@ -161,7 +161,7 @@ class NameFinder:
         is_ordinary, related = all(word in self._ordinary for word in core), self._relatedness(id_)
         is_plain = is_whole and (len(core) > 1 or len(key) > 7) and not is_ordinary
         if is_plain or (related or 0) >= _RELATED + (0.15 if len(key) <= 3 or not is_whole else 0):
-            return id_, DOUBTFUL if is_ordinary and len(core) == 1 else LIKELY, bool(forms)
+            return id_, DOUBTFUL if is_ordinary and not forms else LIKELY, bool(forms)
         is_weak = len(key) <= 3 or not is_whole or bool(forms)
         return (
             id_,
