@@ -1,28 +1,33 @@
-"""Which unaffected companies could stand in for an affected supplier."""
+"""Which affected suppliers are sole sources, and which unaffected companies could stand in for them."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from supplygraph.analysis.links import SupplyNetwork
+from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.relations import Relation
 from supplygraph.graph import inferred
-from supplygraph.graph.database import Database
+from supplygraph.matching.groups import GroupGuess
+from supplygraph.matching.spelling import spelling
+from supplygraph.operations.impact.candidates import Candidates
 from supplygraph.operations.impact.result import Replacement
-from supplygraph.scoring.arrays import Pairs, dots, unit
-from supplygraph.scoring.search import Pool
+from supplygraph.operations.impact.trade_labels import category_keys, main_categories
+from supplygraph.operations.impact.trades import Trade, Trades
+from supplygraph.scoring.arrays import Array, Sparse
+from supplygraph.scoring.trade_likeness import sample_of
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.context import check_cancelled
 
-_CLOSELY, _SOMEWHAT = 0.4, 0.3
-"""Centred cosines. Every company has inferred competitors, so one counts only if it is somewhat alike, or sure."""
-_SURE, _NEAREST = 0.5, 8
-
-
-_SUPPLIERS_REPLACED, _EACH = 10, 3
+_SUPPLIERS_REPLACED, _EACH, _OTHERS_NEEDED = 10, 3, 3
+_LIKELY_RIVAL = 0.5
+"""An inferred competitor of this confidence among a buyer's suppliers rules out a claim of a sole source."""
+_PAIRS_AT_ONCE = 100_000
+Categories = frozenset[str]
 
 
 class Advice(NamedTuple):
@@ -30,82 +35,146 @@ class Advice(NamedTuple):
     replacements: list[Replacement]
 
 
+class _Gap(NamedTuple):
+    """A buyer loses a supplier. Companies are rows of the catalogue."""
+
+    buyer: int
+    supplier: int
+    bought: Categories
+    current: Mapping[int, Categories]
+    """These are all the buyer's current suppliers, each with the categories that it is in."""
+    to_replace: bool
+
+
 def advise(
     session: Session, snapshot: Snapshot, network: SupplyNetwork, buyers: Collection[str], down: set[str]
 ) -> dict[str, Advice]:
     """Return each buyer's sole sources, and whom it could call. `down` has all that are out or affected."""
-    suppliers = {link.far for buyer in buyers for link in network.links(buyer) if link.far in down}
-    stand_ins, catalogue = StandIns(session.graph(), snapshot, suppliers, down), snapshot.catalogue
-    refused = snapshot.labels.rejections(Relation.SUPPLIERS).tocoo()
-    rejected = {(catalogue.ids[a], catalogue.ids[b]) for a, b in zip(refused.row, refused.col, strict=True)}
-    advice = {}
-    for buyer in buyers:
-        current = [link.far for link in network.links(buyer)]
-        working = [seller for seller in current if seller not in down]
-        at_hand = {seller: stand_ins.among(seller, working) for seller in current if seller in down}
-        replacements = [
-            Replacement(other, catalogue.names[catalogue.row_of[other]], seller, other in current)
-            for seller, known in islice(at_hand.items(), _SUPPLIERS_REPLACED)
-            for other in islice(
-                (o for o in dict.fromkeys(chain(known, stand_ins.anywhere(seller))) if (buyer, o) not in rejected),
-                _EACH,
-            )
-        ]
-        advice[buyer] = Advice([seller for seller, known in at_hand.items() if not known], replacements)
+    ids, advice = snapshot.catalogue.ids, {buyer: Advice([], []) for buyer in buyers}
+    adviser = _Adviser(snapshot, network, down)
+    gaps = [gap for buyer in buyers for gap in adviser.gaps(buyer)]
+    alone = []
+    for gap, others, trade, score in adviser.compared(gaps):
+        advice[ids[gap.buyer]].replacements.extend(adviser.replacements(gap, others, trade, score))
+        if adviser.is_alone(gap, others, trade):
+            alone.append(gap)
+    likely_rivals = {
+        id_: {rival for rival, confidence in zip(rivals, confidences, strict=True) if confidence >= _LIKELY_RIVAL}
+        for id_, rivals, confidences in inferred.competitors(session.graph(), {ids[gap.supplier] for gap in alone})
+    }
+    for gap in alone:
+        if likely_rivals.get(ids[gap.supplier], set()).isdisjoint(ids[row] for row in gap.current):
+            advice[ids[gap.buyer]].sole_sources.append(ids[gap.supplier])
     return advice
 
 
-class StandIns:
-    def __init__(self, database: Database, snapshot: Snapshot, suppliers: Collection[str], hit: Iterable[str]) -> None:
-        """`suppliers` are those to be replaced, and `hit` all that are out or affected."""
-        catalogue = snapshot.catalogue
-        self._row_of, ids = catalogue.row_of, catalogue.ids
-        # Descriptions share boilerplate, which the mean takes out. It is shrunk, or a few would be opposites.
-        mean = catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20)
-        self._vectors = vectors = unit((catalogue.vectors - mean) * catalogue.described[:, None])
-        needed, free = np.zeros(len(ids), dtype=bool), np.ones(len(ids), dtype=bool)
-        needed[[self._row_of[id_] for id_ in suppliers]], free[[self._row_of[id_] for id_ in hit]] = True, False
+class _Adviser:
+    def __init__(self, snapshot: Snapshot, network: SupplyNetwork, down: set[str]) -> None:
+        self._snapshot, self._catalogue, self._network, self._down = snapshot, snapshot.catalogue, network, down
+        catalogue, labels, row_of = snapshot.catalogue, snapshot.labels, snapshot.catalogue.row_of
+        self._shares = {row_of[id_]: found for id_, found in main_categories(network.table).items() if id_ in row_of}
+        self._main = {row: frozenset(shares) for row, shares in self._shares.items()}
+        self._named = catalogue.derived("named", lambda: ~np.array(list(map(is_placeholder, catalogue.names)), bool))
+        self._free = self._named.copy()
+        self._free[[row_of[id_] for id_ in down if id_ in row_of]] = False
+        self._rejected = _cells(labels.rejections(Relation.SUPPLIERS))
+        self._rivals = _cells(labels.claims(Relation.COMPETITORS))
 
-        stated, denied = (m(Relation.COMPETITORS).tocoo() for m in (snapshot.labels.claims, snapshot.labels.rejections))
-        self._denied = {(ids[a], ids[b]) for a, b in zip(denied.row.tolist(), denied.col.tolist(), strict=True)}
-        likely = self._inferred(database, suppliers)
-        alike = dots(vectors, likely.at, vectors, likely.to)
-        rows = np.flatnonzero(needed)
-        near = Pool(vectors, free & catalogue.described).nearest(vectors[rows], _NEAREST)
-        every = Pairs.joined(
-            [
-                Pairs(stated.row, stated.col, 3 + dots(vectors, stated.row, vectors, stated.col)),
-                likely._replace(value=alike + 0.1).where((alike >= _SOMEWHAT) | (likely.value >= _SURE)),
-                near._replace(at=rows[near.at]).where(near.value >= _CLOSELY),
+    def gaps(self, buyer: str) -> Iterator[_Gap]:
+        """Yield the buyer's affected suppliers, the largest first. A placeholder has no trade, and is left out."""
+        row_of = self._catalogue.row_of
+        links = [link for link in self._network.links(buyer) if link.far in row_of and buyer in row_of]
+        stated = {row_of[link.far]: category_keys(link.categories) for link in links}
+        main = {row: self._main.get(row, frozenset()) for row in stated}
+        # A stray invoice under another heading does not put a supplier in that trade.
+        bought = {row: (keys & main[row]) or keys or main[row] for row, keys in stated.items()}
+        current = {row: stated[row] | main[row] for row in stated}
+        lost = [row_of[link.far] for link in links if link.far in self._down and self._named[row_of[link.far]]]
+        for place, row in enumerate(lost):
+            yield _Gap(row_of[buyer], row, bought[row], current, place < _SUPPLIERS_REPLACED)
+
+    def compared(self, gaps: list[_Gap]) -> Iterator[tuple[_Gap, Array, Array, Array]]:
+        """Yield each gap with other companies, current suppliers first, and the `Trade` and score of each."""
+        if not gaps:
+            return
+        wanted = {(gap.supplier, gap.bought) for gap in gaps if gap.to_replace}
+        candidates = Candidates(self._snapshot, {supplier for supplier, _ in wanted}, self._free, self._shares)
+        strangers = {key: candidates.of(*key) for key in wanted}
+        rows = {*chain(*strangers.values(), *{gap.buyer: gap.current for gap in gaps}.values())}
+        trades = Trades(self._snapshot, np.array(sorted(rows)))
+
+        def others(gap: _Gap) -> list[int]:
+            beyond = strangers[gap.supplier, gap.bought] if gap.to_replace else []
+            return [row for row in dict.fromkeys(chain(gap.current, beyond)) if row != gap.supplier]
+
+        for batch in _batches((gap, others(gap)) for gap in gaps):
+            cells = [
+                (gap.supplier, row, self._category_agreement(gap, row), row in gap.current)
+                for gap, found in batch
+                for row in found
             ]
-        )
-        self._rivals: dict[str, dict[str, None]] = defaultdict(dict)
-        ranked = every.where(needed[every.at] & free[every.to]).top(0)
-        for a, b in zip(ranked.at.tolist(), ranked.to.tolist(), strict=True):
-            if (ids[a], ids[b]) not in self._denied:
-                self._rivals[ids[a]][ids[b]] = None
+            at, to, category, at_hand = np.array(cells, dtype=np.int64).reshape(-1, 4).T
+            cuts = np.cumsum([len(found) for _, found in batch])[:-1]
+            columns = (np.split(column, cuts) for column in (to, *trades.compare(at, to, category, at_hand > 0)))
+            yield from zip((gap for gap, _ in batch), *columns, strict=True)
 
-    def _inferred(self, database: Database, suppliers: Collection[str]) -> Pairs:
-        row_of = self._row_of
-        cells = [
-            (row_of[id_], row_of[other], confidence)
-            for id_, others, confidences in inferred.competitors(database, suppliers)
-            for other, confidence in zip(others, confidences, strict=True)
-            if other in row_of
-        ]
-        at, to, value = np.array(cells).reshape(-1, 3).T
-        return Pairs(at.astype(np.int64), to.astype(np.int64), value)
+    def _category_agreement(self, gap: _Gap, other: int) -> int:
+        if not gap.bought or not (sold := gap.current.get(other) or self._main.get(other)):
+            return 0
+        return -1 if gap.bought.isdisjoint(sold) else 1
 
-    def anywhere(self, supplier: str) -> Iterable[str]:
-        """Known competitors first, and then the most alike."""
-        return self._rivals[supplier]
+    def is_alone(self, gap: _Gap, others: Array, trade: Array) -> bool:
+        """Say whether enough of the buyer's other suppliers are in other trades, and none may be in this one's."""
+        others, trade = (column[: len(gap.current) - 1] for column in (others, trade))
+        apart = np.count_nonzero((trade == Trade.DIFFERENT) & self._named[others])
+        return bool(apart >= _OTHERS_NEEDED and (trade < Trade.PERHAPS_SAME).all())
 
-    def among(self, supplier: str, others: list[str]) -> list[str]:
-        if not others:
+    def replacements(self, gap: _Gap, others: Array, trade: Array, score: Array) -> list[Replacement]:
+        """Return a few companies in the same trade: current suppliers first, then known competitors, then the rest."""
+        if not gap.to_replace:
             return []
-        cosines = self._vectors[[self._row_of[id_] for id_ in others]] @ self._vectors[self._row_of[supplier]]
+        catalogue, fitting = self._catalogue, (trade == Trade.SAME) & self._free[others]
+        scores = dict(zip(others[fitting].tolist(), score[fitting].tolist(), strict=True))
+        ranked = sorted(scores, key=lambda row: (row not in gap.current, -scores[row], row))
         return [
-            other
-            for other, cosine in zip(others, cosines.tolist(), strict=True)
-            if other in self._rivals[supplier] or (cosine >= _CLOSELY and (supplier, other) not in self._denied)
+            Replacement(catalogue.ids[row], catalogue.names[row], catalogue.ids[gap.supplier], row in gap.current)
+            for row in islice(self._callable(gap, ranked), _EACH)
         ]
+
+    def _callable(self, gap: _Gap, ranked: list[int]) -> Iterator[int]:
+        """Leave out the buyer, those that it rejected, the supplier's group, and second entries of one company."""
+        seen = set()
+        for row in ranked:
+            name = spelling(self._catalogue.names[row])
+            barred = row == gap.buyer or (gap.buyer, row) in self._rejected or name in seen
+            if not barred and not self._of_one_group(gap.supplier, row):
+                seen.add(name)
+                yield row
+
+    def _of_one_group(self, supplier: int, other: int) -> bool:
+        """A statement that two compete outranks a likeness of their names."""
+        pair = self._catalogue.companies[supplier], self._catalogue.companies[other]
+        groups = self._groups
+        return groups.said_to_be_one(*pair) or (groups.named_as_one(*pair) and (supplier, other) not in self._rivals)
+
+    @cached_property
+    def _groups(self) -> GroupGuess:
+        return self._catalogue.derived("group guess", lambda: GroupGuess(sample_of(self._catalogue)))
+
+
+def _cells(matrix: Sparse) -> set[tuple[int, int]]:
+    cells = matrix.tocoo()
+    return set(zip(cells.row.tolist(), cells.col.tolist(), strict=True))
+
+
+def _batches(gaps: Iterable[tuple[_Gap, list[int]]]) -> Iterator[list[tuple[_Gap, list[int]]]]:
+    batch, pairs = [], 0
+    for gap, others in gaps:
+        batch.append((gap, others))
+        pairs += len(others)
+        if pairs >= _PAIRS_AT_ONCE:
+            check_cancelled()
+            yield batch
+            batch, pairs = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,41 @@
+"""A description without the company's name says what it does, and nothing of what it is called."""
+
+import re
+
+from supplygraph.domain.names import fold, words
+from supplygraph.domain.prose import sentences
+from supplygraph.domain.values import Company
+from supplygraph.matching.spelling import spelling
+
+_WORD = re.compile(r"[^\W_]+")
+_HISTORY = re.compile(
+    r"\b(formerly known as|changed its name|(was|were) (founded|incorporated|formed|established) in|"
+    r"is (headquartered|based) in [A-Z])[^\n]*"
+)
+
+
+def without_name(company: Company) -> str:
+    """Return the description without the name, whole or shortened, and without former names and the founding.
+
+    A word of the name stays where it is used as a word: "Spirit Airlines provides airline services" keeps "airline".
+    """
+    text = company.description
+    if company.name[:1].isupper() and " " in company.name:
+        text = text.replace(f"{company.name} ", "")
+    text = " ".join(_HISTORY.sub("", sentence) for sentence in sentences(text))
+    name = words(company.name)
+    first, kept, end, in_name = {*name[:1], *spelling(company.name).words[:1]} - {"the"}, [], 0, False
+    for word in _WORD.finditer(text):
+        folded = fold(word[0])
+        if in_name := (folded in name if in_name else folded in first and not word[0].islower()):
+            kept.append(text[end : word.start()])
+            end = word.end()
+    return "".join([*kept, text[end:]]).strip()
+
+
+def name_pieces(company: Company) -> list[str]:
+    """Return the trigrams of a name that its description repeats. Those of the first word count twice."""
+    name = spelling(company.name).words
+    if not name or name[0] not in fold(company.description):
+        return []
+    return [f" {word} "[start : start + 3] for word in (name[0], *name) for start in range(len(word))]

@@ -1,0 +1,53 @@
+"""The companies worth comparing with an affected supplier, from among those that are free to replace it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation
+from supplygraph.operations.impact.trade_labels import industry_of
+from supplygraph.scoring.arrays import Array, row_entries
+from supplygraph.scoring.trade_likeness import shortlist
+from supplygraph.session.snapshot import Snapshot
+
+_EACH_LABEL = 20
+
+
+class Candidates:
+    def __init__(
+        self, snapshot: Snapshot, suppliers: Collection[int], free: Array, categories: Mapping[int, Mapping[str, float]]
+    ) -> None:
+        """Companies are rows of the catalogue. `categories` has each seller's main ones, with their shares."""
+        self._catalogue, self._free, rows = snapshot.catalogue, free, np.array(sorted(suppliers), dtype=np.int64)
+        stated = row_entries(snapshot.labels.claims(Relation.COMPETITORS), rows)
+        self._near: dict[int, list[int]] = defaultdict(list)
+        for pairs in (stated._replace(at=rows[stated.at]), shortlist(self._catalogue, rows, free)):
+            for supplier, other in zip(pairs.at.tolist(), pairs.to.tolist(), strict=True):
+                if free[other]:
+                    self._near[supplier].append(other)
+        sellers: dict[str, list[tuple[float, int]]] = defaultdict(list)
+        for row, shares in categories.items():
+            for key, share in shares.items() if free[row] else ():
+                sellers[key].append((-share, row))
+        self._by_category = {key: [row for _, row in sorted(found)[:_EACH_LABEL]] for key, found in sellers.items()}
+
+    def of(self, supplier: int, categories: Iterable[str]) -> list[int]:
+        """Return its known competitors, those described most like it, and some that share a category or industry."""
+        catalogue, same_industry = self._catalogue, []
+        if industry := industry_of(catalogue.companies[supplier]):
+            same_industry = self._by_industry.get(industry, [])
+        by_category = (self._by_category.get(key, []) for key in sorted(categories))
+        return list(dict.fromkeys(chain(self._near[supplier], *by_category, same_industry)))
+
+    @cached_property
+    def _by_industry(self) -> dict[str, list[int]]:
+        catalogue = self._catalogue
+        industries = catalogue.derived("industry labels", lambda: list(map(industry_of, catalogue.companies)))
+        found: dict[str, list[int]] = defaultdict(list)
+        for row in np.flatnonzero(self._free).tolist():
+            if len(found[industries[row]]) < _EACH_LABEL:
+                found[industries[row]].append(row)
+        return found

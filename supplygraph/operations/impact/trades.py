@@ -1,0 +1,68 @@
+"""Whether two companies are in one trade, by what is stated of them, their labels and their descriptions."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from supplygraph.domain.relations import Relation
+from supplygraph.operations.impact.trade_labels import industry_of, sector_of
+from supplygraph.scoring.arrays import Array, entries
+from supplygraph.scoring.trade_likeness import TradeLikeness
+from supplygraph.session.snapshot import Snapshot
+
+_ALIKE, _ALIKE_AT_HAND, _RELATED, _ALIKE_DESPITE_LABELS = 0.46, 0.4, 0.35, 0.7
+"""These are degrees of likeness. Less is asked of a current supplier, as it was not picked from thousands."""
+
+
+class Trade(IntEnum):
+    UNKNOWN = 0
+    """Nothing that is known of one can be compared with the other."""
+    DIFFERENT = 1
+    PERHAPS_SAME = 2
+    """This is too little for a replacement, and too much for a sole source."""
+    SAME = 3
+
+
+class Trades:
+    def __init__(self, snapshot: Snapshot, rows: Array) -> None:
+        """Only the companies in `rows` of the catalogue can be compared."""
+        catalogue, labels, rows = snapshot.catalogue, snapshot.labels, np.unique(rows)
+        self._likeness, self._described = TradeLikeness(catalogue, rows), catalogue.described
+        self._rivals, self._denied = labels.claims(Relation.COMPETITORS), labels.rejections(Relation.COMPETITORS)
+        companies = [catalogue.companies[row] for row in rows.tolist()]
+        self._industry, self._sector = np.zeros((2, len(catalogue)), dtype=np.int64)
+        for codes, read in ((self._industry, industry_of), (self._sector, sector_of)):
+            code_of = {"": 0}
+            codes[rows] = [code_of.setdefault(read(company), len(code_of)) for company in companies]
+
+    def compare(self, at: Array, to: Array, category: Array, at_hand: Array) -> tuple[Array, Array]:
+        """Return each pair's `Trade`, and a score that puts known competitors first and then the best supported.
+
+        `category` is 1 where a pair shares a category, -1 where theirs differ, and 0 where one has none. `at_hand`
+        marks the pairs that supply the same buyer.
+        """
+        likeness, described = self._likeness.between(at, to), self._described[at] & self._described[to]
+        industry, sector = (_agreement(codes[at], codes[to]) for codes in (self._industry, self._sector))
+        rivals = entries(self._rivals, at, to) > 0
+        # A derived text only repeats the categories, so it is no second opinion on them.
+        only_categories = self._likeness.derived[at] & self._likeness.derived[to]
+        labelled_apart = (industry < 0) | ((industry == 0) & (sector < 0))
+        enough = np.select(
+            [labelled_apart | (only_categories & (category < 0)), sector > 0, at_hand],
+            [_ALIKE_DESPITE_LABELS, _RELATED, _ALIKE_AT_HAND],
+            _ALIKE,
+        )
+        doubt_from = np.where(labelled_apart | (category < 0), _ALIKE, _RELATED)
+        rules = [
+            (rivals, Trade.SAME),
+            (entries(self._denied, at, to) > 0, Trade.DIFFERENT),
+            ((industry > 0) | ((category > 0) & ~labelled_apart) | (likeness >= enough), Trade.SAME),
+            ((category > 0) | (likeness >= doubt_from) | ((sector > 0) & (industry == 0)), Trade.PERHAPS_SAME),
+            (described | labelled_apart | (category < 0), Trade.DIFFERENT),
+        ]
+        trade = np.select([holds for holds, _ in rules], [int(verdict) for _, verdict in rules], int(Trade.UNKNOWN))
+        return trade, likeness + 3 * rivals + 0.2 * (category > 0) + 0.1 * (industry > 0)
+
+
+def _agreement(first: Array, second: Array) -> Array:
+    return np.where((first == 0) | (second == 0), 0, np.where(first == second, 1, -1))
