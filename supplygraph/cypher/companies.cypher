@@ -30,9 +30,10 @@ MATCH (c:Company) WHERE valueType(c.id) <> 'STRING NOT NULL'
 RETURN coalesce(toStringOrNull(c.name), toStringOrNull(c.id), elementId(c))
 
 // name: briefest
-MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL AND c.embedding IS NOT NULL AND c.description IS :: STRING NOT NULL
+MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL AND c.embedding IS NOT NULL
+  AND coalesce(c.description, c.paid_for) IS :: STRING NOT NULL
 WITH c LIMIT 200
-RETURN c {.*, embedding: true} ORDER BY size(c.description)
+RETURN c {.*, embedding: true} ORDER BY size(coalesce(c.description, c.paid_for))
 
 // name: any
 RETURN EXISTS { MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL }
@@ -57,4 +58,22 @@ UNWIND $rows AS id
 MATCH (c:Company {id: id})
 WHERE NOT EXISTS { (c)-[:!(<INFERRED>|DESCRIBED_LIKE)]-() }
 DETACH DELETE c
+RETURN count(*) AS done
+
+// name: any_category
+// An undated dealing has its category only in its record, and an edge that was made in Cypher has no record.
+RETURN EXISTS { MATCH (r:SupplyGraphRecord) WHERE r.edges CONTAINS '"category"' }
+    OR EXISTS {
+      MATCH (:Company)-[r:SUPPLIES|CONSUMES]->(:Company)
+      WHERE r.category IS NOT NULL OR r.Category IS NOT NULL OR any(category IN r.categories WHERE category <> '')
+    }
+
+// name: paid_for
+MATCH (c:Company) WHERE c.paid_for STARTS WITH $opening AND c.id IS :: STRING NOT NULL
+RETURN c.id, c.paid_for
+
+// name: write_paid_for
+UNWIND $rows AS row
+MATCH (c:Company {id: row.id})
+SET c.paid_for = row.text
 RETURN count(*) AS done

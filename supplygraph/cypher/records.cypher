@@ -36,6 +36,7 @@ CALL (c) { MATCH (c)-[r:<INFERRED>|DESCRIBED_LIKE]-() DELETE r }
 CALL (row) { MATCH (r:SupplyGraphRecord {of: row.id}) DELETE r }
 SET c += row.properties
 REMOVE c.sources, c.embedding, c.embedding_of
+FOREACH (_ IN CASE WHEN c.paid_for STARTS WITH row.opening THEN [1] ELSE [] END | REMOVE c.paid_for)
 FOREACH (_ IN CASE WHEN 'label' IN row.added THEN [1] ELSE [] END | REMOVE c:Company)
 FOREACH (_ IN CASE WHEN 'id' IN row.added THEN [1] ELSE [] END | REMOVE c.id)
 RETURN count(*) AS done

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from supplygraph.domain.paid_for import PAID_FOR
 from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, claim
 from supplygraph.domain.results import Result
 
@@ -24,9 +25,17 @@ class Company(Result):
     sources: tuple[str, ...] | None = None
     """None for a company made in Cypher."""
     embedding_of: str | None = None
+    derived: bool = False
+    """Whether nobody has described it, so that `description` says what it is paid for: "Paid for: …"."""
+
+    @property
+    def stated_description(self) -> str:
+        return "" if self.derived else self.description
 
     def get(self, key: str) -> Any:
         """Return a property by its name in the graph, in any letter case."""
+        if self.derived and key.lower() in ("description", PAID_FOR):
+            return self.description if key.lower() == PAID_FOR else ""
         return _property(self, key, ("id", "name", "description", "sources"))
 
 

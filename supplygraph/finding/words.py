@@ -21,7 +21,7 @@ _SATURATION, _LENGTH_COUNTS = 1.2, 0.75
 
 def count_stems(companies: Sequence[Company], _: object = None) -> Any:
     """Count stems, as [company, stem]. A stem's column is its hash, so that no row depends on the others."""
-    found = [sorted(Counter(map(_column, stems(company.description))).items()) for company in companies]
+    found = [sorted(Counter(map(_column, stems(company.stated_description))).items()) for company in companies]
     columns, counts = np.array([cell for row in found for cell in row], np.int32).reshape(-1, 2).T
     cells = counts.astype(np.float32), columns.copy(), np.cumsum([0, *map(len, found)]).astype(np.int32)
     return sparse.csr_array(cells, shape=(len(found), _COLUMNS))

@@ -2,11 +2,12 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.names import words
+from supplygraph.domain.paid_for import OPENING, PAID_FOR, is_derived
 from supplygraph.domain.properties import listed
 from supplygraph.domain.values import Company
 from supplygraph.graph.database import Database, native
@@ -42,6 +43,21 @@ def have_property(database: Database, keys: Sequence[str]) -> bool:
 
 def property_names(database: Database) -> list[str]:
     return database.column(statement("companies.property_names"))
+
+
+def any_category(database: Database) -> bool:
+    """Say cheaply whether any dealing may have a category. It can be wrong only in saying yes."""
+    return bool(database.value(statement("companies.any_category")))
+
+
+def paid_for(database: Database) -> dict[str, str]:
+    """Return the stored texts that say what companies are paid for, even those that a description now hides."""
+    return dict(database.rows(statement("companies.paid_for"), opening=OPENING))
+
+
+def write_paid_for(writer: Writer, texts: Mapping[str, str | None]) -> None:
+    """Store each company's text. None removes it."""
+    writer.run_rows(statement("companies.write_paid_for"), [{"id": id_, "text": text} for id_, text in texts.items()])
 
 
 def anchored(database: Database, ids: Iterable[str]) -> set[str]:
@@ -105,10 +121,13 @@ def find(database: Database, typed: str, *, whole_name: bool = False, quiet: boo
 
 def _company(node: dict[str, Any]) -> Company:
     id_, has_vector, stamp = node.pop("id"), node.pop("embedding"), node.pop("embedding_of", "")
+    stated = str(node.pop("description", "")).strip()
+    derived = node.pop(PAID_FOR) if is_derived(node.get(PAID_FOR)) else ""
     return Company(
         id=id_,
         name=str(node.pop("name", id_)),
-        description=str(node.pop("description", "")).strip(),
+        description=stated or derived,
+        derived=bool(derived and not stated),
         sources=tuple(listed(node.pop("sources"))) if "sources" in node else None,
         embedding_of=stamp if has_vector else None,
         properties={sys.intern(key): native(value) for key, value in node.items()},

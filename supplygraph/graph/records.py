@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
+from supplygraph.domain.paid_for import OPENING, PAID_FOR, is_derived
 from supplygraph.domain.properties import listed
 from supplygraph.graph import property_json
 from supplygraph.graph.database import Database, Row
@@ -25,6 +26,8 @@ class StoredItem(NamedTuple):
 def stored_company(node: dict[str, Any]) -> StoredItem:
     has_vector, stamp = node.pop("embedding", None), node.pop("embedding_of", "")
     node.pop("id", None)
+    if is_derived(node.get(PAID_FOR)):  # no source states it, and it is no edit of the user's
+        del node[PAID_FOR]
     return _stored(node, {"embedding_of": stamp if has_vector else None})
 
 
@@ -61,7 +64,7 @@ def write_companies(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
 
 
 def detach_nodes(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
-    writer.run_rows(statement("records.detach_nodes"), rows, size=200)
+    writer.run_rows(statement("records.detach_nodes"), [row | {"opening": OPENING} for row in rows], size=200)
 
 
 def write_edges(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:

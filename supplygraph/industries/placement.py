@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from supplygraph.domain.paid_for import categories_in
 from supplygraph.domain.prose import sentences, stems
 from supplygraph.domain.values import Company
 from supplygraph.industries.tables import Array, tables
@@ -73,6 +74,8 @@ def in_order_of_sector(found: Placement) -> Placement:
 
 def first_sentence(company: Company) -> str:
     """Return the first sentence. Later ones list customers, and would make an aircraft maker an airline."""
+    if company.derived:
+        return ", ".join(categories_in(company.description)[:2])
     text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")
     return next(iter(sentences(text)), "")
 

@@ -18,7 +18,7 @@ def export(session: Session, request: ExportRequest, context: Context) -> Sheet:
     ids = {companies.find(database, typed).id for typed in request.company}
     if what == "companies":
         rows: list[dict[str, Any]] = [
-            {**c.properties, "id": c.id, "name": c.name, "description": c.description}
+            {**c.properties, "id": c.id, "name": c.name, "description": c.stated_description}
             | {"sources": [MANUAL] if c.sources is None else list(c.sources)}
             for c in companies.read_all(database)
             if not ids or c.id in ids

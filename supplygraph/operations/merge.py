@@ -12,6 +12,7 @@ from supplygraph.provenance import merging
 from supplygraph.provenance.changes import PendingWrites
 from supplygraph.provenance.graph_state import GraphState, holders
 from supplygraph.session import embed
+from supplygraph.session.paid_for import refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, RequireConsent, spell, with_consent
 from supplygraph.support.errors import InputError, SetupError
@@ -125,9 +126,10 @@ def _move(together: Writer, state: GraphState, company: str, steps: dict[str, st
 
 
 def _embed(session: Session, writer: Writer, ids: list[str]) -> None:
-    """Embed these companies again if need be, as one with no description may have gained or lost the other's."""
+    """Embed these companies again if need be, as each may have gained or lost the other's text or dealings."""
     embedder = embed.graph_embedder(session, bookkeeping.encoder(writer.database))
+    changed = refresh_paid_for(session, writer, list(companies.read(writer.database, ids).values()))
     try:
-        embedder.refresh(writer, list(companies.read(writer.database, ids).values()))
+        embedder.refresh(writer, changed)
     except SetupError as error:
         log.warning("A description has changed, and its vector could not be made again. %s", error)

@@ -1,13 +1,19 @@
-"""`needs`: what a company of this industry buys, and who in the graph sells it. No known edge is needed."""
+"""`needs`: what a company buys, by its industry or else by its own dealings, and who in the graph sells it."""
 
 import logging
 from dataclasses import dataclass
+from datetime import date
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from supplygraph.analysis.purchases import largest_purchases
+from supplygraph.analysis.standing import Standing, default_network, standings
+from supplygraph.analysis.supplier_search import CLOSE_FIT
 from supplygraph.domain.encoders import BUILT_IN
 from supplygraph.domain.names import fold
+from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.prose import sentences
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result
@@ -15,12 +21,14 @@ from supplygraph.domain.values import Company
 from supplygraph.graph import bookkeeping
 from supplygraph.industries import placement
 from supplygraph.industries.tables import tables
-from supplygraph.operations.recommend.subject import Subject
+from supplygraph.operations.recommend.subject import Subject, stands_for_many
 from supplygraph.operations.requests.inference import NeedsRequest
 from supplygraph.scoring.arrays import Array, entries
 from supplygraph.session import embed
+from supplygraph.session.dealings import dealing_table
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
+from supplygraph.session.supplier_search import supplier_search
 from supplygraph.session.targets import passing
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
@@ -37,7 +45,7 @@ class Industry(Result):
     code: str
     name: str
     basis: str
-    """How it was chosen: `given`, by a `column` or from the `text`."""
+    """How it was chosen: `given`, by a `column` or from the `text`. With `dealings` none was, and it has no code."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +56,16 @@ class Member(Result):
     name: str
     quote: str
     known: bool | None = None
-    """Whether it is a known partner already; None for a text."""
+    """Whether it is a current partner; None for a text."""
+    former: bool | None = None
+    """Whether it has been a partner, but its contract has ended or it has no dealing in the company's period."""
+    last_seen: date | None = None
+    """The day of a former partner's last payment, or of its contract's end."""
 
 
 @dataclass(frozen=True)
 class Need(Result):
-    """An industry that is bought from, or sold to."""
+    """An industry that is bought from or sold to, or else a category of the buyer's ledger, which has no code."""
 
     code: str
     name: str
@@ -64,7 +76,7 @@ class Need(Result):
 
 @dataclass(frozen=True)
 class Needs(Result):
-    """What an industry buys, or whom it sells to, on average in the US in 2017."""
+    """What an industry buys, or whom it sells to, on average in the US in 2017. Or else, what one buyer has bought."""
 
     industry: Industry
     needs: list[Need]
@@ -73,6 +85,8 @@ class Needs(Result):
     sells: bool
     company: str | None
     """An id; None for a text."""
+    period: dict[str, date] | None = None
+    """The days `from` and `to` which the shares run, if they are of the buyer's own dated dealings."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each company, or for an industry that has none."""
@@ -90,24 +104,37 @@ def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
     subject = None if nobody else Subject.find(session, request.company, request.text, cold=False)
     known, snapshot = tables(), Snapshot.of(session)
     catalogue, usable = snapshot.catalogue, snapshot.catalogue.encoder in BUILT_IN
+    company = subject.company if subject else None
+    if company and is_placeholder(company.name):
+        raise InputError(stands_for_many(company))
+    allowed = passing(database, snapshot, request.where) & ~catalogue.placeholders
+    allowed[[catalogue.row_of[company.id]] if company else []] = False
+    if (
+        company
+        and _only_dealings_tell(company, request)
+        and (bought := _bought(session, snapshot, company.id, allowed, request.top))
+    ):
+        return bought
     (industry, *others), basis = _industries(session, subject, request.industry, usable)
     shares = known.sold[industry] * ~known.government if request.sells else known.bought[:, industry] * ~known.overhead
     shares[industry] = 0  # its members are the company's rivals
 
-    company = subject.company.id if subject and subject.company else None
-    allowed = passing(database, snapshot, request.where)
-    allowed[[catalogue.row_of[company]] if company else []] = False
     members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None), ()).tocsc()
     # Of all plastics makers, a car maker wants those that speak of cars.
     nearness = catalogue.vectors @ subject.vector if subject else np.zeros(len(catalogue))
     partners = snapshot.labels.claims(Relation.CUSTOMERS if request.sells else Relation.SUPPLIERS)
 
+    @cache
+    def standings_of(id_: str) -> dict[str, Standing]:
+        return standings(dealing_table(session), id_, upstream=not request.sells)
+
     def member(row: int) -> Member:
-        is_known = (
-            bool(entries(partners, np.array([catalogue.row_of[company]]), np.array([row]))[0]) if company else None
-        )
-        quote = next(iter(sentences(catalogue.companies[row].description)), "")
-        return Member(catalogue.ids[row], catalogue.names[row], quote, is_known)
+        other = catalogue.companies[row]
+        quote = other.description if other.derived else next(iter(sentences(other.description)), "")
+        if not company:
+            return Member(other.id, other.name, quote)
+        linked = entries(partners, np.array([catalogue.row_of[company.id]]), np.array([row]))[0]
+        return _member(other.id, other.name, quote, standings_of(company.id) if linked else {})
 
     found = []
     for other in np.argsort(-shares, kind="stable")[:_MOST_NEEDS].tolist():
@@ -119,7 +146,38 @@ def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
     if request.sells and (direct := known.to_households[industry]) >= 0.1:
         log.info("%.0f%% of this industry's sales go to households, mostly through shops.", 100 * direct)
     named = [Industry(known.codes[row], known.names[row], basis) for row in (industry, *others)]
-    return Needs(named[0], found, named[1:], request.sells, company)
+    return Needs(named[0], found, named[1:], request.sells, company.id if company else None)
+
+
+def _member(id_: str, name: str, quote: str, standing_of: dict[str, Standing]) -> Member:
+    current, last_seen = standing_of.get(id_, Standing())
+    return Member(id_, name, quote, current, last_seen is not None, last_seen)
+
+
+def _only_dealings_tell(company: Company, request: NeedsRequest) -> bool:
+    """Say whether the question is what a company buys, and nobody has said what its industry is."""
+    has_industry = request.industry is not None or placement.by_code(company) is not None or placement.label(company)
+    return not (request.sells or has_industry or company.stated_description)
+
+
+def _bought(session: Session, snapshot: Snapshot, buyer: str, allowed: Array, top: int) -> Needs | None:
+    """List the buyer's largest categories, each with its largest supplier and then the likeliest others."""
+    if not (ledger := supplier_search(session)):
+        return None
+    table, search = ledger
+    network = default_network(table, buyer)
+    if not (purchases := largest_purchases(table, network.rows([buyer]), _MOST_NEEDS)):
+        return None
+    rows = np.array([snapshot.catalogue.row_of.get(id_, -1) for id_ in table.ids])
+    offered, standing_of, found = allowed[rows] & (rows >= 0), standings(table, buyer), []
+    for category, share, sellers in purchases:
+        name, only_this = search.payments.categories[category], np.arange(len(search.payments.categories)) == category
+        quotes = {seller: search.quote(seller, only_this.astype(float)) for seller in sellers[offered[sellers]][:1].tolist()}
+        for other in search.find(name, offered, top, table.row_of[buyer], CLOSE_FIT):
+            quotes.setdefault(other.row, other.quote)
+        members = [_member(table.ids[row], table.names[row], quote, standing_of) for row, quote in quotes.items()]
+        found.append(Need("", name, round(share, 4), members[:top]))
+    return Needs(Industry("", "Not known", "dealings"), found, [], False, buyer, network.period.bounds)
 
 
 def _industries(session: Session, subject: Subject | None, given: str | None, usable: bool) -> tuple[list[int], str]:

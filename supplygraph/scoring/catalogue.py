@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
+from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.values import Company
 from supplygraph.scoring.array_cache import ArrayCache, Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, places_in, unit
@@ -91,6 +92,19 @@ class Catalogue:
 
     def queries(self, rows: Array) -> Queries:
         return Queries(rows, self.vectors[rows], [self.text(row) for row in rows])
+
+    @cached_property
+    def placeholders(self) -> Array:
+        """Say for each company whether its name, such as "REDACTED", only stands in for others."""
+        return self._marked("placeholders", lambda company: is_placeholder(company.name))
+
+    @cached_property
+    def has_description(self) -> Array:
+        """Say for each company whether somebody has described it."""
+        return self._marked("has description", lambda company: bool(company.stated_description))
+
+    def _marked(self, name: str, test: Callable[[Company], bool]) -> Array:
+        return np.asarray(self.by_company(name, lambda companies, _: np.array(list(map(test, companies)), dtype=bool)))
 
     @cached_property
     def checksums(self) -> Array:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from supplygraph.domain.paid_for import categories_in, paid_for
+from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Inference, Route
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
 from supplygraph.scoring.base import Scorer, Scores, Task
@@ -14,6 +16,7 @@ from supplygraph.scoring.reasons import Reasons
 from supplygraph.scoring.shortlist import shortlist
 
 ROUTES_KEPT = 3
+_CATEGORIES_NAMED = 2
 
 
 class Inferrer:
@@ -25,6 +28,7 @@ class Inferrer:
         claims = task.labels.claims(task.relation)
         self.warm = degrees(claims) > 0
         self.reasons = Reasons(task.catalogue, task.relation, claims.sum(axis=0))
+        self._placeholders, self._has_description = task.catalogue.placeholders, task.catalogue.has_description
 
     def lists(self, queries: Queries, top: int, min_confidence: float = 0.0, *, guess: bool = False) -> list[Inference]:
         """Return each query's list in turn, best first."""
@@ -40,6 +44,8 @@ class Inferrer:
 
     def cut(self, scores: Scores, queries: Queries, top: int, min_confidence: float, *, guess: bool = False) -> Pairs:
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
+        asking = queries.rows[pairs.at]
+        pairs = pairs.where((asking == NO_ROW) | ~self._placeholders[asking])
         if self.calibrator.kind == "known" and not guess:  # a short list beats one that is filled up with guesses
             min_confidence = max(min_confidence, self.scorer.min_base_rate_share * self.calibrator.cold[2])
         return pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
@@ -94,6 +100,7 @@ class Inferrer:
         ):
             company = None if row == NO_ROW else ids[row]
             best = pair_routes[0] if pair_routes else None
+            why = reason or self.reasons.sentence(scores.signals[0], company, to, best, alike)
             inferences.append(
                 Inference(
                     company=company,
@@ -105,7 +112,7 @@ class Inferrer:
                     confidence=chance,
                     calibration=self.calibrator.kind,
                     scorer=self.scorer.name,
-                    reason=reason or self.reasons.sentence(scores.signals[0], company, to, best, alike),
+                    reason=self._with_paid_for(why, row, to),
                     route_count=count,
                     routes=tuple(pair_routes),
                     signals=scores.signals,
@@ -115,3 +122,12 @@ class Inferrer:
                 )
             )
         return inferences
+
+    def _with_paid_for(self, reason: str, row: int, target: int) -> str:
+        """Add what the supplier or competitor is paid for, if that is all that describes it."""
+        seller = row if self.task.relation is Relation.CUSTOMERS else target
+        if seller == NO_ROW or self._has_description[seller]:
+            return reason
+        if not (text := self.task.catalogue.companies[seller].description):
+            return reason
+        return f"{reason.removesuffix('.')}. {paid_for(categories_in(text)[:_CATEGORIES_NAMED])}"

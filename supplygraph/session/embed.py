@@ -1,10 +1,14 @@
 """Keeping every company's vector in step with its description and the graph's encoder."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER, EncoderId, full_name
+from supplygraph.domain.paid_for import OPENING
 from supplygraph.domain.values import Company
 from supplygraph.embedding.choose import embed_block, open_encoder
 from supplygraph.embedding.encoder import Vectors
@@ -14,7 +18,7 @@ from supplygraph.graph.lease import Writer
 from supplygraph.session.blocks import BlockMap, map_here
 from supplygraph.session.session import Session
 from supplygraph.support.context import progress, spell
-from supplygraph.support.errors import InputError
+from supplygraph.support.errors import InputError, SetupError
 from supplygraph.support.wording import count
 
 log = logging.getLogger(__name__)
@@ -35,16 +39,22 @@ class Embedder:
     def blocks(
         self, wanted: Sequence[Company], map_blocks: BlockMap = map_here
     ) -> Iterator[tuple[Sequence[Company], Vectors]]:
+        """Yield the companies with their vectors, a block at a time. A text that several share is embedded once."""
         if not wanted:
             return
-        log.info("Embedding %s with %s", count(len(wanted), "description"), self.id.name)
-        blocks = [wanted[start : start + _TEXTS_PER_BLOCK] for start in range(0, len(wanted), _TEXTS_PER_BLOCK)]
-        texts = ([company.description for company in block] for block in blocks)
+        what = "text" if all(company.derived for company in wanted) else "description"
+        sharing: dict[str, list[Company]] = defaultdict(list)
+        for company in wanted:
+            sharing[_embedded_text(company)].append(company)
+        distinct = list(sharing)
+        log.info("Embedding %s with %s", count(len(distinct), what), self.id.name)
+        texts = [distinct[start : start + _TEXTS_PER_BLOCK] for start in range(0, len(distinct), _TEXTS_PER_BLOCK)]
         # The caller's own encoder may hold a device or a connection, so it stays in this process.
         results = map(self.custom.encode, texts) if self.custom else map_blocks(embed_block, self.id, texts)
         with progress("Embedding", len(wanted), "descriptions") as advance:
-            for block, found in zip(blocks, results, strict=True):
-                yield block, found
+            for part, found in zip(texts, results, strict=True):
+                block = [company for text in part for company in sharing[text]]
+                yield block, np.repeat(found, [len(sharing[text]) for text in part], axis=0)
                 advance(len(block))
 
     def refresh(
@@ -56,10 +66,27 @@ class Embedder:
         if only_clear:
             vectors.clear(writer, [company.id for company in wanted])
             return 0
+        if wanted and all(company.derived for company in wanted) and (error := self._failure()):
+            # Nobody asked for these texts, so a ledger can be loaded and scored where the model cannot run.
+            log.warning("What companies are paid for could not be embedded, so `expand` cannot compare it. %s", error)
+            vectors.clear(writer, [company.id for company in wanted if company.embedding_of is not None])
+            wanted = []
         for block, found in self.blocks(wanted, map_blocks):
             vectors.write(writer, [c.id for c in block], [self.id.stamp(c.description) for c in block], found)
         schema.ensure_vector_index(writer.database, self.id.dimensions)
         return len(wanted)
+
+    def _failure(self) -> SetupError | None:
+        try:
+            self.embed(["probe"])
+        except SetupError as error:
+            return error
+        return None
+
+
+def _embedded_text(company: Company) -> str:
+    """The opening of a derived text is left out, as it would make all such companies seem alike."""
+    return company.description.removeprefix(OPENING) if company.derived else company.description
 
 
 def graph_embedder(session: Session, stored: EncoderId | None) -> Embedder:
@@ -82,7 +109,7 @@ def _agrees(session: Session, custom: OwnEncoder, stored: EncoderId) -> bool:
     if custom.id.dimensions != stored.dimensions or not probes:
         return custom.id.dimensions == stored.dimensions
     (held,) = vectors.read(database, [probes[0].id], stored.dimensions)
-    return bool(custom.encode([probes[0].description])[0] @ held >= _SAME_VECTOR)
+    return bool(custom.encode([_embedded_text(probes[0])])[0] @ held >= _SAME_VECTOR)
 
 
 def choose_embedder(

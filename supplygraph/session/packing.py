@@ -41,7 +41,7 @@ class _Packed(Sequence[T]):
 
 
 def pack_companies(companies: Iterable[Company]) -> Arrays:
-    return _pack((c.id, c.name, c.description, c.properties, c.sources, c.embedding_of) for c in companies)
+    return _pack((c.id, c.name, c.description, c.properties, c.sources, c.embedding_of, c.derived) for c in companies)
 
 
 def unpack_companies(arrays: Arrays) -> Sequence[Company]:
@@ -64,8 +64,10 @@ def unpack_values(array: Array) -> list[Any]:
     return list(_DECODER.decode(array.tobytes().decode()))
 
 
-def _company(id_: str, name: str, text: str, properties: Any, sources: list[str] | None, stamp: str | None) -> Company:
-    return Company(id_, name, text, properties, None if sources is None else tuple(sources), stamp)
+def _company(
+    id_: str, name: str, text: str, properties: Any, sources: list[str] | None, stamp: str | None, derived: bool
+) -> Company:
+    return Company(id_, name, text, properties, None if sources is None else tuple(sources), stamp, derived)
 
 
 def _edge(source: str, target: str, kind: str, sources: list[str], properties: Any) -> KnownEdge:

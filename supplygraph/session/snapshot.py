@@ -122,7 +122,10 @@ class Snapshot:
             labels = labels.keep(np.array([settings.uses(edge) for edge in self.edges], dtype=bool))
         if hidden is not None and hidden in row_of:
             labels = labels.without(np.array([row_of[hidden]]))
-        allowed = self.allowed(settings)
+        allowed, placeholders = self.allowed(settings), self.catalogue.placeholders
+        if placeholders.any():  # two buyers of "REDACTED" do not share a supplier, so its edges are no evidence
+            labels = labels.without(np.flatnonzero(placeholders))
+            allowed = ~placeholders if allowed is None else allowed & ~placeholders
         task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
         return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
 

@@ -18,6 +18,7 @@ from supplygraph.operations.requests.inference import ExpandRequest
 from supplygraph.session import embed
 from supplygraph.session.blocks import block_map
 from supplygraph.session.models import Refit
+from supplygraph.session.paid_for import described_by_dealings, refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
 from supplygraph.session.snapshot import Contents, Snapshot
@@ -88,6 +89,7 @@ class _Expansion:
         database = self.database
         self.tally["embedded"] = refresh_attached(self.session, writer)
         contents, embedder = self._read()
+        contents = replace(contents, companies=refresh_paid_for(self.session, writer, contents.companies))
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
         self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.context.map_blocks)
@@ -112,6 +114,7 @@ class _Expansion:
 
     def rehearse(self) -> None:
         contents, embedder = self._read()
+        contents = replace(contents, companies=described_by_dealings(self.session, contents.companies))
         stale = embed.stale(contents.companies, embedder.id)
         self.tally["embedded"] = len(stale)
         snapshot = contents.snapshot(self.session.cache, embedder.blocks(stale, self.context.map_blocks))

@@ -11,6 +11,7 @@ from supplygraph.graph.lease import Writer
 from supplygraph.loaders.resolve.resolver import Statements
 from supplygraph.provenance.changes import PendingWrites
 from supplygraph.session import embed
+from supplygraph.session.paid_for import refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError, SetupError
@@ -65,7 +66,7 @@ class Embedding:
             bool(text) and id_ not in self._rows and self._stamps.get(id_) != encoder.stamp(text)
             for id_, text in texts.items()
         )
-        self._can_run = True
+        self._session, self._can_run = session, True
 
     def try_encoder(self, *, needed: bool) -> list[str]:
         """Fail now, if the model cannot run. Where it is not `needed`, that is only a warning."""
@@ -87,7 +88,9 @@ class Embedding:
     def after(self, writer: Writer) -> None:
         if self._given is not None:
             self._write_given(writer, self._given)
-        self._embedder.refresh(writer, companies.read_all(writer.database), only_clear=not self._can_run)
+        every = refresh_paid_for(self._session, writer, companies.read_all(writer.database))
+        if self._embedder.refresh(writer, every, only_clear=not self._can_run):
+            self.count += sum(company.derived for company in embed.stale(every, self._embedder.id))
 
     def _write_given(self, writer: Writer, given: Vectors) -> None:
         ids, new = list(self._rows), given[[row for row, _ in self._rows.values()]]

@@ -3,11 +3,12 @@
 import logging
 from dataclasses import replace
 
+from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.results import Rows
 from supplygraph.domain.values import Inference
 from supplygraph.graph import companies
 from supplygraph.operations import advice
-from supplygraph.operations.recommend.subject import Subject
+from supplygraph.operations.recommend.subject import Subject, stands_for_many
 from supplygraph.operations.requests.inference import RecommendRequest
 from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
@@ -24,6 +25,9 @@ def recommend(session: Session, request: RecommendRequest, context: Context) -> 
     database = session.graph()
     settings = chosen_settings(database, request.settings(request.scorer, relations=()))
     check_company_properties(database, show)
+    if subject.company and is_placeholder(subject.company.name):
+        log.warning("%s", stands_for_many(subject.company))
+        return Rows([], Inference)
     snapshot = Snapshot.of(session)
     found: list[Inference] = []
     who = subject.company.name.removesuffix(".") if subject.company else "this text"  # it ends sentences

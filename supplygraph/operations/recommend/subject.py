@@ -40,7 +40,7 @@ class Subject:
                 )
             return cls(None, text, embed.graph_embedder(session, stored).embed([text])[0], cold=False)
         found, encoder = companies.find(database, company), stored or DEFAULT_ENCODER
-        if embed.stale([found], encoder):
+        if not found.derived and embed.stale([found], encoder):
             log.warning("%s's description has changed in Cypher, and counts from the next `expand`.", found.name)
         return cls(found, found.description, vectors.read(database, [found.id], encoder.dimensions)[0], cold)
 
@@ -52,3 +52,7 @@ class Subject:
     @property
     def hidden(self) -> str | None:
         return self.company.id if self.company and self.cold else None
+
+
+def stands_for_many(placeholder: Company) -> str:
+    return f"{placeholder.name!r} stands for payees whose names were withheld, so it has no lists of its own."

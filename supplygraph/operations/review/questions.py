@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.relations import Claim, Relation, claim
 from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.values import Company, InferredEdge, strongest
@@ -61,6 +62,8 @@ def questions(session: Session, request: QuestionsRequest, context: Context) -> 
         queues.append(_spread(strongest(edges), taken))
     chosen = list(islice((edge for turn in zip_longest(*queues) for edge in turn if edge), count))
     found = companies.read(database, [end for edge in chosen for end in (edge.source, edge.target)])
+    # The last `expand` may be older than a placeholder's name.
+    chosen = [e for e in chosen if not any(is_placeholder(found[end].name) for end in (e.source, e.target))]
     return Rows(
         [Question(found[e.source], found[e.target], e.relation, e.reason, e.confidence, e.calibration) for e in chosen],
         Question,

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from supplygraph.domain.paid_for import OPENING
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, Inference
 from supplygraph.support.wording import count, some, when
 from supplygraph.views.handover.report import Column, Details, Report, Table, detail_columns, details_of
 from supplygraph.views.inferences import meaning
-from supplygraph.views.sourcing import US_AVERAGE, industry_chosen
+from supplygraph.views.sourcing import US_AVERAGE, has_own_shares, industry_chosen, known_or_former, own_shares
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _VERDICTS = (
     'Under Verdict, yes means "trades with us today" (or, of a competitor, competes today), not "worth a call". '
     "Leave it blank if you don't know. `supplygraph load` takes the workbook's verdicts back."
 )
-_RANK, _COMPANY, _QUOTE = Column("Rank", "number"), Column("Company", "name"), Column("From its description", "prose")
+_RANK, _COMPANY = Column("Rank", "number"), Column("Company", "name")
 
 
 def confidence_column(calibration: str | None) -> Column:
@@ -54,13 +55,18 @@ def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details
         *detail_columns(details),
         Column("Known supplier"),
         confidence_column(calibration),
-        _QUOTE,
+        _quote_column(hit.quote for hit in found),
     ]
-    rows = [[hit.rank, hit.name, *details_of(details, hit.id), hit.known, hit.confidence, hit.quote] for hit in found]
+    rows = [
+        [hit.rank, hit.name, *details_of(details, hit.id), known_or_former(hit), hit.confidence, hit.quote]
+        for hit in found
+    ]
     answer = f"{count(len(found), 'company')} found" + when(
         found, f", first {some((f.name for f in found[:3]), 3, '; ')}"
     )
     notes = [f"{_LEADS} They are in order of how well a sentence of their description fits."]
+    if any(hit.quote.startswith(OPENING) for hit in found):
+        notes += ["Those with no description are ordered by what they are paid for, and by how many buyers pay them."]
     if buyer and calibration:
         answer += f"; {sum(bool(hit.known) for hit in found)} known to supply {buyer.name} already"
         notes += [f"Confidence is in its supplying {buyer.name} anything today. Here {meaning(calibration, None)}."]
@@ -73,26 +79,30 @@ def of_needs(result: Needs, company: Company | None, text: str | None, details: 
     relation, verb = (Relation.CUSTOMERS, "sells to") if result.sells else (Relation.SUPPLIERS, "buys from")
     share = Column("Share of sales" if result.sells else "Share of purchases", "share")
     members = [(need, member) for need in result.needs for member in need.companies]
-    columns = [Column("Industry"), share, _COMPANY, *detail_columns(details), Column(f"Known {relation.noun}"), _QUOTE]
+    kind = "Category" if has_own_shares(result) else "Industry"
+    columns = [Column(kind), share, _COMPANY, *detail_columns(details), Column(f"Known {relation.noun}")]
+    columns += [_quote_column(member.quote for _, member in members)]
     rows = [
-        [need.name, need.share, member.name, *details_of(details, member.id), member.known, member.quote]
+        [need.name, need.share, member.name, *details_of(details, member.id), known_or_former(member), member.quote]
         for need, member in members
     ]
     tables = [
         Table("Shortlist", columns, rows, claims=_claims(company, relation, [member.id for _, member in members]))
     ]
     if empty := [[need.name, need.share] for need in result.needs if not need.companies]:
-        tables.append(Table("With no company listed", [Column("Industry", "name"), share], empty))
+        tables.append(Table("With no company listed", [Column(kind, "name"), share], empty))
     most = "; ".join(f"{need.name.lower()} ({percent(need.share)})" for need in result.needs[:3]) or "none"
     who = company.name if company else f"“{text or result.industry.name}”"
-    notes = [
-        US_AVERAGE,
-        industry_chosen(result),
-        f"{_LEADS} They have no confidence.",
-        *([_VERDICTS] if company else []),
-    ]
+    notes = [f"{_LEADS} They have no confidence.", *([_VERDICTS] if company else [])]
+    if has_own_shares(result):
+        return Report(f"What {who} buys", f"{who} buys these most: {most}.", tables, [own_shares(result), *notes])
     answer = f"In the US, the industry “{result.industry.name}” {verb} these most: {most}."
-    return Report(f"Whom a company like {who} {verb}", answer, tables, notes)
+    return Report(f"Whom a company like {who} {verb}", answer, tables, [US_AVERAGE, industry_chosen(result), *notes])
+
+
+def _quote_column(quotes: Iterable[str]) -> Column:
+    from_dealings = any(quote.startswith(OPENING) for quote in quotes)
+    return Column("What it does" if from_dealings else "From its description", "prose")
 
 
 def _claims(company: Company | None, relation: Relation, ids: Sequence[str]) -> list[tuple[str, str, str]]:
