@@ -40,13 +40,6 @@ class Directory:
             self._aliased[alias].add(id_)
             self._every.append((id_, alias))
 
-    def note_form(self, id_: str, typed: str) -> None:
-        """Record the legal form typed for a company that has none: after `Acme Inc`, `Acme GmbH` is not `Acme`."""
-        parsed = spelling(typed)
-        if parsed.forms and (held := self._spelled.get(parsed.key, {}).get(id_)) == {frozenset()}:
-            held.clear()
-            held.add(parsed.forms)
-
     def holder(self, id_: str) -> str:
         return self._into.get(id_, id_)
 

@@ -33,6 +33,8 @@ _LISTING = re.compile(
 )
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[-./ ](?=\d)")  # 1-23 is not 12-3
 _LONGEST_FORM = 6
+_PARTNERSHIPS = frozenset({"kg", "kgaa", "ohg"})
+"""A `GmbH & Co. KG` is another legal person than the `GmbH` that is its partner."""
 
 
 class Spelling(NamedTuple):
@@ -46,7 +48,12 @@ class Spelling(NamedTuple):
 
     def agrees_with(self, forms: frozenset[str]) -> bool:
         """`Co` agrees with `Co Ltd` and with no form at all, but not with `GmbH`."""
-        return self.forms <= forms or forms <= self.forms
+        return self.forms == forms or completes(self.forms, forms) or completes(forms, self.forms)
+
+
+def completes(longer: frozenset[str], shorter: frozenset[str]) -> bool:
+    """Say whether one legal form may be the other written in full."""
+    return shorter < longer and not (shorter and (longer - shorter) & _PARTNERSHIPS)
 
 
 @lru_cache(maxsize=2**17)

@@ -23,6 +23,7 @@ def fits(typed, *names):
         ("Siemens AG", "Siemens Aktiengesellschaft"),
         ("Tata Sons Pvt Ltd", "Tata Sons Private Limited"),
         ("NIKE INC  -CL B", "NIKE, Inc."),
+        ("Acme", "Acme GmbH & Co. KG"),
         ("Eni SpA", "Eni S.p.A."),
         ("株式会社山田", "山田"),
     ],
@@ -36,6 +37,8 @@ def test_spellings_of_one_name(typed, name):
     [
         ("Acme Inc", "Acme GmbH"),
         ("Acme Co Ltd", "Acme Co Inc"),
+        ("Acme GmbH", "Acme GmbH & Co. KG"),
+        ("Acme GmbH & Co. KG", "Acme GmbH"),
         ("Acme UK Ltd", "Acme Ltd"),
         ("Acme Holdings", "Acme"),
         ("Tidewater Spa", "Tidewater Inc"),
