@@ -12,6 +12,8 @@ _HISTORY = re.compile(
     r"\b(formerly known as|changed its name|(was|were) (founded|incorporated|formed|established) in|"
     r"is (headquartered|based) in [A-Z])[^\n]*"
 )
+_OPENING = 3
+"""The first sentence counts this many times more, as later ones list customers and places."""
 
 
 def without_name(company: Company) -> str:
@@ -30,7 +32,13 @@ def without_name(company: Company) -> str:
         if in_name := (folded in name if in_name else folded in first and not word[0].islower()):
             kept.append(text[end : word.start()])
             end = word.end()
-    return "".join([*kept, text[end:]]).strip()
+    return "".join([*kept, text[end:]]).lstrip(" .,")
+
+
+def trade_text(company: Company) -> str:
+    """Return the text whose words show a company's trade, in which the first sentence is repeated."""
+    text = without_name(company)
+    return " ".join([text, *sentences(text)[:1] * _OPENING])
 
 
 def name_pieces(company: Company) -> list[str]:

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from supplygraph.domain.prose import sentences, stems
+from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
-from supplygraph.matching.nameless import without_name
+from supplygraph.matching.nameless import trade_text
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, scaled, sparse_dots, unit, unit_rows
 from supplygraph.scoring.catalogue import Catalogue, Describe
 from supplygraph.scoring.namesakes import HASHED_COLUMNS, hashed_counts, name_trigrams, without_names
 from supplygraph.scoring.search import Pool
 
 _SAMPLE, _CACHED_FROM, _SHORTLIST = 2000, 10_000, 30
-_OPENING = 3
-"""The first sentence counts this many times more, as later ones list customers and places."""
 _WORDS_AT_MOST, _SHORT, _LONG = 0.75, 8, 30
 """Words weigh this much from `_LONG` distinct stems. Short texts on one trade often share none, so there they fade."""
 _DERIVED = "Paid for:"
@@ -82,12 +80,8 @@ def _centred(catalogue: Catalogue) -> Array:
 
 
 def _stem_counts(companies: Sequence[Company], _: object = None) -> Sparse:
-    def terms(company: Company) -> list[str]:
-        text = without_name(company)
-        found = stems(text) + _OPENING * stems("".join(sentences(text)[:1]))
-        return [stem for stem in found if stem not in _OF_ANY_BUSINESS]
-
-    return hashed_counts(map(terms, companies))
+    texts = map(trade_text, companies)
+    return hashed_counts((stem for stem in stems(text) if stem not in _OF_ANY_BUSINESS) for text in texts)
 
 
 def _rarity(catalogue: Catalogue) -> Array:

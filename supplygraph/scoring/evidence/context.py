@@ -16,7 +16,7 @@ from scipy import sparse
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, dots, positions
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, dots, positions, sparse_dots
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import PartnerNetwork
@@ -174,6 +174,13 @@ class CompanyBatch:
     def words(self) -> Sparse:
         return self.described("words", self.context.space.words, self.context.space.version)
 
+    @property
+    def compared_words(self) -> Sparse:
+        """Return the words that pairs are compared by. A shared name hints at trade, but not at competition."""
+        if not self.relation.symmetric:
+            return self.words
+        return self.described("trade words", self.context.space.trade_words, self.context.space.version)
+
     @cached_property
     def partners(self) -> Sparse:
         return self.select(self.network.partners)
@@ -243,6 +250,12 @@ class ClaimPairs:
     def cosines(self) -> Array:
         """Return the cosine of each pair's centred vectors."""
         return dots(self.asked.batch.vectors, self.asked.at, self.target.batch.vectors, self.target.at)
+
+    @cached_property
+    def shared_words(self) -> Array:
+        """Return the cosine of each pair's `compared_words`."""
+        asked, target = self.asked, self.target
+        return sparse_dots(asked.batch.compared_words, asked.at, target.batch.compared_words, target.at)
 
     def both_ways(self) -> Iterator[tuple[PairEnd, PairEnd]]:
         yield self.asked, self.target

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from supplygraph.domain.names import fold
 from supplygraph.domain.values import Company
+from supplygraph.matching.nameless import trade_text
 from supplygraph.scoring.arrays import Array, Sparse, blocks, scaled, top_entries, unit, unit_rows
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.catalogue import Catalogue
@@ -70,10 +71,17 @@ class TextSpace:
 
     def words(self, companies: Sequence[Company], _: Array) -> Sparse:
         """Return unit TF-IDF rows, [company, word], of each company's most distinctive words."""
+        return self._weighted(companies, _words)
+
+    def trade_words(self, companies: Sequence[Company], _: Array) -> Sparse:
+        """Return rows like those of `words`, from the descriptions without the companies' names."""
+        return self._weighted(companies, lambda company: _WORD.findall(fold(trade_text(company))))
+
+    def _weighted(self, companies: Sequence[Company], words_of: Callable[[Company], list[str]]) -> Sparse:
         column_of = {word: column for column, word in enumerate(self.vocabulary)}
         idf, parts = np.append(self._idf, np.float32(0)), []  # the last column is for all other words
         for block in blocks(np.arange(len(companies)), 5000):
-            texts = [_words(companies[row]) for row in block]
+            texts = [words_of(companies[row]) for row in block]
             columns = [column_of.get(word, len(column_of)) for word in chain.from_iterable(texts)]
             cells = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.cumsum([0, *map(len, texts)])
             counts = sparse.csr_array(cells, shape=(len(block), len(idf)))

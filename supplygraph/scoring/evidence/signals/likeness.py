@@ -4,18 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Pairs, dots
+from supplygraph.scoring.arrays import Pairs, dots, sparse_dots
 from supplygraph.scoring.evidence.candidates import similar_targets
 from supplygraph.scoring.evidence.context import MEANING, ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.namesakes import name_trigrams, without_names
 
 
 class LikenessSignal(Signal):
     name = theme = "likeness"
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
-        spread = 1.5 if claims.asked.batch.relation.symmetric else 0.7
-        yield Term("", Prior(1.5, 5.0, spread, low=-np.inf), claims.cosines)
+        asked, target = claims.asked, claims.target
+        spread, cosines = 0.7, claims.cosines
+        if asked.batch.relation.symmetric:
+            of_asker, of_target = (end.batch.described("name trigrams", name_trigrams) for end in (asked, target))
+            names_alike = sparse_dots(of_asker, asked.at, of_target, target.at)
+            spread, cosines = 1.5, without_names(cosines, names_alike, claims.shared_words)
+        yield Term("", Prior(1.5, 5.0, spread, low=-np.inf), cosines)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         yield asked.neighbours(similar_targets(self.context, MEANING), MEANING)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from supplygraph.domain.prose import FILLERS
-from supplygraph.scoring.arrays import Pairs, sparse_dots, top_entries
+from supplygraph.scoring.arrays import Pairs, top_entries
 from supplygraph.scoring.evidence.candidates import similar_targets
 from supplygraph.scoring.evidence.context import WORDS, ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
@@ -19,17 +19,17 @@ class SharedWordsSignal(Signal):
     name, theme = "shared words", "likeness"
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
-        asked, target = claims.asked, claims.target
-        shared = np.sqrt(sparse_dots(asked.batch.words, asked.at, target.batch.words, target.at))
+        shared, spread = np.sqrt(claims.shared_words), 1.5 if claims.asked.batch.relation.symmetric else 0.5
         yield Term("", Prior(2.5, 2.0, 0.9), shared.clip(max=_RELATED))
-        yield Term("many", Prior(0.0, 2.0, 1.5 if asked.batch.relation.symmetric else 0.5), (shared - _RELATED).clip(0))
+        yield Term("many", Prior(0.0, 6.0, spread), (shared - _RELATED).clip(0))
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         yield asked.neighbours(similar_targets(self.context, WORDS), WORDS)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
         asked, target, vocabulary = claims.asked, claims.target, self.context.space.vocabulary
-        shared = top_entries(asked.batch.words[asked.at].multiply(target.batch.words[target.at]).tocsr(), 5)
+        of_asker, of_target = (end.batch.compared_words[end.at] for end in (asked, target))
+        shared = top_entries(of_asker.multiply(of_target).tocsr(), 5)
         words: list[dict[str, str]] = [{} for _ in asked.at]
         for pair, column in zip(shared.at.tolist(), shared.to.tolist(), strict=True):
             if (word := vocabulary[column]) not in _UNINFORMATIVE:
