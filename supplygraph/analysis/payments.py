@@ -1,4 +1,4 @@
-"""Who has paid whom for what, month by month. Amounts play no part: a regular small payment says more than one large."""
+"""Who has paid whom for what, month by month. Amounts play no part, as regularity says more than size."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ class Found(Result):
     known: bool | None = None
     """Whether it is a current supplier of the buyer; None without one."""
     confidence: float | None = None
-    """That it supplies the buyer anything today. None if it has a known link to the buyer, and 0 if it was judged false."""
+    """That it supplies the buyer anything today. None if the two have a known link, and 0 if it was judged false."""
     calibration: str | None = None
     properties: Properties | None = None
     """Those that were asked for."""

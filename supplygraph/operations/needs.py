@@ -10,7 +10,6 @@ import numpy as np
 
 from supplygraph.analysis.purchases import largest_purchases
 from supplygraph.analysis.standing import Standing, default_network, standings
-from supplygraph.analysis.supplier_search import CLOSE_FIT
 from supplygraph.domain.encoders import BUILT_IN
 from supplygraph.domain.names import fold
 from supplygraph.domain.placeholders import is_placeholder
@@ -36,6 +35,8 @@ from supplygraph.support.errors import InputError
 log = logging.getLogger(__name__)
 
 _MOST_NEEDS, _LEAST_SHARE, _LEAST_CHANCE = 10, 0.005, 0.3
+_ALTERNATIVE_FIT = 0.65
+"""Another supplier is offered for a category only if it is paid for one that fits this well."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ def _only_dealings_tell(company: Company, request: NeedsRequest) -> bool:
 
 
 def _bought(session: Session, snapshot: Snapshot, buyer: str, allowed: Array, top: int) -> Needs | None:
-    """List the buyer's largest categories, each with its largest supplier and then the likeliest others."""
+    """List the buyer's largest categories, each with its largest supplier, then alternatives, then its other ones."""
     if not (ledger := supplier_search(session)):
         return None
     table, search = ledger
@@ -170,13 +171,15 @@ def _bought(session: Session, snapshot: Snapshot, buyer: str, allowed: Array, to
         return None
     rows = np.array([snapshot.catalogue.row_of.get(id_, -1) for id_ in table.ids])
     offered, standing_of, found = allowed[rows] & (rows >= 0), standings(table, buyer), []
+    categories = search.payments.categories
+    not_current = ~table.companies(id_ for id_, standing in standing_of.items() if standing.current)
     for category, share, sellers in purchases:
-        name, only_this = search.payments.categories[category], np.arange(len(search.payments.categories)) == category
-        quotes = {seller: search.quote(seller, only_this.astype(float)) for seller in sellers[offered[sellers]][:1].tolist()}
-        for other in search.find(name, offered, top, table.row_of[buyer], CLOSE_FIT):
-            quotes.setdefault(other.row, other.quote)
-        members = [_member(table.ids[row], table.names[row], quote, standing_of) for row, quote in quotes.items()]
-        found.append(Need("", name, round(share, 4), members[:top]))
+        only_this = (np.arange(len(categories)) == category).astype(float)
+        paid = [(seller, search.quote(seller, only_this)) for seller in sellers[offered[sellers]][:top].tolist()]
+        others = search.find(categories[category], offered & not_current, top, table.row_of[buyer], _ALTERNATIVE_FIT)
+        listed = [*paid[:1], *((other.row, other.quote) for other in others), *paid[1:]][:top]
+        members = [_member(table.ids[row], table.names[row], quote, standing_of) for row, quote in listed]
+        found.append(Need("", categories[category], round(share, 4), members))
     return Needs(Industry("", "Not known", "dealings"), found, [], False, buyer, network.period.bounds)
 
 

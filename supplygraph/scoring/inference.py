@@ -130,4 +130,7 @@ class Inferrer:
             return reason
         if not (text := self.task.catalogue.companies[seller].description):
             return reason
-        return f"{reason.removesuffix('.')}. {paid_for(categories_in(text)[:_CATEGORIES_NAMED])}"
+        said = paid_for(categories_in(text)[:_CATEGORIES_NAMED])
+        if seller != target:
+            said = f"{self.task.catalogue.names[seller]} is {said[0].lower()}{said[1:]}"
+        return f"{reason.removesuffix('.')}. {said}"
