@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import csv
 import sys
+import warnings
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from benchmarks.data import DATA, rows
 from benchmarks.report import table
 from benchmarks.stage import own_server
 from supplygraph.domain.limits import TOP
+from supplygraph.support.errors import SupplyGraphWarning
 
 LEDGER = DATA / "ledger" / "uk-2010-2012.csv.gz"
 FIRST = 20
@@ -57,14 +59,14 @@ def cases(ledger, id_of, last_day):
     return [case for case in found if case.supplier in sellers and case.supplier != case.buyer], paid
 
 
-def hit_rates(graph, found, paid):
-    """Return the share of hits for `find`, for an order by the number of buyers, and for a random order."""
+def hit_rates(find, found, paid):
+    """Return the share of hits for `find`, which gives ids, for an order by number of buyers, and for a random one."""
     buyers = Counter(supplier for suppliers in paid.values() for supplier in suppliers)
     answers, hits = {}, []
     for buyer, category, supplier in found:
         if (buyer, category) not in answers:
-            answer = graph.find(category, for_=buyer, top=min(FIRST + len(paid[buyer]), TOP))
-            answers[buyer, category] = [company.id for company in answer if company.id not in paid[buyer]][:FIRST]
+            answer = find(category, buyer, min(FIRST + len(paid[buyer]), TOP))
+            answers[buyer, category] = [id_ for id_ in answer if id_ not in paid[buyer]][:FIRST]
         counts = np.array([number for other, number in buyers.items() if other not in paid[buyer]])
         by_buyers = (FIRST - (counts > buyers[supplier]).sum()) / (counts == buyers[supplier]).sum()
         hits.append((supplier in answers[buyer, category], np.clip(by_buyers, 0, 1), FIRST / len(counts)))
@@ -75,9 +77,10 @@ def main(last_day="2011-09-30", end="9999"):
     ledger = [row for row in rows(LEDGER) if row["Date"] <= end]
     with own_server() as server, supplygraph.connect(home=server.home) as graph:
         found, paid = cases(ledger, load_until(graph, server.home, ledger, last_day), last_day)
-        rates = hit_rates(graph, found, paid)
+        rates = hit_rates(lambda text, buyer, top: [c.id for c in graph.find(text, for_=buyer, top=top)], found, paid)
     table(f"{len(found)} cases as of {last_day}", ["order", f"in the first {FIRST}"], rates.items())
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", SupplyGraphWarning)
     main(*sys.argv[1:])
