@@ -1,5 +1,6 @@
 """The checkpoints behind `digest`."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -31,6 +32,13 @@ def latest(database: Database) -> bytes | None:
 
 def since(database: Database, checkpoint: Checkpoint) -> list[bytes]:
     return list(map(bytes, database.column(statement("history.claims"), number=checkpoint.number)))
+
+
+def before(database: Database, checkpoint: Checkpoint) -> Iterator[bytes]:
+    """Yield the steps back from the checkpoints before this one, the latest first. They are read on first use."""
+    earlier = [other for other in checkpoints(database) if other.number < checkpoint.number]
+    if earlier:
+        yield from reversed(since(database, earlier[0])[: len(earlier)])
 
 
 def add(writer: Writer, run: str | None, at: datetime, claims: bytes, step_back: bytes) -> None:

@@ -4,7 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -12,14 +12,16 @@ import numpy as np
 
 from supplygraph.analysis.history import ABSENT, FALSE, INFERRED, LISTED, TRUE, Claims, ClaimStatus
 from supplygraph.domain.days import days_of
-from supplygraph.domain.relations import Claim, Relation
+from supplygraph.domain.relations import Claim, Relation, claim
 from supplygraph.domain.results import Result
-from supplygraph.graph import companies, history, runs
+from supplygraph.graph import companies, history, merges, runs
 from supplygraph.graph.database import Database
 from supplygraph.operations.claims import claims_now
-from supplygraph.operations.expand.runs import DONE, IDLE, RUNS_KEPT
+from supplygraph.operations.expand.runs import RUNS_KEPT
 from supplygraph.operations.expand.schedule import parse_interval
+from supplygraph.operations.moved_claims import Pasts, across_merges, across_unmerges
 from supplygraph.operations.requests.risk import DigestRequest
+from supplygraph.provenance.graph_state import holders
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
@@ -28,7 +30,7 @@ from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
 
-KINDS = ("new", "dropped", "confirmed", "refuted")
+KINDS = ("new", "dropped", "confirmed", "refuted", "unforeseen")
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,9 @@ class Change(Result):
     id: str
     name: str
     relation: Relation
-    confidence: float
-    first_seen: datetime
+    confidence: float | None
+    first_seen: datetime | None
+    """This and `confidence` are None only in `unforeseen`."""
     company_name: str
 
 
@@ -63,6 +66,8 @@ class Digest(Result):
     """That run; None for the graph as it was before the first."""
     watched: int | None
     """How many companies the watch list has; None without one."""
+    unforeseen: list[Change] = field(default_factory=list)
+    """These became known to be true without having stood inferred. The largest amounts come first."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each change."""
@@ -73,28 +78,48 @@ def digest(session: Session, request: DigestRequest, context: Context) -> Digest
     database = session.graph()
     start, snapshot = _start(database, request.since), Snapshot.of(session)
     watched = _watched(database, snapshot, request.company, request.where)
+    now, pasts, name_of = _pasts(database, snapshot, start)
+    if watched is not None:
+        pasts = {key: past for key, past in pasts.items() if not watched.isdisjoint(key[1:])}
+
+    found: dict[str, list[Change]] = {kind: [] for kind in KINDS}
+    for key, present in zip(pasts, now.statuses(list(pasts)), strict=True):
+        for kind, status in _news(pasts[key], present):
+            found[kind].append(_change(key, status, name_of, watched or set()))
+    amounts = _amounts(snapshot) if found["unforeseen"] else {}
+
+    def weightiest_first(change: Change) -> tuple[float, str, str]:
+        amount = amounts.get(claim(change.relation, change.company, change.id), 0)
+        return -(amount if change.confidence is None else change.confidence), change.company, change.id
+
+    new, dropped, confirmed, refuted, unforeseen = (sorted(found[kind], key=weightiest_first) for kind in KINDS)
+    arrived = len(confirmed) + len(unforeseen)
+    foreseen = len(confirmed) / arrived if arrived else None
+    size = None if watched is None else len(watched)
+    return Digest(new, dropped, confirmed, refuted, arrived, foreseen, start.at, start.run, size, unforeseen)
+
+
+def _pasts(database: Database, snapshot: Snapshot, start: history.Checkpoint) -> tuple[Claims, Pasts, dict[str, str]]:
+    """Return the claims as they stand, the past of each that has changed since `start`, and the companies' names."""
     *steps, latest = map(Claims.from_bytes, history.since(database, start))
     now = claims_now(snapshot, latest, {})
     steps.append(latest.back_from(now)[0])
-    pasts: dict[Claim, list[ClaimStatus]] = defaultdict(list)
+    pasts: Pasts = defaultdict(list)
     name_of: dict[str, str] = {}
     for step in steps:
         name_of |= zip(step.ids, step.names, strict=True)
-        for key, status in (step if watched is None else step.touching(watched)).items():
+        for key, status in step.items():
             pasts[key].append(status)
     name_of |= zip(now.ids, now.names, strict=True)
+    journal = merges.read_all(database)
+    merged = holders({id_: merge.into for id_, merge in journal.items() if id_ not in snapshot.catalogue.row_of})
+    earlier = map(Claims.from_bytes, history.before(database, start))
+    return now, across_unmerges(across_merges(pasts, now, merged), now, earlier, name_of), name_of
 
-    found: dict[str, list[Change]] = {kind: [] for kind in KINDS}
-    arrived = 0
-    for key, present in zip(pasts, now.statuses(list(pasts)), strict=True):
-        arrived += present.status == TRUE and pasts[key][0].status != TRUE
-        for kind, status in _news(pasts[key], present):
-            found[kind].append(_change(key, status, name_of, watched or set()))
-    lists = (sorted(found[kind], key=lambda change: (-change.confidence, change.company, change.id)) for kind in KINDS)
-    new, dropped, confirmed, refuted = lists
-    foreseen = len(confirmed) / arrived if arrived else None
-    size = None if watched is None else len(watched)
-    return Digest(new, dropped, confirmed, refuted, arrived, foreseen, start.at, start.run, size)
+
+def _amounts(snapshot: Snapshot) -> dict[Claim, float]:
+    priced = ((edge, edge.properties.get("amount")) for edge in snapshot.edges if edge.positive)
+    return {edge.claims()[0]: amount for edge, amount in priced if isinstance(amount, int | float)}
 
 
 def _news(past: list[ClaimStatus], present: ClaimStatus) -> Iterator[tuple[str, ClaimStatus]]:
@@ -109,6 +134,8 @@ def _news(past: list[ClaimStatus], present: ClaimStatus) -> Iterator[tuple[str, 
         settled = next((place for place, earlier in enumerate(past) if earlier.status == present.status), len(past))
         if (last := past[settled - 1]).status & INFERRED:
             yield "confirmed" if present.status == TRUE else "refuted", last
+        elif present.status == TRUE:
+            yield "unforeseen", present
 
 
 def _change(key: Claim, status: ClaimStatus, name_of: Mapping[str, str], watched: set[str]) -> Change:
@@ -117,6 +144,8 @@ def _change(key: Claim, status: ClaimStatus, name_of: Mapping[str, str], watched
     one_watched = (company in watched) != (target in watched)
     if target in watched if one_watched else not status.status & LISTED[relation]:
         relation, company, target = relation.inverse, target, company
+    if not status.status & INFERRED:
+        return Change(company, target, name_of[target], relation, None, None, name_of[company])
     confidence, seen = float(f"{status.confidence:.3g}"), datetime.fromtimestamp(status.first_seen, UTC)
     return Change(company, target, name_of[target], relation, confidence, seen, name_of[company])
 
@@ -137,19 +166,25 @@ def _start(database: Database, since: str | None) -> history.Checkpoint:
         raise InputError("This graph has no history yet. It begins with the next `expand`.")
     every = runs.latest(database, 2 * RUNS_KEPT)
     if since is None:
-        finished = [run for run in every if run["outcome"] in (DONE, IDLE)]
-        moment = finished[1]["started"] if len(finished) > 1 else None
-    else:
-        began = {run["id"]: run["started"] for run in every}
-        moment = (
-            began.get(since)
-            or next((checkpoint.at for checkpoint in held if checkpoint.run == since), None)
-            or moment_of(since)
-        )
-    earlier = [checkpoint for checkpoint in held if checkpoint.run and moment and checkpoint.at <= moment]
-    if not earlier and since is not None:
+        return _before_the_last_change(database, held, every)
+    began = {run["id"]: run["started"] for run in every} | {checkpoint.run: checkpoint.at for checkpoint in held}
+    moment = began.get(since) or moment_of(since)
+    earlier = [checkpoint for checkpoint in held if checkpoint.run and checkpoint.at <= moment]
+    if not earlier:
         log.info("The history begins on %s.", f"{held[0].at.astimezone():%Y-%m-%d}")
     return earlier[-1] if earlier else held[0]
+
+
+def _before_the_last_change(
+    database: Database, held: list[history.Checkpoint], every: list[dict[str, Any]]
+) -> history.Checkpoint:
+    """Return the checkpoint before the latest run that wrote an inferred edge or found a claim changed."""
+    writing = {run["id"] for run in every if any(run.get(count) for count in ("created", "updated", "removed"))}
+    first = max((place - 1 for place in range(1, len(held)) if held[place].run in writing), default=0)
+    if first >= len(held) - 2:
+        return held[first]
+    steps = zip(held[first:-1], history.since(database, held[first]), strict=False)
+    return next((start for start, step in reversed(list(steps)) if len(Claims.from_bytes(step).key)), held[first])
 
 
 def moment_of(text: str) -> datetime:

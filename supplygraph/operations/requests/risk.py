@@ -88,10 +88,11 @@ class ImpactRequest(Request["Impact"], TierOptions):
 
 @request_for("digest.digest", asks=True)
 class DigestRequest(Request["Digest"], ReportOptions):
-    """Show what is new, dropped, confirmed and refuted, and how much had been foreseen."""
+    """Show which links became known, whether they had been foreseen, and which inferences came and went."""
 
     since: str | None = option(
-        "Count changes from this run, date or span such as 7d. By default, from the run before the latest.",
+        "Count changes from this run, date or span such as 7d. By default, from just before the latest run that "
+        "changed something.",
         metavar="RUN|DATE|SPAN",
         parse=str,
     )

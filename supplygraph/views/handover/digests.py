@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from supplygraph.support.wording import count
+from supplygraph.support.context import spell
+from supplygraph.support.wording import count, when
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Column, Report, Table
 from supplygraph.views.text import percent
@@ -12,48 +13,70 @@ from supplygraph.views.text import percent
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Change, Digest
 
-_MOST_ROWS = 1000
-_COLUMNS = (
-    Column("Company", "name"),
-    Column("Has as a"),
-    Column("Partner", "prose"),
-    Column("Confidence", "number"),
-    Column("First inferred"),
-)
+_PAGE_ROWS, _PAGE_NAME = 20, 45
+"""So many rows in all, with names of so many characters, fit two printed sheets of A4 or Letter."""
+_LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
+_INFERENCE = (Column("Confidence", "number"), Column("First inferred"))
 _KINDS = {
     "confirmed": "They stood inferred, and are now known to be true.",
+    "unforeseen": "They are now known to be true, and had not been inferred.",
     "refuted": "They stood inferred, and are now known to be false.",
     "new": "Inferences that have come on to a list.",
     "dropped": "Inferences that have left every list, with nothing known either way.",
 }
+_NO_NEWS = "A change of rank or confidence is no news. Each link is listed once, from one of its ends."
 
 
-def of_digest(result: Digest) -> Report:
+def of_digest(result: Digest, *, page: bool = False) -> Report:
+    """A `page` is cut to fit two printed sheets. Any other report has every change."""
     changes: dict[str, list[Change]] = {kind: getattr(result, kind) for kind in _KINDS}
-    right = "No new link became known"
-    if result.newly_known:
-        right = (
-            f"{count(result.newly_known, 'link')} became known, of which {len(result.confirmed):,} had been foreseen"
-        )
-    counts = ", ".join(f"{len(own):,} {kind}" for kind, own in changes.items() if own) or "no change"
-    figures = [(percent(result.foreseen), "of the newly known foreseen")] * bool(result.newly_known)
+    shown = {kind: len(found) for kind, found in changes.items()}
+    figures = [(percent(result.foreseen), "of the newly known foreseen")] if result.newly_known else []
+    figures += [(f"{number:,}", kind) for kind, number in shown.items()]
+    if page:  # its figures are all in its answer, and would take a printed sheet to themselves
+        shown, figures = _shared_out(shown), []
     watched = "" if result.watched is None else f" for {count(result.watched, 'company')}"
     return Report(
         f"What changed{watched} since {result.since.astimezone():%Y-%m-%d %H:%M}",
-        f"{right}. Inferences: {counts}.",
-        [_table(kind, own) for kind, own in changes.items() if own],
-        [
-            notes.CONFIDENCE,
-            "A change of rank or confidence is no news. Each link is listed once, from one of its ends.",
-        ],
-        figures + [(f"{len(own):,}", kind) for kind, own in changes.items()],
+        _answer(result),
+        [_table(kind, found, shown[kind], page) for kind, found in changes.items() if found],
+        [notes.CONFIDENCE, _NO_NEWS],
+        figures,
+        hints=[when(any(changes.values()), f"{spell('format', 'csv')} lists every change.")],
     )
 
 
-def _table(kind: str, changes: list[Change]) -> Table:
-    rows = [
-        [own.company_name, own.relation.noun, own.name, own.confidence, f"{own.first_seen.astimezone():%Y-%m-%d}"]
-        for own in changes[:_MOST_ROWS]
-    ]
-    cut = f" These are the most confident {_MOST_ROWS:,} of {len(changes):,}; --format csv has all."
-    return Table(kind.capitalize(), _COLUMNS, rows, _KINDS[kind] + cut * (len(changes) > _MOST_ROWS))
+def _answer(result: Digest) -> str:
+    known = "No new link became known"
+    if result.newly_known:
+        known = (
+            f"{count(result.newly_known, 'link')} became known, of which {len(result.confirmed):,} had been foreseen "
+            f"({percent(result.foreseen)})"
+        )
+    numbers = {kind: len(getattr(result, kind)) for kind in _KINDS if kind != "unforeseen"}
+    counts = ", ".join(f"{number:,} {kind}" for kind, number in numbers.items() if number)
+    return f"{known}. Inferences: {counts or 'no change'}."
+
+
+def _shared_out(wanted: dict[str, int]) -> dict[str, int]:
+    """Share a page's rows evenly among the tables. What a short one does not need goes to the others."""
+    shown, left = {}, _PAGE_ROWS
+    for place, kind in enumerate(sorted(wanted, key=wanted.__getitem__)):
+        shown[kind] = min(wanted[kind], left // (len(wanted) - place))
+        left -= shown[kind]
+    return shown
+
+
+def _table(kind: str, changes: list[Change], shown: int, page: bool) -> Table:
+    def name(text: str) -> str:
+        return text[: _PAGE_NAME - 1] + "…" if page and len(text) > _PAGE_NAME else text
+
+    def row(change: Change) -> list[object]:
+        link = [name(change.company_name), change.relation.noun, name(change.name)]
+        return [*link, change.confidence, f"{change.first_seen.astimezone():%Y-%m-%d}"] if change.first_seen else link
+
+    inferred = kind != "unforeseen"
+    which = "the most confident" if inferred else "the largest known amounts first"
+    cut = when(shown < len(changes), f" Here are {shown:,} of {len(changes):,}, {which}; the workbook has all.")
+    columns = (*_LINK, *_INFERENCE) if inferred else _LINK
+    return Table(kind.capitalize(), columns, list(map(row, changes[:shown])), _KINDS[kind] + cut)
