@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.data import rows
-from benchmarks.ledger_search import LEDGER, cases, hit_rates
+from benchmarks.ledger_search import FIRST, LEDGER, cases, hit_rates
 from supplygraph.analysis.dealing_table import CodedColumn, DealingTable, month_of
 from supplygraph.analysis.payments import Payments
 from supplygraph.analysis.supplier_search import SupplierSearch
@@ -38,13 +38,16 @@ def table_of(ledger):
 def test_the_supplier_that_was_hired_is_often_in_the_first_twenty():
     ledger, embed = rows(LEDGER), Embedder(DEFAULT_ENCODER).embed
     table = table_of([row for row in ledger if row["Date"] <= LAST_DAY])
-    payments, everyone = Payments.of(table), np.ones(len(table.ids), dtype=bool)
+    payments = Payments.of(table)
     index = CategoryIndex(payments.categories, embed(list(map(without_codes, payments.categories))), embed)
     search = SupplierSearch(payments, index)
 
-    def find(category, buyer, top):
-        return [table.ids[hit.row] for hit in search.find(category, everyone, top, table.row_of[buyer])]
+    id_of = {name: plain(name) for name in {row[end] for row in ledger for end in ("Entity", "Supplier")}}
+    found, paid = cases(ledger, id_of, LAST_DAY)
 
-    id_of = {row[end]: plain(row[end]) for row in ledger for end in ("Entity", "Supplier")}
-    rates = hit_rates(find, *cases(ledger, id_of, LAST_DAY))
+    def find(category, buyer, _):
+        hits = search.find(category, ~table.companies(paid[buyer]), FIRST, table.row_of[buyer])
+        return [table.ids[hit.row] for hit in hits]
+
+    rates = hit_rates(find, found, paid)
     assert rates["find --for"] >= max(0.16, 1.5 * rates["by number of buyers"]), rates
