@@ -82,7 +82,7 @@ ANSWERS = [
     ("in-force", {"date": "2021"}, "supplier customer", [("A", "B"), ("A", "X"), ("B", "C")]),
     ("in-force", {"date": "2019-06-30"}, "supplier customer", [("A", "B"), ("A", "R"), ("A", "X"), ("B", "C")]),
     ("sole-sources", {"company": "C"}, "supplier", []),
-    ("sole-sources", {"company": "B"}, "supplier", [("A",)]),
+    ("sole-sources", {"company": "B"}, "supplier", []),
 ]
 PICTURES = [
     (

@@ -9,6 +9,8 @@ UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
 } END AS s
 MATCH (s)-[r:COMPETES|INFERRED_COMPETES]-(other:Company)
 WHERE other <> s AND coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
+  // A company that seems to be of the supplier's group would stop with it.
+  AND NOT coalesce(r.same_group, false)
   // A verdict outranks files.
   AND NOT EXISTS { (s)-[no:NOT_COMPETES]-(other) WHERE 'review' IN no.sources }
 WITH s, other, max(type(r) = 'COMPETES') AS known, max(r.confidence) AS confidence
