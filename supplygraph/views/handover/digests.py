@@ -13,8 +13,8 @@ from supplygraph.views.text import percent
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Change, Digest
 
-_PAGE_ROWS, _PAGE_NAME = 20, 45
-"""So many rows in all, with names of so many characters, fit two printed sheets of A4 or Letter."""
+_PAGE_LINES, _HEADING_LINES, _PAGE_NAME = 36, 3, 36
+"""So many lines of tables, with names of so many characters, fit two printed sheets of A4 or Letter."""
 _LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
 _INFERENCE = (Column("Confidence", "number"), Column("First inferred"))
 _KINDS = {
@@ -60,7 +60,7 @@ def _answer(result: Digest) -> str:
 
 def _shared_out(wanted: dict[str, int]) -> dict[str, int]:
     """Share a page's rows evenly among the tables. What a short one does not need goes to the others."""
-    shown, left = {}, _PAGE_ROWS
+    shown, left = {}, _PAGE_LINES - _HEADING_LINES * sum(map(bool, wanted.values()))
     for place, kind in enumerate(sorted(wanted, key=wanted.__getitem__)):
         shown[kind] = min(wanted[kind], left // (len(wanted) - place))
         left -= shown[kind]
