@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from supplygraph.domain.names import words
+from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
 from supplygraph.matching.nameless import without_name
@@ -38,8 +38,14 @@ class GroupGuess:
         if company.id not in self._marks:
             parsed = spelling(company.name)
             name, first_word, _ = name_keys(company.name, self._common)
-            if parsed.words and parsed.words[0] in words(without_name(company)):
-                first_word = 0  # it is a word of the trade, as in "Flour Direct"
+            if first_word and _marks_no_group(parsed.words, company):
+                first_word = 0
             owners = frozenset(key for key, is_owner in phrases_in(company.description).items() if is_owner)
             self._marks[company.id] = _Marks(parsed.key or company.id, name, first_word, owners)
         return self._marks[company.id]
+
+
+def _marks_no_group(name: Sequence[str], company: Company) -> bool:
+    """Say whether a name begins with a word of its trade, as `Flour Direct`, or is only numbered, as `Vendor 12`."""
+    numbered = len(name) == 2 and (name[1].isdigit() or len(name[1]) == 1)
+    return numbered or not set(stems(name[0])).isdisjoint(stems(without_name(company)))

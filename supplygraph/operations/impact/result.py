@@ -11,7 +11,7 @@ from supplygraph.operations.basis import Basis
 
 @dataclass(frozen=True)
 class Replacement(Result):
-    """A company that is neither out nor affected, and is of the same kind as the supplier whose id it `replaces`."""
+    """A company that is neither out nor affected, and is in the same trade as the supplier that it `replaces`."""
 
     id: str
     name: str
@@ -37,7 +37,7 @@ class Affected(Result):
     unpriced: int = 0
     """How many of its suppliers have no amount."""
     sole_sources: list[str] = field(default_factory=list)
-    """Its affected suppliers that none of its unaffected ones competes with or closely resembles."""
+    """These affected suppliers are alone in their trade, beside at least three whose trade is known to differ."""
     replacements: list[Replacement] = field(default_factory=list)
     confidence: float | None = None
     amount_at_most: float | None = None

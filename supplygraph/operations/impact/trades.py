@@ -7,11 +7,13 @@ import numpy as np
 from supplygraph.domain.relations import Relation
 from supplygraph.operations.impact.trade_labels import industry_of, sector_of
 from supplygraph.scoring.arrays import Array, entries
-from supplygraph.scoring.trade_likeness import TradeLikeness
+from supplygraph.scoring.trade_likeness import TradeLikeness, sample_of
 from supplygraph.session.snapshot import Snapshot
 
 _ALIKE, _ALIKE_AT_HAND, _RELATED, _ALIKE_DESPITE_LABELS = 0.46, 0.4, 0.35, 0.7
 """These are degrees of likeness. Less is asked of a current supplier, as it was not picked from thousands."""
+_FINE_SECTORS, _ALIKE_IN_A_FINE_SECTOR = 15, 0.2
+"""A stock market has about a dozen sectors. A column with more than this many comes close to naming trades."""
 
 
 class Trade(IntEnum):
@@ -34,6 +36,8 @@ class Trades:
         for codes, read in ((self._industry, industry_of), (self._sector, sector_of)):
             code_of = {"": 0}
             codes[rows] = [code_of.setdefault(read(company), len(code_of)) for company in companies]
+        sectors = catalogue.derived("sectors", lambda: set(map(sector_of, sample_of(catalogue))) - {""})
+        self._alike_in_a_sector = _ALIKE_IN_A_FINE_SECTOR if len(sectors) > _FINE_SECTORS else _RELATED
 
     def compare(self, at: Array, to: Array, category: Array, at_hand: Array) -> tuple[Array, Array]:
         """Return each pair's `Trade`, and a score that puts known competitors first and then the best supported.
@@ -49,7 +53,7 @@ class Trades:
         labelled_apart = (industry < 0) | ((industry == 0) & (sector < 0))
         enough = np.select(
             [labelled_apart | (only_categories & (category < 0)), sector > 0, at_hand],
-            [_ALIKE_DESPITE_LABELS, _RELATED, _ALIKE_AT_HAND],
+            [_ALIKE_DESPITE_LABELS, self._alike_in_a_sector, _ALIKE_AT_HAND],
             _ALIKE,
         )
         doubt_from = np.where(labelled_apart | (category < 0), _ALIKE, _RELATED)
