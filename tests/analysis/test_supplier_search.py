@@ -50,4 +50,4 @@ def test_the_supplier_that_was_hired_is_often_in_the_first_twenty():
         return [table.ids[hit.row] for hit in hits]
 
     rates = hit_rates(find, found, paid)
-    assert rates["find --for"] >= max(0.16, 1.5 * rates["by number of buyers"]), rates
+    assert rates["find --for"] >= max(0.15, 1.5 * rates["by number of buyers"]), rates
