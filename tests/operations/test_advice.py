@@ -65,6 +65,13 @@ def test_categories_stand_in_for_descriptions():
     assert advice({"Mill": "Flour", "A": "Milk", "B": "Linen", "REDACTED": "Print"}, texts={}) == ([], [])
 
 
+def test_a_category_of_very_many_sellers_supports_no_advice():
+    crowd = [(f"Vendor {number}", "Cafe", "Support") for number in range(101)]
+    bought = {"Mill": "Support", "A": "Milk", "B": "Linen", "C": "Print", "D": "Support"}
+    for texts in ({}, dict.fromkeys(["Mill", "D"], "Paid for: Support")):
+        assert advice(bought, texts=texts, links=crowd) == ([], [])
+
+
 def test_a_category_cannot_be_compared_with_a_description():
     assert advice({"X": "Flour"} | dict.fromkeys(OTHERS, ""), out=["X"]) == ([], [])
 

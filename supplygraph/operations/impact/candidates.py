@@ -20,7 +20,7 @@ class Candidates:
     def __init__(
         self, snapshot: Snapshot, suppliers: Collection[int], free: Array, categories: Mapping[int, Mapping[str, float]]
     ) -> None:
-        """Companies are rows of the catalogue. `categories` has each seller's main ones, with their shares."""
+        """Companies are rows of the catalogue. `categories` has each seller's main ones, with its standing in each."""
         self._catalogue, self._free, rows = snapshot.catalogue, free, np.array(sorted(suppliers), dtype=np.int64)
         stated = row_entries(snapshot.labels.claims(Relation.COMPETITORS), rows)
         self._near: dict[int, list[int]] = defaultdict(list)
@@ -29,9 +29,9 @@ class Candidates:
                 if free[other]:
                     self._near[supplier].append(other)
         sellers: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        for row, shares in categories.items():
-            for key, share in shares.items() if free[row] else ():
-                sellers[key].append((-share, row))
+        for row, standings in categories.items():
+            for key, standing in standings.items() if free[row] else ():
+                sellers[key].append((-standing, row))
         self._by_category = {key: [row for _, row in sorted(found)[:_EACH_LABEL]] for key, found in sellers.items()}
 
     def of(self, supplier: int, categories: Iterable[str]) -> list[int]:

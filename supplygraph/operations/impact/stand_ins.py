@@ -15,8 +15,8 @@ from supplygraph.matching.groups import GroupGuess
 from supplygraph.matching.spelling import spelling
 from supplygraph.operations.impact.candidates import Candidates
 from supplygraph.operations.impact.result import Replacement
-from supplygraph.operations.impact.trade_labels import category_keys, main_categories
-from supplygraph.operations.impact.trades import Trade, Trades
+from supplygraph.operations.impact.trade_labels import broad_categories, category_keys, main_categories
+from supplygraph.operations.impact.trades import Category, Trade, Trades
 from supplygraph.scoring.arrays import Array, Sparse
 from supplygraph.scoring.trade_likeness import sample_of
 from supplygraph.session.session import Session
@@ -72,8 +72,9 @@ class _Adviser:
     def __init__(self, snapshot: Snapshot, network: SupplyNetwork, down: set[str]) -> None:
         self._snapshot, self._catalogue, self._network, self._down = snapshot, snapshot.catalogue, network, down
         catalogue, labels, row_of = snapshot.catalogue, snapshot.labels, snapshot.catalogue.row_of
-        self._shares = {row_of[id_]: found for id_, found in main_categories(network.table).items() if id_ in row_of}
-        self._main = {row: frozenset(shares) for row, shares in self._shares.items()}
+        self._standings = {row_of[id_]: found for id_, found in main_categories(network.table).items() if id_ in row_of}
+        self._main = {row: frozenset(standings) for row, standings in self._standings.items()}
+        self._broad = broad_categories(self._main.values())
         self._named = catalogue.derived("named", lambda: ~np.array(list(map(is_placeholder, catalogue.names)), bool))
         self._free = self._named.copy()
         self._free[[row_of[id_] for id_ in down if id_ in row_of]] = False
@@ -98,7 +99,7 @@ class _Adviser:
         if not gaps:
             return
         wanted = {(gap.supplier, gap.bought) for gap in gaps if gap.to_replace}
-        candidates = Candidates(self._snapshot, {supplier for supplier, _ in wanted}, self._free, self._shares)
+        candidates = Candidates(self._snapshot, {supplier for supplier, _ in wanted}, self._free, self._standings)
         strangers = {key: candidates.of(*key) for key in wanted}
         rows = {*chain(*strangers.values(), *{gap.buyer: gap.current for gap in gaps}.values())}
         trades = Trades(self._snapshot, np.array(sorted(rows)))
@@ -118,10 +119,12 @@ class _Adviser:
             columns = (np.split(column, cuts) for column in (to, *trades.compare(at, to, category, at_hand > 0)))
             yield from zip((gap for gap, _ in batch), *columns, strict=True)
 
-    def _category_agreement(self, gap: _Gap, other: int) -> int:
+    def _category_agreement(self, gap: _Gap, other: int) -> Category:
         if not gap.bought or not (sold := gap.current.get(other) or self._main.get(other)):
-            return 0
-        return -1 if gap.bought.isdisjoint(sold) else 1
+            return Category.UNKNOWN
+        if not (shared := gap.bought & sold):
+            return Category.DIFFERENT
+        return Category.SAME_BUT_BROAD if shared <= self._broad else Category.SAME
 
     def is_alone(self, gap: _Gap, others: Array, trade: Array) -> bool:
         """Say whether enough of the buyer's other suppliers are in other trades, and none may be in this one's."""
@@ -135,7 +138,12 @@ class _Adviser:
             return []
         catalogue, fitting = self._catalogue, (trade == Trade.SAME) & self._free[others]
         scores = dict(zip(others[fitting].tolist(), score[fitting].tolist(), strict=True))
-        ranked = sorted(scores, key=lambda row: (row not in gap.current, -scores[row], row))
+
+        def best_first(row: int) -> tuple[float, ...]:
+            standing = sum(value for key, value in self._standings.get(row, {}).items() if key in gap.bought)
+            return row not in gap.current, -round(scores[row], 2), -standing, -scores[row], row
+
+        ranked = sorted(scores, key=best_first)
         return [
             Replacement(catalogue.ids[row], catalogue.names[row], catalogue.ids[gap.supplier], row in gap.current)
             for row in islice(self._callable(gap, ranked), _EACH)

@@ -1,7 +1,7 @@
 """What columns say of a company's trade: the categories that it is paid under, its industry and its sector."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
 from supplygraph.industries.placement import by_code, label
 
-_MAIN_SHARE = 0.25
+_MAIN_SHARE, _MOST_SELLERS = 0.25, 100
 _SECTOR_COLUMN = re.compile(r"(primary|gics|business|industry)?sector(name)?")
 _SAYS_NOTHING = re.compile(
     r"((other|others|general|misc|miscellaneous|sundry|and|goods|services?|supplies|expenses?|expenditure|costs?"
@@ -47,10 +47,17 @@ def sector_of(company: Company) -> str:
     return ""
 
 
-def main_categories(table: DealingTable) -> dict[str, dict[str, float]]:
-    """Return each seller's main categories, with the share of its dealings that each has, for all buyers and years.
+def broad_categories(of_sellers: Iterable[frozenset[str]]) -> frozenset[str]:
+    """Return the categories that are main ones of so many sellers that they head an account, and name no trade."""
+    sellers = Counter(key for keys in of_sellers for key in keys)
+    return frozenset(key for key, number in sellers.items() if number > _MOST_SELLERS)
 
-    A category is a main one if it is the seller's commonest, or has a quarter of its dealings.
+
+def main_categories(table: DealingTable) -> dict[str, dict[str, float]]:
+    """Return each seller's main categories, over all buyers and years, with its standing in each.
+
+    A category is a main one if it is the seller's commonest, or has a quarter of its dealings. The standing is the
+    number of those dealings times their share, so it is highest for a regular supplier that does little else.
     """
     column = table.columns["category"]
     keys = [trade_key(str(value or "")) for value in column.values]
@@ -63,5 +70,5 @@ def main_categories(table: DealingTable) -> dict[str, dict[str, float]]:
     for seller, by_key in counts.items():
         total = sum(by_key.values())
         least = min(max(by_key.values()), _MAIN_SHARE * total)
-        found[seller] = {key: number / total for key, number in by_key.items() if number >= least}
+        found[seller] = {key: number**2 / total for key, number in by_key.items() if number >= least}
     return found

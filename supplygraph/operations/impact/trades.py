@@ -25,6 +25,15 @@ class Trade(IntEnum):
     SAME = 3
 
 
+class Category(IntEnum):
+    """This says how the categories under which two companies are paid agree."""
+
+    DIFFERENT = -1
+    UNKNOWN = 0
+    SAME_BUT_BROAD = 1
+    SAME = 2
+
+
 class Trades:
     def __init__(self, snapshot: Snapshot, rows: Array) -> None:
         """Only the companies in `rows` of the catalogue can be compared."""
@@ -42,8 +51,7 @@ class Trades:
     def compare(self, at: Array, to: Array, category: Array, at_hand: Array) -> tuple[Array, Array]:
         """Return each pair's `Trade`, and a score that puts known competitors first and then the best supported.
 
-        `category` is 1 where a pair shares a category, -1 where theirs differ, and 0 where one has none. `at_hand`
-        marks the pairs that supply the same buyer.
+        `category` has each pair's `Category`, and `at_hand` marks the pairs that supply the same buyer.
         """
         likeness, described = self._likeness.between(at, to), self._described[at] & self._described[to]
         industry, sector = (_agreement(codes[at], codes[to]) for codes in (self._industry, self._sector))
@@ -51,21 +59,29 @@ class Trades:
         # A derived text only repeats the categories, so it is no second opinion on them.
         only_categories = self._likeness.derived[at] & self._likeness.derived[to]
         labelled_apart = (industry < 0) | ((industry == 0) & (sector < 0))
+        same_category, broad_category = category == Category.SAME, category == Category.SAME_BUT_BROAD
+        other_category = category == Category.DIFFERENT
         enough = np.select(
-            [labelled_apart | (only_categories & (category < 0)), sector > 0, at_hand],
-            [_ALIKE_DESPITE_LABELS, self._alike_in_a_sector, _ALIKE_AT_HAND],
+            [
+                only_categories & broad_category,
+                labelled_apart | (only_categories & other_category),
+                sector > 0,
+                at_hand,
+            ],
+            [np.inf, _ALIKE_DESPITE_LABELS, self._alike_in_a_sector, _ALIKE_AT_HAND],
             _ALIKE,
         )
-        doubt_from = np.where(labelled_apart | (category < 0), _ALIKE, _RELATED)
+        doubt_from = np.where(labelled_apart | other_category, _ALIKE, _RELATED)
         rules = [
             (rivals, Trade.SAME),
             (entries(self._denied, at, to) > 0, Trade.DIFFERENT),
-            ((industry > 0) | ((category > 0) & ~labelled_apart) | (likeness >= enough), Trade.SAME),
-            ((category > 0) | (likeness >= doubt_from) | ((sector > 0) & (industry == 0)), Trade.PERHAPS_SAME),
-            (described | labelled_apart | (category < 0), Trade.DIFFERENT),
+            ((industry > 0) | (same_category & ~labelled_apart) | (likeness >= enough), Trade.SAME),
+            (same_category | broad_category, Trade.PERHAPS_SAME),
+            ((likeness >= doubt_from) | ((sector > 0) & (industry == 0)), Trade.PERHAPS_SAME),
+            (described | labelled_apart | other_category, Trade.DIFFERENT),
         ]
         trade = np.select([holds for holds, _ in rules], [int(verdict) for _, verdict in rules], int(Trade.UNKNOWN))
-        return trade, likeness + 3 * rivals + 0.2 * (category > 0) + 0.1 * (industry > 0)
+        return trade, likeness + 3 * rivals + 0.2 * same_category + 0.1 * (industry > 0)
 
 
 def _agreement(first: Array, second: Array) -> Array:

@@ -72,7 +72,7 @@ def _table(kind: str, changes: list[Change], shown: int, page: bool) -> Table:
         return text[: _PAGE_NAME - 1] + "…" if page and len(text) > _PAGE_NAME else text
 
     def row(change: Change) -> list[object]:
-        link = [name(change.company_name), change.relation.noun, name(change.name)]
+        link: list[object] = [name(change.company_name), change.relation.noun, name(change.name)]
         return [*link, change.confidence, f"{change.first_seen.astimezone():%Y-%m-%d}"] if change.first_seen else link
 
     inferred = kind != "unforeseen"
