@@ -99,9 +99,7 @@ def test_merge_and_unmerge_move_it(db, ledger):
 def test_expand_follows_edits_in_cypher(db, ledger):
     db("MATCH (:Company {name: 'Gavel'})-[r]-() DELETE r")
     db("MATCH (c:Company {name: 'Brief'}) SET c.description = 'Barristers.'")
-    db(
-        "MATCH (c:Company {name: 'Yard'}) CREATE (:Company {id: 'Oak', name: 'Oak'})-[:SUPPLIES {category: 'Timber'}]->(c)"
-    )
+    db("MATCH (c {name: 'Yard'}) CREATE (:Company {id: 'Oak', name: 'Oak'})-[:SUPPLIES {category: 'Timber'}]->(c)")
     before = db.dump()
     assert (ledger.expand(dry_run=True).embedded, db.dump()) == (2, before)
     ledger.expand()
@@ -163,9 +161,10 @@ def test_a_ledger_loads_where_the_model_cannot_run(db, graph, write, monkeypatch
     def fail(*_):
         raise SetupError("Cannot download it.")
 
-    with monkeypatch.context() as patch, pytest.warns(SupplyGraphWarning, match="could not be embedded"):
+    with monkeypatch.context() as patch:
         patch.setattr(embed, "embed_block", fail)
-        assert graph.load(write("ledger.csv", LEDGER)).embedded == 0
+        with pytest.warns(SupplyGraphWarning, match="could not be embedded"):
+            assert graph.load(write("ledger.csv", LEDGER)).embedded == 0
     assert graph.expand().embedded == 4
 
 
