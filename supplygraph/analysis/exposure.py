@@ -11,6 +11,7 @@ import networkx as nx
 from supplygraph.analysis.links import Link, SupplyNetwork, Through, rounded
 from supplygraph.analysis.paths import Path, Paths
 from supplygraph.domain.dealings import total
+from supplygraph.domain.documents import Quote
 from supplygraph.domain.names import fold
 from supplygraph.domain.results import Result
 
@@ -55,6 +56,8 @@ class Dependency(Result):
     """This is `amount` as a share of that total. Both are None on an inferred path, or beyond a link with no amount."""
     through: tuple[Through, ...] = ()
     """Beyond tier 1, this splits `amount` by the companies that deal with this one directly."""
+    quotes: tuple[Quote, ...] = ()
+    """On an inferred path, these are the words of the documents that claim any of its steps."""
 
     @property
     def route(self) -> str:

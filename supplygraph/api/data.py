@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from supplygraph.api.calls import Connection, Consent, File
+from supplygraph.domain.days import Day
 from supplygraph.domain.settings import Names
-from supplygraph.operations.requests.data import AddRequest, AttachRequest, LoadRequest, UnloadRequest
+from supplygraph.operations.requests.data import AddRequest, AttachRequest, LoadRequest, ReadRequest, UnloadRequest
 
 if TYPE_CHECKING:
     from supplygraph.loaders.formats.records import Records
     from supplygraph.operations.load.result import LoadResult
+    from supplygraph.operations.read.result import ReadResult
+    from supplygraph.reading.reader import Reader
 
 
 class DataMethods(Connection):
@@ -65,6 +68,24 @@ class DataMethods(Connection):
         options of `supplygraph load`.
         """
         return self._run(LoadRequest, locals())
+
+    def read(
+        self,
+        *files: File,
+        about: str | None = None,
+        as_: str | None = None,
+        unknown: str = "list",
+        source: str | None = None,
+        date: Day = None,
+        dry_run: bool = False,
+        reader: Reader | None = None,
+    ) -> ReadResult:
+        """Read PDF, HTML, Word and text files, or folders of them, for claims with their quotes.
+
+        `about` is the company that they mean by "we". `as_` says that each is one list of `suppliers`, `customers`,
+        `competitors` or `subsidiaries`. `reader` is a function of your own in place of the default: see `Reader`.
+        """
+        return self._run(ReadRequest, locals())
 
     def attach(
         self,

@@ -4,6 +4,7 @@ from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Step
 from supplygraph.analysis.links import Coverage, Lapsed, Through
 from supplygraph.analysis.spend import SpendRow
 from supplygraph.api import SupplyGraph, connect
+from supplygraph.domain.documents import Quote
 from supplygraph.domain.money import Reconciliation
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Record, Rows
@@ -21,10 +22,12 @@ from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.match import Candidate, Match
 from supplygraph.operations.merge import MergeResult
 from supplygraph.operations.needs import Industry, Member, Need, Needs
+from supplygraph.operations.read.result import DocumentClaim, ReadResult, UnknownName
 from supplygraph.operations.recommend.explanation import Explanation
 from supplygraph.operations.review.questions import Question
 from supplygraph.operations.review.verdicts import Receipt
 from supplygraph.operations.spend import Spend, SpendSummary
+from supplygraph.reading.reader import NameInText, Reader
 from supplygraph.support.errors import (
     CancelledError,
     DatabaseError,
@@ -52,6 +55,7 @@ __all__ = [
     "DemoResult",
     "Dependency",
     "Digest",
+    "DocumentClaim",
     "ExpandResult",
     "Explanation",
     "Exposure",
@@ -69,10 +73,14 @@ __all__ = [
     "Match",
     "Member",
     "MergeResult",
+    "NameInText",
     "Need",
     "Needs",
     "OutputError",
     "Question",
+    "Quote",
+    "ReadResult",
+    "Reader",
     "Receipt",
     "Reconciliation",
     "Record",
@@ -92,6 +100,7 @@ __all__ = [
     "TextEncoder",
     "Through",
     "UnknownCompanyError",
+    "UnknownName",
     "UsageError",
     "Verdict",
     "connect",

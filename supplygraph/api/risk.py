@@ -60,6 +60,7 @@ class RiskMethods(Connection):
         since: Day = None,
         where_edge: Names = None,
         by: str | None = None,
+        inferred: bool = True,
         out: File | None = None,
         yes: Consent = False,
     ) -> Exposure:

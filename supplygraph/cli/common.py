@@ -74,7 +74,9 @@ def command(
 
     def decorate(function: Callable[[Invocation[R]], None]) -> click.Command:
         extra = {made.name: made for made in reversed(getattr(function, "__click_params__", []))}
-        derived = {declared.name: parameter(declared) for declared in request_type.options()}
+        derived = {
+            declared.name: parameter(declared) for declared in request_type.options() if not declared.python_only
+        }
         return click.Command(
             function.__name__.replace("_", "-"),
             callback=functools.partial(_invoke, function, request_type, local),

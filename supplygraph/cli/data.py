@@ -37,6 +37,14 @@ def _show_load(call: Invocation[Any]) -> None:
     call.show(call.run(), print_load)
 
 
+@command(requests.ReadRequest)
+@format_option
+def read(call: Invocation[Any]) -> None:
+    from supplygraph.views.documents import print_read
+
+    call.show(call.run(), print_read)
+
+
 @command(requests.MatchRequest)
 @format_option
 def match(call: Invocation[Any]) -> None:

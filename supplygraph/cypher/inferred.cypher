@@ -1,9 +1,10 @@
+// An edge that was read in a document is on no scored list, so a run leaves it alone.
 // Anything may have been edited in Cypher, so no property is taken to be there, or to have its type.
 
 // name: lists
 UNWIND $ids AS id
 MATCH (a:Company {id: id})
-RETURN id, [(a)-[r:<TYPE>]->(b) | [
+RETURN id, [(a)-[r:<TYPE>]->(b) WHERE coalesce(r.calibration, '') <> 'read' | [
   toIntegerOrNull(r.rank), CASE WHEN b.id IS :: STRING THEN b.id END, toFloatOrNull(r.confidence),
   toFloatOrNull(r.score), r.scorer, r.calibration, r.reason, r.route_similar, r.route_related,
   CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochMillis END
@@ -18,7 +19,7 @@ RETURN collect(a.id), collect(COUNT { (a)-[:<TYPE>]->() })
 WITH lease.judged AS judged
 UNWIND $rows AS row
 MATCH (a:Company {id: row.id})
-CALL (a) { MATCH (a)-[old:<TYPE>]->() DELETE old }
+CALL (a) { MATCH (a)-[old:<TYPE>]->() WHERE coalesce(old.calibration, '') <> 'read' DELETE old }
 UNWIND row.edges AS edge
 MATCH (b:Company {id: edge[0]})
 WHERE judged = [] OR NOT '<TYPE>\n' + row.id + '\n' + edge[0] IN judged
@@ -68,6 +69,7 @@ RETURN id, collect(other.id), collect(coalesce(toFloatOrNull(r.confidence), 1.0)
 
 // name: dated
 MATCH (a:Company)-[r:<TYPE>]->(b:Company) WHERE a.id IS :: STRING NOT NULL AND b.id IS :: STRING NOT NULL
+  AND coalesce(r.calibration, '') <> 'read'
 RETURN a.id, collect([
   b.id, coalesce(toFloatOrNull(r.confidence), 0.0),
   CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochSeconds END
@@ -85,7 +87,7 @@ UNWIND [[a.id, r.route_similar[i]], [r.route_related[i], b.id]] AS hop
 RETURN DISTINCT hop[0], hop[1]
 
 // name: calibration
-MATCH ()-[r:<TYPE>]->() RETURN r.calibration LIMIT 1
+MATCH ()-[r:<TYPE>]->() WHERE r.calibration <> 'read' RETURN r.calibration LIMIT 1
 
 // name: showcase
 // The company with no known edges whose weakest relation is the most confident.

@@ -29,15 +29,22 @@ SET lease.judged = lease.judged + $keys
 WITH lease
 UNWIND $rows AS row
 MATCH (a:Company {id: row.source}), (b:Company {id: row.target})
+// A claim that was read keeps its quotes, through any change of mind.
+WITH a, b, row, head(COLLECT {
+  MATCH (a)-[r]->(b) WHERE type(r) IN $forward AND (r.calibration = 'read' OR 'review' IN r.sources) AND r.quotes IS NOT NULL
+  RETURN r {.quotes, .documents, .pages}
+}) AS quoted
 CALL (a, b) {
   MATCH (a)-[r]-(b)
   WHERE (startNode(r) = a AND type(r) IN $forward) OR (startNode(r) = b AND type(r) IN $inverse)
   WITH DISTINCT r WHERE type(r) STARTS WITH 'INFERRED_' OR 'review' IN r.sources
   SET r.sources = [source IN coalesce(r.sources, []) WHERE source <> 'review']
   REMOVE r.reviewed_by, r.reviewed_at
+  FOREACH (_ IN CASE WHEN r.quotes IS :: LIST<STRING> NOT NULL THEN [1] ELSE [] END | REMOVE r.quotes, r.documents, r.pages)
   WITH r WHERE r.sources = []
   DELETE r
 }
-WITH a, b, row WHERE $given
+WITH a, b, row, quoted WHERE $given
 MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r.sources = []
-SET r.sources = coalesce(r.sources, ['manual']) + 'review', r.reviewed_by = row.by, r.reviewed_at = row.at
+SET r.sources = coalesce(r.sources, ['manual']) + 'review', r.reviewed_by = row.by, r.reviewed_at = row.at,
+    r += coalesce(quoted, {})

@@ -36,7 +36,7 @@ RETURN 1 AS done
 // name: own_edges
 // All that is neither inferred nor a known edge between two companies.
 UNWIND $ids AS id
-MATCH (:Company {id: id})-[r:!(<INFERRED>|DESCRIBED_LIKE)]-(other)
+MATCH (:Company {id: id})-[r:!(<INFERRED>|INFERRED_OWNS|DESCRIBED_LIKE)]-(other)
 WHERE NOT (r:<KNOWN> AND other:Company AND other.id IS :: STRING NOT NULL)
 WITH DISTINCT r
 RETURN elementId(r), type(r), properties(r),

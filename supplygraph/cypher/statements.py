@@ -1,10 +1,11 @@
-"""The product's title statements. Each file holds one topic, and `// name: x` begins statement `topic.x`."""
+"""The product's own statements. Each file holds one topic, and `// name: x` begins statement `topic.x`."""
 
 import re
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
+from supplygraph.domain.documents import INFERRED_OWNS
 from supplygraph.domain.relations import INFERRED_TYPES, KNOWN_TYPES
 
 _EACH = re.compile("<EACH_KNOWN>(.*?)</EACH_KNOWN>", re.DOTALL)
@@ -22,7 +23,7 @@ class Cypher(NamedTuple):
 def statement(name: str, edge_type: str | None = None) -> Cypher:
     """Return a statement. Cypher takes no parameter for an edge type, so `<TYPE>` is filled in from the fixed types."""
     topic, _, title = name.partition(".")
-    if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES):
+    if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES, INFERRED_OWNS):
         raise ValueError(f"{edge_type!r} is not an edge type")
     types = _EVERYWHERE | ({"TYPE": edge_type} if edge_type else {})
     text = _EACH.sub(

@@ -7,7 +7,7 @@ import re
 
 from supplygraph.domain.names import words
 
-_WITHHELD = re.compile(r"\b(redacted|redaction|redact|withheld|anonymi[sz]ed)\b")
+_WITHHELD = re.compile(r"\b(redacted|redact|withheld|anonymi[sz]ed)\b")
 _WHO = r"(suppliers?|vendors?|payees?|creditors?|customers?|names?|persons?|individuals?|accounts?|payments?)"
 _WHOLE_NAME = re.compile(
     r"(personal|staff|employees?|members?) (expenses?|data|information|details|payments?|claims?|reimbursements?)"

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from supplygraph.domain.documents import Quote
 from supplygraph.domain.paid_for import PAID_FOR
 from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, claim
 from supplygraph.domain.results import Result
@@ -160,6 +161,8 @@ class Inference(Result):
     """The target's properties that were asked for."""
     same_group: bool = False
     """Whether the two seem to belong to one group. Only `evidence` looks."""
+    quotes: tuple[Quote, ...] = ()
+    """A claim that was read in documents has their words. Its `calibration` is `read`, and its `rank` is 0."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the properties asked for beside the other fields, unless they would hide one."""

@@ -89,6 +89,10 @@ def names(database: Database) -> dict[str, str]:
     return dict(database.rows(statement("companies.names")))
 
 
+def names_and_aliases(database: Database) -> dict[str, list[str]]:
+    return {id_: [name, *listed(aliases)] for id_, name, aliases in database.rows(statement("companies.aliases"))}
+
+
 def directory(database: Database) -> Directory:
     found = Directory()
     for id_, name, aliases in database.rows(statement("companies.aliases")):

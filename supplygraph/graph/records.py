@@ -40,7 +40,7 @@ def stored_edges(database: Database) -> dict[EdgeKey, StoredItem]:
         edges = {}
         for source, leaving in rows:
             for target, kind, values in leaving:
-                review = {name: values.pop(name) for name in ("reviewed_by", "reviewed_at") if name in values}
+                review = {name: values.pop(name) for name in _of_a_verdict(values) if name in values}
                 edges[source, target, kind] = _stored(values, review)
         return edges
 
@@ -77,6 +77,11 @@ def sweep(writer: Writer) -> None:
     """Remove the records that describe nothing."""
     while writer.run(statement("records.sweep")):
         pass
+
+
+def _of_a_verdict(values: dict[str, Any]) -> tuple[str, ...]:
+    quoted = "reviewed_at" in values and isinstance(values.get("quotes"), list)
+    return "reviewed_by", "reviewed_at", *(("quotes", "documents", "pages") if quoted else ())
 
 
 def _stored(values: dict[str, Any], bookkeeping: dict[str, Any]) -> StoredItem:

@@ -1,7 +1,7 @@
 """`exposure`: pull a company's surroundings tier by tier, and analyse them."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from supplygraph.analysis.exposure import ChokePoint, Dependency, Group, Surroundings
@@ -16,6 +16,7 @@ from supplygraph.operations import advice, inferred_paths
 from supplygraph.operations.basis import Basis, basis_of
 from supplygraph.operations.requests.risk import ExposureRequest
 from supplygraph.session.dealings import picked_dealings
+from supplygraph.session.documents import open_claims
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties
 from supplygraph.support.context import Context
@@ -77,13 +78,19 @@ def exposure(session: Session, request: ExposureRequest, context: Context) -> Ex
     for _ in range(request.tiers):
         for link in (link for near in paths.frontier() for link in network.links(near)):
             paths.add_known(link.near, link.far)
-        complete &= inferred_paths.add_inferred_steps(database, paths, relation, request.min_confidence)
+        complete &= not request.inferred or inferred_paths.add_inferred_steps(
+            database, paths, relation, request.min_confidence
+        )
         paths.advance()
     if not complete:
         log.info("In wide tiers, inferred edges were followed from %d companies only.", inferred_paths.FOLLOWED)
     names = dict(zip(table.ids, table.names, strict=True)) | companies.names(database)
     around = Surroundings(start.id, network, paths, names, request.tiers)
-    known, inferred = around.known(), around.inferred()
+    known, claims = around.known(), open_claims(database)
+    inferred = [
+        replace(d, quotes=inferred_paths.quotes_along(claims, [start.id, *(step.id for step in d.path)], relation))
+        for d in around.inferred()
+    ]
     lapsed, coverage = network.lapsed(near=[start.id]), network.coverage([start.id])
     return Exposure(
         start.id,

@@ -12,6 +12,7 @@ from supplygraph.provenance import merging
 from supplygraph.provenance.changes import PendingWrites
 from supplygraph.provenance.graph_state import GraphState, holders
 from supplygraph.session import embed
+from supplygraph.session.documents import refresh_claims
 from supplygraph.session.paid_for import refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, RequireConsent, spell, with_consent
@@ -52,7 +53,7 @@ def _merge(session: Session, writer: Writer, keep: str, other: str, require: Req
     if kept.id == gone.id:
         if state.merged_into.get(other) == kept.id or any(other in done.names for done in state.merges.values()):
             log.warning("%s has been merged into %s already.", other, kept.name)
-            _embed(session, writer, [kept.id])
+            _refresh_derived(session, writer, [kept.id])
             return MergeResult(kept.id, kept.name, other, other, 0, 0)
         raise InputError(f"Both are {kept.name} (id {kept.id}). Name two different companies, by their ids.")
     if (record := state.company_record(gone.id)) and record.added_by_attach:
@@ -84,7 +85,7 @@ def _merge(session: Session, writer: Writer, keep: str, other: str, require: Req
         merges.move_own_edges(together, user_edges, moved)
         merges.record(together, gone.id, merges.Merge(kept.id, names, list(user_edges.values())))
         records.sweep(together)
-    _embed(session, writer, [kept.id])
+    _refresh_derived(session, writer, [kept.id])
     return result
 
 
@@ -108,7 +109,7 @@ def unmerge(session: Session, request: UnmergeRequest, context: Context) -> Merg
             merges.move_own_edges(together, user_edges, back)
             merges.take_back(together, id_)
             records.sweep(together)
-        _embed(session, writer, [holder, id_])
+        _refresh_derived(session, writer, [holder, id_])
     names = companies.read(database, [holder, id_])
     return MergeResult(
         holder, names[holder].name, id_, names[id_].name, len(known.touching(database, [id_])), len(back)
@@ -125,8 +126,9 @@ def _move(together: Writer, state: GraphState, company: str, steps: dict[str, st
     merges.save_verdicts(together, remembered)
 
 
-def _embed(session: Session, writer: Writer, ids: list[str]) -> None:
-    """Embed these companies again if need be, as each may have gained or lost the other's text or dealings."""
+def _refresh_derived(session: Session, writer: Writer, ids: list[str]) -> None:
+    """Bring up to date what follows from these companies' texts, dealings and documents, which have just moved."""
+    refresh_claims(writer, also=ids)
     embedder = embed.graph_embedder(session, bookkeeping.encoder(writer.database))
     changed = refresh_paid_for(session, writer, list(companies.read(writer.database, ids).values()))
     try:

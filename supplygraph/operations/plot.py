@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from supplygraph.analysis.layout import layout
 from supplygraph.analysis.plotted import Comparison, Descriptions, Map, Plotted, RouteMap, ScoreSample
 from supplygraph.domain.relations import Relation
+from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Settings
 from supplygraph.evaluation.holdout import hold_out
 from supplygraph.evaluation.metrics import reliability
@@ -57,7 +59,7 @@ def plot(session: Session, request: PlotRequest, context: Context) -> Plotted:
     scorer, snapshot = next(iter(scorers), None), Snapshot.of(session)
     if kind == "routes":
         inferences = recommend(session, RecommendRequest.of(vars(request) | {"scorer": scorer}), context)
-        if not inferences:
+        if not (inferences := Rows([inference for inference in inferences if not inference.quotes])):
             raise InputError(f"There are no routes to draw, as none can be offered. Try another {spell('relation')}.")
         return RouteMap(snapshot.catalogue.companies, _places(snapshot), inferences)
     if kind == "scores":
@@ -65,7 +67,8 @@ def plot(session: Session, request: PlotRequest, context: Context) -> Plotted:
     allowed = passing(database, snapshot, request.where or ())
     if kind == "map":
         return _map(database, snapshot, chosen_settings(database, request.settings(scorer)), allowed, request.colour)
-    return Descriptions(list(compress(snapshot.catalogue.companies, allowed)), int((~allowed).sum()))
+    stated = (replace(c, description=c.stated_description) for c in compress(snapshot.catalogue.companies, allowed))
+    return Descriptions(list(stated), int((~allowed).sum()))
 
 
 def _needs_partners(scorer: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from supplygraph.domain.documents import Finding
 from supplygraph.domain.names import words
 from supplygraph.reading.cues import MAY_MATTER, read_by_cues
 from supplygraph.reading.names import (
@@ -33,17 +34,6 @@ class Author(NamedTuple):
     name: str
 
 
-class Finding(NamedTuple):
-    """That `name` is among the author's `relation`. Its `id` is None if the graph has no such company."""
-
-    id: str | None
-    name: str
-    relation: str
-    confidence: float
-    quote: str
-    page: int
-
-
 def findings(
     pages: Sequence[str],
     author: Author,
@@ -65,11 +55,12 @@ def findings(
         raise InputError("A reader must return for each name None, or one of its relations and a number from 0 to 1.")
     best: dict[tuple[str, str], Finding] = {}
     for (passage, name, _), answer in zip(candidates, answers, strict=True):
-        if answer:
+        # A namesake of the author, such as its regional arm, is most likely in its group and no outside partner.
+        is_namesake = core_words(name.text)[:1] == core_words(author.name)[:1]
+        if answer and not (is_namesake and answer[0] in ("customers", "suppliers")):
             confidence = round(answer[1] * (name.certainty if name.id else LIKELY), 2)
-            if answer[0] in ("customers", "suppliers") and core_words(name.text)[:1] == core_words(author.name)[:1]:
-                confidence = round(confidence * UNLIKELY, 2)  # most likely the author's own regional arm
-            found = Finding(name.id, name.text, answer[0], confidence, _quote(passage.text, name), passage.page)
+            page = passage.page if len(pages) > 1 else None
+            found = Finding(name.id, name.text, answer[0], confidence, _quote(passage.text, name), page)
             if (key := (name.id or name.text, found.relation)) not in best or confidence > best[key].confidence:
                 best[key] = found
     return list(best.values())
@@ -89,8 +80,10 @@ def _candidates(passage: Passage, names: list[Name], author: Author) -> Iterator
         for name in wanted:
             # A word such as Target is likelier to be a company's name among other companies' names.
             if name.id and name.certainty == DOUBTFUL and not name.has_form and not beside_companies:
-                name = name._replace(certainty=UNLIKELY)
-            elif name.certainty == UNLIKELY and beside_companies >= _MANY_NAMES and not name.text[:4].isupper():
+                continue
+            if name.certainty == UNLIKELY:
+                if beside_companies < _MANY_NAMES or name.text[:4].isupper():
+                    continue
                 name = name._replace(certainty=(DOUBTFUL + UNLIKELY) / 2)
             yield passage, name, NameInText(author.name, name.text, text, name.start, passage.lead, before, after)
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from supplygraph.domain.documents import Finding
 from supplygraph.matching.spelling import spelling
-from supplygraph.reading.claims import Author, Finding
+from supplygraph.reading.claims import Author
 from supplygraph.reading.names import LEGAL_FORM, NameFinder, says_nothing
 
 _FORM = rf"(?:{LEGAL_FORM}|Group|Holdings?|Sdn\.? Bhd|Pte|B\.V|K\.K|KG|KGaA|S\.p\.A|AB|Oy)"
@@ -29,7 +30,10 @@ def listed(pages: Sequence[str], author: Author, relation: str, finder: NameFind
             and (id_ := finder.listed(name)) != author.id
         ):
             quote = " ".join(line.split())[:600]
-            found.setdefault(id_ or spelling(name).key, Finding(id_, name, relation, _CONFIDENCE, quote, page))
+            found.setdefault(
+                id_ or spelling(name).key,
+                Finding(id_, name, relation, _CONFIDENCE, quote, page if len(pages) > 1 else None),
+            )
     return list(found.values())
 
 

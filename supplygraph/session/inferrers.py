@@ -38,6 +38,6 @@ def fitted_inferrer(
 
     def inferrer() -> Inferrer:
         shared = snapshot.inferrers.get((fitted, settings.model_key), model, stored)
-        return Inferrer(scorer, task(relation), shared, snapshot.labels.settled(relation))
+        return Inferrer(scorer, task(relation), shared, snapshot.never_scored(relation))
 
     return snapshot.inferrers.get((relation, settings.model_key, settings.where), inferrer, stored)

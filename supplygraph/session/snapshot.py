@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from supplygraph.domain.documents import EdgeKey, ReadClaim
 from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
@@ -14,11 +15,12 @@ from supplygraph.domain.values import Company, KnownEdge, not_overruled
 from supplygraph.graph import bookkeeping, companies, known, vectors
 from supplygraph.graph.database import Database
 from supplygraph.scoring.array_cache import ArrayCache
-from supplygraph.scoring.arrays import Array, unit
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, unit
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import Labels
 from supplygraph.session import packing
+from supplygraph.session.documents import open_claims
 from supplygraph.session.session import Session
 from supplygraph.support.memo import Memo
 
@@ -33,11 +35,12 @@ class Contents:
     companies: list[Company]
     edges: list[KnownEdge]
     encoder: EncoderId
+    claims: Mapping[EdgeKey, ReadClaim]
 
     @classmethod
     def read(cls, database: Database) -> Contents:
         encoder = bookkeeping.encoder(database) or DEFAULT_ENCODER
-        return cls(database, companies.read_all(database), known.read_all(database), encoder)
+        return cls(database, companies.read_all(database), known.read_all(database), encoder, open_claims(database))
 
     def snapshot(self, cache: ArrayCache, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
         """Read the vectors too. `unsaved` vectors stand in for the stored ones of their companies."""
@@ -47,7 +50,9 @@ class Contents:
         found[[not company.description for company in self.companies]] = 0
         for block, fresh in unsaved:
             found[[row_of[company.id] for company in block]] = unit(fresh)
-        return Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, cache), self.edges)
+        snapshot = Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, cache), self.edges)
+        snapshot.claims = self.claims
+        return snapshot
 
     def _vectors(self, cache: ArrayCache, ids: list[str]) -> Array:
         """Return the vectors, reading only those whose fingerprints differ from the cached ones."""
@@ -74,6 +79,8 @@ class Snapshot:
             edges = [edge for edge in not_overruled(edges) if edge.source in row_of and edge.target in row_of]
         self.catalogue, self.edges, self.labels = catalogue, edges, labels or Labels.of(edges, row_of)
         self.version: Hashable = None
+        self.claims: Mapping[EdgeKey, ReadClaim] = {}
+        """These were read in documents, and are still open."""
         self.inferrers = Memo(_INFERRERS_KEPT)
 
     @classmethod
@@ -82,7 +89,9 @@ class Snapshot:
 
         def read(version: Hashable) -> Snapshot:
             cache = session.cache
-            if not (snapshot := cls._from_cache(cache, version)):
+            if snapshot := cls._from_cache(cache, version):
+                snapshot.claims = open_claims(session.graph())
+            else:
                 snapshot = Contents.read(session.graph()).snapshot(cache)
                 snapshot.save_catalogue()
                 labels = {name: np.asarray(column) for name, column in vars(snapshot.labels).items()}
@@ -128,6 +137,22 @@ class Snapshot:
             allowed = ~placeholders if allowed is None else allowed & ~placeholders
         task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
         return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
+
+    def read_pairs(self, relation: Relation) -> Pairs:
+        """Return the companies and targets of one relation's open claims."""
+        row_of = self.catalogue.row_of
+        ends = [
+            (row_of[a], row_of[b])
+            for a, b, kind in self.claims
+            if kind == relation.inferred and a in row_of and b in row_of
+        ]
+        company, target = np.array(ends, np.int64).reshape(-1, 2).T
+        return Pairs(company, target, np.ones(len(ends), np.float32))
+
+    def never_scored(self, relation: Relation) -> Sparse:
+        """Return the pairs that no scored list offers: those that are settled, and those that a document claims."""
+        size = len(self.catalogue)
+        return self.labels.settled(relation) + self.read_pairs(relation).matrix((size, size))
 
     def allowed(self, settings: Settings) -> Array | None:
         """Say which companies pass the conditions on targets. Return None if there is no condition."""

@@ -30,6 +30,8 @@ class Option:
     """Whether it may name a file on this machine. Such a name may be any bytes."""
     choices: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
+    python_only: bool = False
+    """Such a value is an object, which no other front end can pass."""
     parse: Callable[[Any], Any] | None = None
     """It turns what a caller gave into the field's value, or into each of them."""
 

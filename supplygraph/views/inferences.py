@@ -11,10 +11,12 @@ from rich.padding import Padding
 from rich.text import Text
 from rich.tree import Tree
 
+from supplygraph.domain.documents import READ, Quote
+from supplygraph.domain.properties import listed
 from supplygraph.domain.relations import Relation, claim
-from supplygraph.domain.values import Inference, KnownEdge
+from supplygraph.domain.values import Inference, KnownEdge, Properties
 from supplygraph.support.context import spell
-from supplygraph.support.wording import count
+from supplygraph.support.wording import count, when
 from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
 
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 
 
 def meaning(calibration: str, base_rate: float | None) -> str:
+    if calibration == READ:
+        return "confidence is the share of such readings of a document that proved right"
     if calibration == "judged":
         rate = "" if base_rate is None else f" (of all judged pairs, {base_rate:.2f})"
         return f"confidence is the share of such pairs that people judged true{rate}"
@@ -33,11 +37,13 @@ def meaning(calibration: str, base_rate: float | None) -> str:
 
 
 def print_lists(inferences: Sequence[Inference]) -> None:
-    for relation, group in groupby(inferences, lambda inference: inference.relation):
+    for (relation, was_read), group in groupby(
+        inferences, lambda inference: (inference.relation, bool(inference.quotes))
+    ):
         ranked = list(group)
         rows = [
             {
-                "rank": i.rank,
+                **({} if was_read else {"rank": i.rank}),
                 "name": i.name,
                 "confidence": i.confidence,
                 **(i.properties or {}),
@@ -45,7 +51,8 @@ def print_lists(inferences: Sequence[Inference]) -> None:
             }
             for i in ranked
         ]
-        print_table(rows, title=f"{relation.capitalize()}: {meaning(ranked[0].calibration, ranked[0].base_rate)}")
+        title = relation.capitalize() + when(was_read, " in documents")
+        print_table(rows, title=f"{title}: {meaning(ranked[0].calibration, ranked[0].base_rate)}")
         say()
 
 
@@ -65,10 +72,14 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
     company = names[explanation.company] if explanation.company else "The text"
     tree = Tree(_text(f"{company} and {names[explanation.other]}", "bold"))
     for edge in explanation.known:
-        tree.add(_text(f"Known: {names[edge.source]} {edge.type} {names[edge.target]} ({_said_by(edge)})"))
+        said = f"Known: {names[edge.source]} {edge.type} {names[edge.target]} ({_said_by(edge)})"
+        _add_quotes(tree.add(_text(said)), edge.properties)
     for stored in explanation.stored:
         edge_text = f"{names[stored.source]} {stored.relation.inferred} {names[stored.target]}"
-        tree.add(_text(f"In the graph: {edge_text}, rank {stored.rank}, confidence {stored.confidence}"))
+        how = "read in a document" if stored.calibration == READ else f"rank {stored.rank}"
+        _add_quotes(
+            tree.add(_text(f"In the graph: {edge_text}, {how}, confidence {stored.confidence}")), stored.properties
+        )
     if not explanation.inferences:
         tree.add(_text("No route joins them, so the scorer has nothing to say."))
     drawn = explanation.link_relation
@@ -81,6 +92,12 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
         say(explanation.link)
     elif explanation.company and not explanation.stored and not explanation.known:
         say("\nThe graph has no edge between them for Neo4j Browser to draw.")
+
+
+def _add_quotes(branch: Tree, properties: Properties) -> None:
+    quotes, documents, pages = (listed(properties.get(name)) for name in ("quotes", "documents", "pages"))
+    for quote, document, page in zip(quotes, documents, pages, strict=False):
+        branch.add(_text(str(Quote(quote, document, int(page) if page.isdigit() else None))))
 
 
 def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
@@ -104,8 +121,8 @@ def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[s
             signals.add(_text(f"{value:+.3f}  {signal}"))
     routes = branch.add(_text(count(inference.route_count, "route")))
     voters: dict[str, Tree] = {}
-    listed = inference.routes[: most_routes or None]
-    for route in listed:
+    shown = inference.routes[: most_routes or None]
+    for route in shown:
         if route.similar not in voters:
             itself = route.similar == inference.company
             label = (
@@ -119,7 +136,7 @@ def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[s
         )
         step = f"{inference.relation.verb} {names[route.related]}{onward}: strength {route.strength:.2f}"
         voters[route.similar].add(_text(step))
-    if weaker := inference.route_count - len(listed):
+    if weaker := inference.route_count - len(shown):
         routes.add(_text(f"and {weaker} weaker; {spell('routes', 0)} shows all", "dim"))
 
 

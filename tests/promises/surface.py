@@ -35,6 +35,7 @@ CALLS = [
     "digest --since 2000",
     "find bread --for hotel-1",
     "needs bakery-1",
+    "needs --industry boats",
     "query",
     *(f"evaluate --protocol {p} --scorer cosine --relation competitors" for p in ("cold", "warm", "paper")),
 ]

@@ -17,6 +17,7 @@ from supplygraph.operations.load.attach import refresh_attached
 from supplygraph.operations.requests.inference import ExpandRequest
 from supplygraph.session import embed
 from supplygraph.session.blocks import block_map
+from supplygraph.session.documents import refresh_claims
 from supplygraph.session.models import Refit
 from supplygraph.session.paid_for import described_by_dealings, refresh_paid_for
 from supplygraph.session.session import Session
@@ -88,6 +89,7 @@ class _Expansion:
     def perform(self, writer: Writer, run: runs.Run) -> None:
         database = self.database
         self.tally["embedded"] = refresh_attached(self.session, writer)
+        refresh_claims(writer)
         contents, embedder = self._read()
         contents = replace(contents, companies=refresh_paid_for(self.session, writer, contents.companies))
         if bookkeeping.encoder(database) is None:
@@ -95,7 +97,10 @@ class _Expansion:
         self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.context.map_blocks)
         inputs, previous = staleness.inputs_digest(contents, self.settings), self._previous(running=True)
         if previous.get("fingerprint") == staleness.fingerprint(database, inputs) and not self.tally["embedded"]:
-            self.tally["unchanged"] = inferred.count(database, self.settings.relations)
+            scored = {relation.inferred for relation in self.settings.relations}
+            self.tally["unchanged"] = inferred.count(database, self.settings.relations) - sum(
+                kind in scored for *_, kind in contents.claims
+            )
             run.results |= {"outcome": runs.IDLE, "lists_of": previous.get("lists_of")}
         else:
             self._rescore(contents.snapshot(self.session.cache), writer, run, previous.get("lists_of"))

@@ -48,15 +48,19 @@ def infer_block(inferrer: Inferrer, rows: Array, *, top: int, min_confidence: fl
 
 
 class RelationRun:
-    def __init__(self, context: RunContext, inferrer: Inferrer, held: Lists | None, backlog: Backlog) -> None:
+    def __init__(
+        self, context: RunContext, inferrer: Inferrer, held: Lists | None, backlog: Backlog, read: Array
+    ) -> None:
+        """`read` has the company of each edge that was read in a document, which is on no list."""
         self.context, self.inferrer, self._backlog = context, inferrer, backlog
         self.relation, self.catalogue = inferrer.task.relation, inferrer.task.catalogue
         self._lists = held or Lists.joined([])
         self._saved: list[Future[Lists]] = []
         self.scored = np.zeros(len(self.catalogue), dtype=bool)
-        self._total = inferred.count(context.database, [self.relation])
-        found = inferred.list_lengths(context.database, self.relation) if self._total else {}
+        self._total = inferred.count(context.database, [self.relation]) - len(read)
+        found = inferred.list_lengths(context.database, self.relation) if self._total or len(read) else {}
         self.lengths = np.array([found.get(id_, 0) for id_ in self.catalogue.ids])
+        self.lengths = np.maximum(self.lengths - np.bincount(read, minlength=len(self.lengths)), 0)
         """These are the lengths of the lists in the graph when the run began."""
 
     @property

@@ -33,7 +33,9 @@ class Rescoring:
         self.lists: dict[Relation, Lists] = {}
         self.rescored = 0
         self._models: dict[Relation, Model] = {}
-        self._inputs = Inputs.of(snapshot.task(settings.relations[0], settings), snapshot.labels)
+        self._inputs = Inputs.of(
+            snapshot.task(settings.relations[0], settings), snapshot.labels, map(snapshot.read_pairs, Relation)
+        )
         then = self.cache.get("last run", (last_run, settings)) if last_run else None
         self.last: tuple[Arrays, InputChanges] | None = (then, self._inputs.since(then)) if then else None
 
@@ -46,7 +48,9 @@ class Rescoring:
                 inferrer = self._inferrer(relation, context, refit)
                 if being_written:
                     self._finish(being_written)
-                part = RelationRun(context, inferrer, held := self._held(relation), backlog)
+                part = RelationRun(
+                    context, inferrer, held := self._held(relation), backlog, self.snapshot.read_pairs(relation).at
+                )
                 if held and self.last:
                     part.score(np.flatnonzero(touched(inferrer, self.settings, held, self.last[1], part.lengths)))
                     partly[relation], being_written = part, None
@@ -72,7 +76,7 @@ class Rescoring:
         model = self._model(relation, context, refit)
         self.columns |= set(self.scorer.columns(model.parameters))
         advice.warn_of_threshold(self.settings.min_confidence, [(relation, model.calibrator.kind)])
-        return Inferrer(self.scorer, self._task(relation), model, self.snapshot.labels.settled(relation))
+        return Inferrer(self.scorer, self._task(relation), model, self.snapshot.never_scored(relation))
 
     def _model(self, relation: Relation, context: RunContext, refit: Refit) -> Model:
         if (fitted := self.scorer.fitted_for(relation, self.settings.inverses)) not in self._models:

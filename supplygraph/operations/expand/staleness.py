@@ -8,7 +8,7 @@ must be scored again. `disagreeing` then finds the lists that have to follow the
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ def inputs_digest(contents: Contents, settings: Settings) -> str:
         digest.update(repr((c.id, c.name, c.description, sorted(c.properties.items()), settings.allows(c))).encode())
     for edge in contents.edges:
         digest.update(repr((edge.key, edge.sources, settings.uses(edge))).encode())
+    digest.update(repr(sorted(contents.claims)).encode())
     return digest.hexdigest()[:32]
 
 
@@ -66,13 +67,15 @@ class Inputs(NamedTuple):
     edges: Array
 
     @classmethod
-    def of(cls, task: Task, every: Labels) -> Inputs:
+    def of(cls, task: Task, every: Labels, read: Iterable[Pairs]) -> Inputs:
         """`every` has the edges that settings hide from the scorer too, since they still settle their pairs."""
         ids, edges = task.catalogue.by_company("ids", _ids), np.zeros(every.size, np.int64)
         for labels in (task.labels, every):
             kinds = labels.kind * 4 + labels.verdict * 2
             np.add.at(edges, labels.source, ids[labels.target] * (kinds * 2 + 1))
             np.add.at(edges, labels.target, ids[labels.source] * (kinds * 2 + 3))
+        for place, pairs in enumerate(read):
+            np.add.at(edges, pairs.at, ids[pairs.to] * (1001 + 2 * place))
         return cls(ids, task.catalogue.checksums, edges)
 
     def since(self, then: Arrays) -> InputChanges:

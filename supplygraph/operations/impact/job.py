@@ -48,7 +48,10 @@ def impact(session: Session, request: ImpactRequest, context: Context) -> Impact
         replace(_affected(id_, name_of[id_], losses[id_], network, down), **advice[id_]._asdict()) for id_ in listed
     ]
     paths = _likely_paths(database, network, out, request, len(name_of)) if request.inferred else Paths([], 0)
-    affected = sorted(known, key=_hardest_first) + _likely(paths, buyer, name_of)
+    affected = sorted(known, key=_hardest_first) + [
+        replace(hit, quotes=inferred_paths.quotes_along(snapshot.claims, hit.path, Relation.CUSTOMERS))
+        for hit in _likely(paths, buyer, name_of)
+    ]
 
     at_risk = _total_at_risk(network, out, known, buyer)
     mentioned = {*out, *filter(None, [buyer])}

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from supplygraph.analysis.links import Coverage, Lapsed, Through
+from supplygraph.domain.documents import Quote
 from supplygraph.domain.results import Result
 from supplygraph.operations.basis import Basis
 
@@ -48,6 +49,8 @@ class Affected(Result):
     """This splits `amount_at_risk` by direct supplier."""
     last_seen: date | None = None
     """This is the last date of any of its links to suppliers that are out or affected."""
+    quotes: tuple[Quote, ...] = ()
+    """On an inferred path, these are the words of the documents that claim any of its steps."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ class Impact(Basis):
     def to_rows(self) -> list[dict[str, Any]]:
         """Return one row for each company in `affected`, with `replacements` and `through` as ids."""
         return [
-            vars(hit) | {"replacements": [r.id for r in hit.replacements], "through": [t.id for t in hit.through]}
+            vars(hit)
+            | {"replacements": [r.id for r in hit.replacements], "through": [t.id for t in hit.through]}
+            | {"quotes": list(map(str, hit.quotes))}
             for hit in self.affected
         ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from supplygraph.domain.money import Denomination
 from supplygraph.embedding.encoder import Vectors
-from supplygraph.graph import bookkeeping, companies, known, records, schema, sources
+from supplygraph.graph import bookkeeping, companies, documents, known, records, schema, sources
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
 from supplygraph.loaders.resolve.resolver import Statements
@@ -18,6 +18,7 @@ from supplygraph.operations.load.verdicts import plan_verdicts
 from supplygraph.provenance.apply import ApplyOptions, apply
 from supplygraph.provenance.changes import PendingWrites
 from supplygraph.provenance.graph_state import GraphState
+from supplygraph.session.documents import refresh_claims
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_saved_settings
 from supplygraph.support.context import RequireConsent, spell, with_consent
@@ -136,6 +137,7 @@ class _Plan:
         for name, answers in self.verdicts.sheets.items():
             bookkeeping.save_sheet(writer, name, answers)
         self.embedding.after(writer)
+        self._update_documents(writer)
         if update.options.replaced:
             records.sweep(writer)
             for name in set(update.options.replaced) - saved.keys() - update.attached.keys():
@@ -145,6 +147,16 @@ class _Plan:
             except InputError as error:
                 self.warnings.append(str(error))
         return self.result(dry_run=False)
+
+    def _update_documents(self, writer: Writer) -> None:
+        """An unloaded source's documents go. A claim opens again if the edge that settled it has gone."""
+        every, replaced = documents.read_all(writer.database), self.update.options.replaced
+        gone = [d for d in every if d.source in replaced and d.source not in self.applied.sources]
+        into = self.state.merged_into
+        if every and (replaced or self.changes.edges):
+            refresh_claims(writer, [d for d in every if d not in gone], [into.get(d.author, d.author) for d in gone])
+        if gone:
+            documents.delete(writer, gone)
 
     def result(self, *, dry_run: bool) -> LoadResult:
         counts, stated, money = self.changes.counts, self.stated, self.applied.money

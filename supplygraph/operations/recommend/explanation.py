@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from supplygraph.domain.documents import READ
 from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.values import Inference, InferredEdge, KnownEdge
@@ -87,4 +88,5 @@ def _drawable(
             if same_view and edge.properties.get("scorer") == inference.scorer:
                 return inference.relation
     stated = {key for edge in edges for key in edge.claims()}
+    stated |= {claim(edge.relation, edge.source, edge.target) for edge in stored if edge.calibration == READ}
     return next((relation for relation in relations if claim(relation, company, other) in stated), None)

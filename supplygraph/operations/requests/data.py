@@ -4,6 +4,7 @@ from dataclasses import MISSING
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from supplygraph.domain.days import Day
 from supplygraph.domain.results import Rows
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.operations.requests.base import OperationKind, Request, Texts, argument, request_for
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from supplygraph.operations.load.result import LoadResult  # noqa: F401
     from supplygraph.operations.match import Match  # noqa: F401
     from supplygraph.operations.merge import MergeResult  # noqa: F401
+    from supplygraph.operations.read.result import ReadResult  # noqa: F401
 
 _DRY_RUN = "Say what would happen, and write nothing."
 _ADOPT = "Take on a database that already has Company nodes."
@@ -52,6 +54,24 @@ class LoadRequest(Request["LoadResult"], ReadOptions):
             raise InputError(f"Give only one of {spell('add')} and {spell('replace')}.")
         if self.keep_existing and self.overwrite_edits:
             raise InputError(f"{spell('keep_existing')} fills only blanks, so not with {spell('overwrite_edits')}.")
+
+
+@request_for("read.job.read", OperationKind.LONG)
+class ReadRequest(Request["ReadResult"]):
+    """Find the customers, suppliers and competitors that PDF, HTML, Word or text files name, with the quote."""
+
+    files: tuple[Path, ...] = argument("Documents, or folders of them.", metavar="FILE", path=True, parse=Path)
+    about: str | None = option(
+        'Who "we" is. By default, the company that the file\'s name or first page names.', metavar="COMPANY"
+    )
+    as_: str | None = option(
+        "Read it as one list of these.", choices=("suppliers", "customers", "competitors", "subsidiaries")
+    )
+    unknown: str = option("What to do with names that are not in the graph.", "list", choices=("list", "create"))
+    source: str | None = option("The name to unload it by. By default, the file's or the folder's.")
+    date: Day = option("The documents' date, which is shown beside their quotes.", metavar="DATE")
+    dry_run: bool = option(_DRY_RUN, False)
+    reader: Any = option("A reader of your own.", python_only=True)
 
 
 @request_for("load.job.add", OperationKind.WRITE)

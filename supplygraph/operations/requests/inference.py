@@ -54,7 +54,7 @@ class SubjectOptions(ScoringOptions):
 
 @request_for("find.find", asks=True)
 class FindRequest(Request[Rows["Found"]], ShortlistOptions):
-    """Find who makes or does this, with the sentence that says so."""
+    """Find who makes or does this, by descriptions or by what a ledger says each was paid for."""
 
     phrase: str = argument("A few words.")
     for_: str | None = option("The buyer. It marks who already supplies it.", metavar="COMPANY")
@@ -64,7 +64,7 @@ class FindRequest(Request[Rows["Found"]], ShortlistOptions):
 
 @request_for("needs.needs", asks=True)
 class NeedsRequest(Request["Needs"], ShortlistOptions):
-    """Say what a company of this industry buys, and who here sells it."""
+    """Say what a company buys, by its industry or its ledger, and who here sells it."""
 
     company: str | None = argument(_COMPANY, None)
     text: str | None = option(_TEXT)

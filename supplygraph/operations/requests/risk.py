@@ -68,6 +68,9 @@ class ExposureRequest(Request["Exposure"], TierOptions):
         choices=("upstream", "downstream"),
     )
     min_confidence: float = option("Leave out weaker inferences.", 0.0, limits=SHARE)
+    inferred: bool = option(
+        "Add likely paths, apart from the known ones. It does by default.", True, flag="--inferred/--no-inferred"
+    )
     by: str | None = option("Split each tier by this, such as country.", metavar="PROPERTY")
 
 

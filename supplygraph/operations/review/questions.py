@@ -4,11 +4,12 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import numpy as np
 
+from supplygraph.domain.documents import READ
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.relations import Claim, Relation, claim
 from supplygraph.domain.results import Result, Rows
@@ -48,7 +49,7 @@ def questions(session: Session, request: QuestionsRequest, context: Context) -> 
     company, min_confidence, count = request.company, request.min_confidence, request.count
     database = session.populated()
     about = companies.find(database, company).id if company else None
-    queues, taken = [], set[Claim]()
+    queues, taken, read = [], set[Claim](), list[InferredEdge]()
     for relation in dict.fromkeys(request.relation or Relation):
         if not inferred.count(database, [relation]):
             edges = [e for e in _guesses(session, relation, about, count) if e.confidence >= min_confidence]
@@ -59,8 +60,12 @@ def questions(session: Session, request: QuestionsRequest, context: Context) -> 
             # Just enough of the top of every list.
             depth = 2 + 2 * count * companies.count_all(database) // inferred.count(database, [relation]) // 10
             edges = inferred.read_all(database, relation, min_confidence, depth + count // 10)
-        queues.append(_spread(strongest(edges), taken))
-    chosen = list(islice((edge for turn in zip_longest(*queues) for edge in turn if edge), count))
+        read += [edge for edge in edges if edge.calibration == READ]
+        queues.append(_spread(strongest(edge for edge in edges if edge.calibration != READ), taken))
+    # A quote is the quickest thing to check, and the likeliest to be true.
+    chosen = list(
+        islice(chain(strongest(read), (edge for turn in zip_longest(*queues) for edge in turn if edge)), count)
+    )
     found = companies.read(database, [end for edge in chosen for end in (edge.source, edge.target)])
     # The last `expand` may be older than a placeholder's name.
     chosen = [e for e in chosen if not any(is_placeholder(found[end].name) for end in (e.source, e.target))]

@@ -157,13 +157,17 @@ class _ExposureReport:
 
     def _inferred(self) -> list[Table]:
         result = self.result
-        rows = [[d.tier, d.name, *details_of(self.details, d.id), d.confidence, d.route] for d in result.inferred]
+        rows = [
+            [d.tier, d.name, *details_of(self.details, d.id), d.confidence, d.route, " ".join(map(str, d.quotes))]
+            for d in result.inferred
+        ]
         columns = [
             _TIER,
             _COMPANY,
             *detail_columns(self.details),
             Column("Confidence", "share"),
             Column("Path", "prose"),
+            notes.QUOTED,
         ]
         note = notes.capped(result.inferred_left_out, f"the {result.max_inferred:,} most confident")
         return [Table(f"Likely {self.noun}s", columns, rows, note)] if rows else []

@@ -203,8 +203,23 @@ class _ImpactReport:
     def _likely(self) -> list[Table]:
         likely = [hit for hit in self.result.affected if hit.basis == "inferred"]
         rows = [
-            [hit.tier, hit.name, *details_of(self.details, hit.id), hit.confidence, self._path(hit)] for hit in likely
+            [
+                hit.tier,
+                hit.name,
+                *details_of(self.details, hit.id),
+                hit.confidence,
+                self._path(hit),
+                " ".join(map(str, hit.quotes)),
+            ]
+            for hit in likely
         ]
-        columns = [_TIER, _COMPANY, *detail_columns(self.details), Column("Confidence", "share"), _THROUGH]
+        columns = [
+            _TIER,
+            _COMPANY,
+            *detail_columns(self.details),
+            Column("Confidence", "share"),
+            _THROUGH,
+            notes.QUOTED,
+        ]
         note = notes.capped(self.result.inferred_left_out, "its most confident")
         return [Table("Perhaps hit too", columns, rows, note)] if rows else []

@@ -22,6 +22,7 @@ CONFIDENCE = (
     "An inferred link is a lead to check. Its confidence is the share of such inferences that proved true, usually a "
     "lower bound, and along a path those are multiplied. With too few known links to learn from, it is only an order."
 )
+QUOTED = Column("A document says", "prose")
 LAST_SEEN = Column("Last seen", unknown="undated")
 
 

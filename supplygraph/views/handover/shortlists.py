@@ -34,15 +34,26 @@ def confidence_column(calibration: str | None) -> Column:
 
 def of_inferences(found: Sequence[Inference], company: Company | None, text: str | None, details: Details) -> Report:
     who, tables, answers = company.name if company else f"“{text}”", [], []
-    for relation, group in groupby(found, lambda inference: inference.relation):
+    for (relation, was_read), group in groupby(found, lambda inference: (inference.relation, bool(inference.quotes))):
         ranked = list(group)
         columns = [_RANK, _COMPANY, *detail_columns(details), confidence_column(ranked[0].calibration)]
-        rows = [[i.rank, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in ranked]
+        rows = [[i.rank or None, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in ranked]
         note = f"Here {meaning(ranked[0].calibration, ranked[0].base_rate)}."
         claims = _claims(company, relation, [i.id for i in ranked])
-        tables.append(Table(f"Likely {relation}", [*columns, Column("Why", "prose")], rows, note, claims))
-        answers.append(f"The likeliest {relation.noun} is {ranked[0].name}, of {len(ranked)} listed.")
-    subject = found[0].relation if len(tables) == 1 else "partners"
+        tables.append(
+            Table(
+                f"{relation.capitalize()} in documents" if was_read else f"Likely {relation}",
+                [*columns, Column("Why", "prose")],
+                rows,
+                note,
+                claims,
+            )
+        )
+        quoted = f"Documents name {count(len(ranked), relation.noun)}, such as {ranked[0].name.rstrip('.')}."
+        answers.append(
+            quoted if was_read else f"The likeliest {relation.noun} is {ranked[0].name}, of {len(ranked)} listed."
+        )
+    subject = found[0].relation if len({inference.relation for inference in found}) == 1 else "partners"
     notes = [f"{_LEADS} Known partners are not listed.", *([_VERDICTS] if company else [])]
     return Report(f"Likely {subject} of {who}", " ".join(answers) or "There is too little to go on.", tables, notes)
 

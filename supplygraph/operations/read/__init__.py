@@ -1,0 +1,1 @@
+"""`read`: finding claims in documents, and storing them as inferred edges with their quotes."""
