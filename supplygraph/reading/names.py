@@ -88,7 +88,8 @@ class NameFinder:
         self._known: dict[str, tuple[str | None, float, bool]] = {}
         self._with_form: dict[str, str] = {}
         for place in re.finditer(rf" {LEGAL_FORM}\b|\([^()\n]{{2,70}}\)|, or [A-Z]", text):
-            self._learn(text[max(0, place.start() - 90) : place.end() + 90])
+            start = max(0, place.start() - 90)
+            self._learn(text[start : place.end() + 90], is_cut=start > 0)
 
     def names(self, text: str) -> list[Name]:
         found: list[Name] = []
@@ -111,13 +112,14 @@ class NameFinder:
         related = self._relatedness(id_) if id_ and len(core_words(name)) == 1 else None
         return id_ if related is None or related >= _UNRELATED else None
 
-    def _learn(self, text: str) -> None:
-        for run in _RUN.finditer(text):
-            if spelling(run[0]).forms and (core := core_words(run[0])) and run.start():
+    def _learn(self, text: str, *, is_cut: bool) -> None:
+        """Note the legal forms and the abbreviations in a stretch of text. A cut one may begin inside a name."""
+        for run in (run for run in _RUN.finditer(text) if run.start() or not is_cut):
+            if spelling(run[0]).forms and (core := core_words(run[0])):
                 for key in {"".join(core), "".join(shortened(core))}:
                     self._with_form.setdefault(key, run[0])
             defined = _DEFINED.match(text, run.end())
-            if defined and run.start() and _abbreviates(short := defined[1] or defined[2], run[0]):
+            if defined and _abbreviates(short := defined[1] or defined[2], run[0]):
                 self._defined.setdefault(short, run[0])
         for short in re.findall(r"[a-z] \((?:the )?[\"\u201c]?([A-Z]{2,6})s?[\"\u201d]?\)", text):
             self._defined.setdefault(short, "")  # it stands for a thing, as in "original equipment makers (OEMs)"
@@ -160,7 +162,9 @@ class NameFinder:
         # A single word may be anything, and many a company is called by one. Being related to the author decides.
         is_ordinary, related = all(word in self._ordinary for word in core), self._relatedness(id_)
         is_plain = is_whole and (len(core) > 1 or len(key) > 7) and not is_ordinary
-        if is_plain or (related or 0) >= _RELATED + (0.15 if len(key) <= 3 or not is_whole else 0):
+        is_related = (related or 0) >= _RELATED + (0.15 if len(key) <= 3 or not is_whole else 0)
+        # A company with no description, such as a ledger's supplier, is judged by its name alone.
+        if is_plain or is_related or (related is None and is_whole and len(key) > 3):
             return id_, DOUBTFUL if is_ordinary and not forms else LIKELY, bool(forms)
         is_weak = len(key) <= 3 or not is_whole or bool(forms)
         return (

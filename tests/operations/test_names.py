@@ -43,7 +43,7 @@ def test_spellings_link_in_files_and_arguments(db, firms, write, caplog):
 def test_conflicting_forms_and_different_ids_stay_apart(firms, write):
     assert (
         firms.load(write("a.csv", "name,description\nLear GmbH,x\nBolt,x\nBolt Inc,x\nBolt AG,x\n")).companies_added
-        == 3
+        == 4
     )
     assert firms.load(write("b.csv", "id,name,description\nTSLA,Tesla Inc,x\n")).companies_added == 1
 

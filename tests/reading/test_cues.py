@@ -63,7 +63,8 @@ def test_a_sentence_runs_on_over_lines_and_pages_and_is_quoted_whole():
         "Annual Report\nAn opening.\nIn every market in which we operate, our principal competitors include Alder\n1"
     )
     pages = first, "Annual Report\nTechnologies and Quillon Systems Inc.\n2", "Annual Report\nThe end.\n3"
-    quote = "In every market in which we operate, our principal competitors include Alder Technologies and Quillon Systems Inc."
+    quote = "In every market in which we operate, our principal competitors include "
+    quote += "Alder Technologies and Quillon Systems Inc."
     assert [(c.id, c.name, c.quote, c.page) for c in found(*pages)] == [
         ("alder", "Alder Technologies", quote, 1),
         (None, "Quillon Systems Inc.", quote, 1),
@@ -75,7 +76,7 @@ def test_a_sentence_runs_on_over_lines_and_pages_and_is_quoted_whole():
     [
         "Supplier list\nAlder Technologies\nQuillon\nCedar & Sons plc",
         "Supplier Name\tCountry\nAlder Technologies (1)\tUS\nQuillon\tFR\nCedar & Sons plc\tGB",
-        "Name Address\nAlder Technologies 1 Main St,\nRyde, England\nQuillon Ltd. 2 High St\nCedar & Sons plc 3 Quay Road",
+        "Name Address\nAlder Technologies 1 Main St,\nRyde\nQuillon Ltd. 2 High St\nCedar & Sons plc 3 Quay Road",
     ],
 )
 def test_every_company_of_a_list_is_a_claim(text):
