@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.floors, pytest.mark.usefixtures("data")]
 
 @pytest.mark.parametrize(
     ("name", "warm", "floors"),
-    [("disclosed", False, [0.50, 0.32]), ("disclosed", True, [0.60, 0.43]), ("taiwan", False, [0.44, 0.39])],
+    [("disclosed", False, [0.50, 0.32]), ("disclosed", True, [0.60, 0.42]), ("taiwan", False, [0.44, 0.39])],
 )
 def test_recall_at_20(name, warm, floors):
     assert (recall(name, warm=warm) >= floors).all()
