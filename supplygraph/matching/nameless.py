@@ -25,14 +25,23 @@ def without_name(company: Company) -> str:
     if company.name[:1].isupper() and " " in company.name:
         text = text.replace(f"{company.name} ", "")
     text = " ".join(_HISTORY.sub("", sentence) for sentence in sentences(text))
-    name = words(company.name)
-    first, kept, end, in_name = {*name[:1], *spelling(company.name).words[:1]} - {"the"}, [], 0, False
+    return _without_short_names(text, company.name).lstrip(" .,")
+
+
+def _without_short_names(text: str, full_name: str) -> str:
+    """Take out the name's first word where it has a capital, and any more of the name that follows it."""
+    name, folded_text = words(full_name), fold(text)
+    first = {*name[:1], *spelling(full_name).words[:1]} - {"the"}
+    if not any(word in folded_text for word in first):
+        return text
+    kept, end, in_name = [], 0, False
     for word in _WORD.finditer(text):
-        folded = fold(word[0])
-        if in_name := (folded in name if in_name else folded in first and not word[0].islower()):
+        if not in_name and word[0].islower():
+            continue
+        if in_name := fold(word[0]) in (name if in_name else first):
             kept.append(text[end : word.start()])
             end = word.end()
-    return "".join([*kept, text[end:]]).lstrip(" .,")
+    return "".join([*kept, text[end:]])
 
 
 def trade_text(company: Company) -> str:
