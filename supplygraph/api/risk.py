@@ -102,7 +102,7 @@ class RiskMethods(Connection):
     ) -> Digest:
         """What is new, dropped, confirmed and refuted, and what share of the newly known links had been foreseen.
 
-        `since` is a run, a date or a span such as `7d`; by default, the run before the latest. `company` and `where`
-        make the watch list.
+        `since` is a run, a date or a span such as `7d`; by default, just before the latest run that changed something.
+        `company` and `where` make the watch list.
         """
         return self._run(DigestRequest, locals())

@@ -81,12 +81,12 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
         ids = [] if isinstance(request, SpendRequest) else [row["id"] for row in result.to_rows() if "id" in row]
         found = background(session, ids, given.get("show", ()), subject)
         asked = {name: value for name, value in given.items() if name not in ("out", "show", "phrase", "text")}
-        write_report(_as_report(request, result, found), asked, found.sources)
+        write_report(_as_report(request, result, found, page=path.suffix.lower() != ".xlsx"), asked, found.sources)
 
     return write
 
 
-def _as_report(request: Request[Any], result: Any, found: Background) -> Report:
+def _as_report(request: Request[Any], result: Any, found: Background, *, page: bool) -> Report:
     from supplygraph.views.handover import digests, exposures, impacts, shortlists, spending
 
     match request:
@@ -102,4 +102,4 @@ def _as_report(request: Request[Any], result: Any, found: Background) -> Report:
             return exposures.of_exposure(result, found.details)
         case ImpactRequest():
             return impacts.of_impact(result, found.details, () if request.company else request.where)
-    return digests.of_digest(result)
+    return digests.of_digest(result, page=page)

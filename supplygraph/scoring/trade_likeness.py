@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from supplygraph.domain.paid_for import OPENING
 from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
 from supplygraph.matching.nameless import trade_text
@@ -15,7 +16,6 @@ from supplygraph.scoring.search import Pool
 _SAMPLE, _CACHED_FROM, _SHORTLIST = 2000, 10_000, 30
 _WORDS_AT_MOST, _SHORT, _LONG = 0.75, 8, 30
 """Words weigh this much from `_LONG` distinct stems. Short texts on one trade often share none, so there they fade."""
-_DERIVED = "Paid for:"
 _OF_ANY_BUSINESS = frozenset(
     stems(
         "paid designs develops development manufactures manufacturer markets sells sale produces production products "
@@ -56,7 +56,7 @@ class TradeLikeness:
         self._length = ((np.diff(counts.indptr) - _SHORT) / (_LONG - _SHORT)).clip(0, 1)
         self.derived = np.zeros(len(catalogue), dtype=bool)
         """This marks the companies that are described only by what they are paid for."""
-        self.derived[self._rows] = [company.description.startswith(_DERIVED) for company in companies]
+        self.derived[self._rows] = [company.description.startswith(OPENING) for company in companies]
 
     def between(self, at: Array, to: Array) -> Array:
         """Return the likeness of pairs of rows, which is at most 1. It is quickest when equal `at` are adjacent."""

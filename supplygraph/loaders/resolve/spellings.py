@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from supplygraph.domain.names import fold
-from supplygraph.matching.spelling import Spelling, spelling
+from supplygraph.matching.spelling import Spelling, completes, spelling
 
 Forms = frozenset[str]
 _PARTNERSHIPS = frozenset({"kg", "kgaa", "ohg"})
@@ -114,14 +114,10 @@ class Spellings:
         self._unindexed.clear()
 
 
-def _completes(longer: Forms, shorter: Forms) -> bool:
-    return shorter < longer and not (shorter and (longer - shorter) & _PARTNERSHIPS)
-
-
 def _completions(forms: Forms, every: Collection[Forms]) -> list[Forms]:
     """Return the forms that complete this one, and that nothing completes in turn."""
-    longer = [other for other in every if _completes(other, forms)]
-    return [other for other in longer if not any(_completes(longest, other) for longest in longer)]
+    longer = [other for other in every if completes(other, forms)]
+    return [other for other in longer if not any(completes(longest, other) for longest in longer)]
 
 
 def _head(forms: Forms, every: Collection[Forms]) -> Forms:
