@@ -22,13 +22,14 @@ def phrases_in(text: str) -> dict[int, bool]:
     for run in _CAPITALISED.finditer(text):
         start = run.start()
         owner = text.endswith(("of ", "of the "), 0, start) and bool(_OWNED.search(text[max(0, start - 25) : start]))
-        for key in _keys(run[0]):
+        for key in phrase_keys(run[0]):
             found[key] = owner or found.get(key, False)
     return found
 
 
 @lru_cache(maxsize=2**16)
-def _keys(run: str) -> set[int]:
+def phrase_keys(run: str) -> set[int]:
+    """Hash the names that some capitalised words may be: all of them, or those on either side of "and"."""
     phrases = (phrase.removeprefix("The ").removesuffix("'s") for phrase in {run, *run.split(" and ")})
     return {stable_hash(" ".join(_core(phrase))) for phrase in phrases}
 

@@ -46,7 +46,7 @@ def findings(
         for passage in passages(pages)
         if len(passage.text) <= _LONGEST_PASSAGE
         if reader is not read_by_cues or MAY_MATTER.search(passage.text) or MAY_MATTER.search(passage.lead)
-        for candidate in _candidates(passage, finder.names(passage.text), author)
+        for candidate in names_in_text(passage, finder.names(passage.text), author)
     ]
     answers = list(reader([in_text for _, _, in_text in candidates]))
     if len(answers) != len(candidates) or any(
@@ -66,7 +66,8 @@ def findings(
     return list(best.values())
 
 
-def _candidates(passage: Passage, names: list[Name], author: Author) -> Iterator[tuple[Passage, Name, NameInText]]:
+def names_in_text(passage: Passage, names: list[Name], author: Author) -> Iterator[tuple[Passage, Name, NameInText]]:
+    """Yield the names that a reader should be asked about, each with the text on either side of its list."""
     text = passage.text
     others = [name for name in names if not _is_author(name, author)]
     for group in _lists(text, others):

@@ -19,7 +19,7 @@ _KINDS = r"[,:]? ?(?:the following|among others|primarily|currently|both|the|(?:
 # No other party or dealing may come between a cue and the name.
 _OTHER = (
     r"compet|customer|client|tenant|supplier|vendor|partner|licens|collaborat|acqui|merge|invest|lender|agreement|"
-    r"alliance|venture|regulat|agenc|lawsuit|litigat|subsidiar"
+    r"alliance|venture|regulat|agenc|lawsuit|litigat|subsidiar|platforms,? (?:such as|includ)"
 )
 _OTHER_THAN_RIVALS = (
     r"partner|licens|collaborat|acqui|merge|invest(?!ment)|lender|agreement|"
@@ -87,6 +87,8 @@ _CUES = (
         rf"(?:{_gap(80)}(?:includ\w+|such as))?{_KINDS}",
     ),
     _Cue("customers", 0.85, r"\b(?:is|are|were) (?:\w+ )?leased to "),
+    _Cue("customers", 0.85, r"\bwe (?:also |currently )?supply ", r"$|[.,]| with "),
+    _Cue("customers", 0.85, rf"(?:^|\b(?:we are|is) )(?:an? |the )?(?:\S+ ){{0,2}}supplier (?:of {_gap(80)} )?to "),
     _Cue(
         "suppliers",
         0.9,

@@ -16,7 +16,7 @@ LEGAL_FORM = (
 )
 _WORD = r"(?:[A-Z]\.(?=[ A-Z,])|(?:[A-Z]|\d+[A-Z]|[a-z][A-Z])[\w&\u2019'+-]*(?:\.com|\.(?<=Co\.)|\.(?<=St\.))?)"
 _LAST_STOP = r"(?:(?:(?<=Inc)|(?<=Corp)|(?<=Ltd))\.)?"
-_RUN = re.compile(rf"(?<![\w-]){_WORD}(?:(?: ?| & | de | of ){_WORD})*(?:,? {LEGAL_FORM}\b\.?)*{_LAST_STOP}")
+CAPITALISED = re.compile(rf"(?<![\w-]){_WORD}(?:(?: ?| & | de | of ){_WORD})*(?:,? {LEGAL_FORM}\b\.?)*{_LAST_STOP}")
 _DEFINED = re.compile(
     r"\s*(?:\((?:[a-z ,]{0,60})[\"\u201c]?([A-Z][\w&. -]{1,25}?)[,.]?[\"\u201d]?\)|,? or ([A-Z][\w&-]{1,15})[,.;])"
 )
@@ -93,7 +93,7 @@ class NameFinder:
 
     def names(self, text: str) -> list[Name]:
         found: list[Name] = []
-        for run in _RUN.finditer(text):
+        for run in CAPITALISED.finditer(text):
             # "Johnson and Johnson" is one name, and "Ford and Toyota" two.
             if found and text[found[-1].end : run.start()] == " and ":
                 joined = self._name(found[-1].start, text[found[-1].start : run.end()])
@@ -114,7 +114,7 @@ class NameFinder:
 
     def _learn(self, text: str, *, is_cut: bool) -> None:
         """Note the legal forms and the abbreviations in a stretch of text. A cut one may begin inside a name."""
-        for run in (run for run in _RUN.finditer(text) if run.start() or not is_cut):
+        for run in (run for run in CAPITALISED.finditer(text) if run.start() or not is_cut):
             if spelling(run[0]).forms and (core := core_words(run[0])):
                 for key in {"".join(core), "".join(shortened(core))}:
                     self._with_form.setdefault(key, run[0])

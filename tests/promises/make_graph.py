@@ -80,12 +80,13 @@ def add_what_format_2_brought(graph, driver):
 
 
 def add_what_format_3_brought(graph):
-    """Add categories, a converted currency and an undated amount that supersedes another."""
+    """Add categories, a converted currency, an undated amount that supersedes another, and a claim that was read."""
     graph.load(FILES / "abroad.csv", source="payments")
     graph.load([{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 10}], source="quote")
     graph.load(
         [{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 12}], source="bill", replace=True
     )
+    graph.read(FILES / "report.txt", about="Dune Hotel")
 
 
 def spending(graph):

@@ -156,7 +156,7 @@ REFERENCES = {
     "columns, country, share, supplier": lambda a, b: (
         sum(country(c) == country(b) for c in CUSTOMERS[a]) / (len(CUSTOMERS[a]) + 1)
     ),
-    "names, names the other, supplier": lambda a, b: (a, b) == (ROW["k0-05"], ROW["k1-05"]),
+    "names, says so, supplier": lambda a, b: (a, b) == (ROW["k0-05"], ROW["k1-05"]),
     "names, same group": lambda a, b: {a, b} == {ROW["k0-05"], ROW["k2-05"]},
     "industries, flow": flow,
     "objections": objections,

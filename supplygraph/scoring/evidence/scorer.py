@@ -23,7 +23,7 @@ from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.evidence.text_space import TextSpace, fit_space
 from supplygraph.scoring.labels import degrees
 
-_EDITION = 4
+_EDITION = 5
 """Raise it when a signal's values change, so that stored weights are fitted again."""
 _PAIRS_AT_ONCE = 200_000
 _NEAR_ENOUGH = 0.25

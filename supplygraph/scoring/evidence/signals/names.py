@@ -1,21 +1,25 @@
-"""One description names the other company, or the two seem to belong to one group."""
+"""One description calls the other company a partner, or the two seem to belong to one group."""
 
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
+from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
-from supplygraph.matching.mentions import common_words, name_keys, phrases_in
+from supplygraph.matching.mentions import common_words, name_keys, phrase_keys, phrases_in
+from supplygraph.reading.descriptions import partners_in
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, join, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, ScoringContext
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _NAMED, _OWNER = 1, 2
+_CALLED = {Relation.CUSTOMERS.value: 3, Relation.SUPPLIERS.value: 4, Relation.COMPETITORS.value: 5}
+"""These codes say what a description makes of a name. One that is only named is no evidence of trade."""
 _PROPOSALS, _MOST_NAMESAKES = 30, 3
 
 
@@ -43,7 +47,7 @@ class NamesSignal(Signal):
         return self.context.everyone(self.context.task.relation)
 
     def _mentions(self, batch: CompanyBatch) -> Sparse:
-        """Return the matrix [company, company that its description names]."""
+        """Return the matrix [company, company that its description names], of the codes for what it calls them."""
         if batch.texts is not None:
             return batch.cached("mentions", lambda: self._find(batch))
         return batch.cached("mentions", lambda: batch.select(self._all_mentions))
@@ -57,7 +61,7 @@ class NamesSignal(Signal):
         keys = self._keys(self._everyone)[:, 0]
         _, name, namesakes = np.unique(keys, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((keys > 0) & (namesakes[name] <= _MOST_NAMESAKES))
-        phrases = row_entries(batch.described("phrases", _phrases), np.arange(len(batch)))
+        phrases = row_entries(batch.described("read phrases", _phrases), np.arange(len(batch)))
         phrase, named = join(phrases.to, keys[rows])
         found = phrases.where(phrase)._replace(to=rows[named])
         return found.where(found.to != batch.rows[found.at]).matrix((len(batch), len(keys)))
@@ -77,12 +81,17 @@ class NamesSignal(Signal):
         of_asker, of_target = (self._keys(end.batch)[end.at, 1:] for end in (claims.asked, claims.target))
         first, both = ((of_asker == of_target) & (of_asker > 0)).T
         akin = both | (claims.cosines >= ALIKE) | (ahead + behind > 0)
-        return np.asarray((np.maximum(ahead, behind) == _OWNER) | (first & akin))
+        return np.asarray((ahead == _OWNER) | (behind == _OWNER) | (first & akin))
+
+    def _stated(self, claims: ClaimPairs) -> tuple[Array, Array]:
+        """Mark the claims that the asker's description makes, and those that the target's makes."""
+        relation, (ahead, behind) = claims.asked.batch.relation, self._both_ways(claims)
+        return ahead == _CALLED[relation], behind == _CALLED[relation.inverse]
 
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         grouped = self.same_group(claims)
-        for end, found in zip((claims.asked, claims.target), self._both_ways(claims), strict=True):
-            yield Term("names the other", Prior(2.0, 0.0, 0.7), (found > 0) & ~grouped, end)
+        for end, stated in zip((claims.asked, claims.target), self._stated(claims), strict=True):
+            yield Term("says so", Prior(3.0, 3.0, 0.7), stated & ~grouped, end)
         yield Term("same group", Prior(3.0, -2.0, 1.0, -np.inf), grouped)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
@@ -90,24 +99,29 @@ class NamesSignal(Signal):
             yield top_entries(scaled(matrix, columns=self.context.allowed), _PROPOSALS)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        columns = self.names(claims.target), self.same_group(claims), *self._both_ways(claims)
-        return list(map(_reason, *columns))
+        columns = self.names(claims.target), self.same_group(claims), *self._stated(claims)
+        return list(map(partial(_reason, claims.asked.batch.relation), *columns))
 
 
-def _reason(name: str, same_group: bool, names_target: float, names_asker: float) -> str:
+def _reason(relation: Relation, name: str, same_group: bool, by_asker: bool, by_target: bool) -> str:
     if same_group:
         return f"{name} seems to be of the same group, whose members often trade"
-    if names_asker:
-        return f"{name}'s description names this company"
-    return f"Its description names {name}" if names_target else ""
+    if by_target:
+        return f"{name}'s description calls this company a {relation.inverse.noun}"
+    return f"Its description calls {name} a {relation.noun}" if by_asker else ""
 
 
 def _phrases(companies: Sequence[Company], _: Array) -> Sparse:
     """Return the matrix [company, hash of a phrase in its description that could be a name]."""
     keys, kinds, starts = array("q"), array("f"), [0]
     for company in companies:
+        called = {
+            key: _CALLED.get(relation, _NAMED)
+            for name, relation in partners_in(company.description, company.name).items()
+            for key in phrase_keys(name)
+        }
         for key, is_owner in sorted(phrases_in(company.description).items()):
             keys.append(key)
-            kinds.append(_OWNER if is_owner else _NAMED)
+            kinds.append(_OWNER if is_owner else called.get(key, _NAMED))
         starts.append(len(keys))
     return sparse.csr_array((np.array(kinds), np.array(keys), starts), shape=(len(companies), 2**56))
