@@ -6,8 +6,6 @@ from functools import cached_property, partial
 from os import fsencode
 from pathlib import Path
 
-import numpy as np
-
 from supplygraph.domain.documents import Document
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.graph import companies
@@ -17,7 +15,8 @@ from supplygraph.reading import claims, lists
 from supplygraph.reading.authors import author_of
 from supplygraph.reading.cues import read_by_cues
 from supplygraph.reading.names import CompanyIndex, NameFinder
-from supplygraph.scoring.arrays import Array, unit
+from supplygraph.scoring.arrays import unit
+from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.support.context import spell
@@ -26,6 +25,25 @@ from supplygraph.support.errors import InputError
 _EDITION = 1
 """Raise this when the default reader changes, so that documents are read again."""
 _SAME_COUNTRY, _MANY_COMPANIES = 0.15, 2000
+
+
+class Relatedness:
+    """How close two companies are in trade and place, which tells a company's name from a word or a namesake."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._mean_vector = catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20)
+
+    def __call__(self, author: str, other: str) -> float | None:
+        """In a graph of a few companies, a name that fits is no coincidence, so nothing more is asked of it."""
+        catalogue = self._catalogue
+        rows = [catalogue.row_of[id_] for id_ in (author, other) if id_ in catalogue.row_of]
+        if len(rows) < 2 or not catalogue.described[rows].all():
+            return None
+        first, second = unit(catalogue.vectors[rows] - self._mean_vector)
+        countries = {str(catalogue.companies[row].get("country")).casefold() for row in rows}
+        related = float(first @ second) + (_SAME_COUNTRY if len(countries) == 1 else 0)
+        return related if len(catalogue) >= _MANY_COMPANIES else related + 1
 
 
 class DocumentReader:
@@ -54,10 +72,8 @@ class DocumentReader:
         text, names = "\n".join(pages), self._names
         if not (author := self._about or author_of(stem, text, self._index, names)):
             raise InputError(f"{file}: cannot tell which company of the graph it is by. Name it with {spell('about')}.")
-        finder, by = (
-            NameFinder(self._index, text, partial(self._relatedness, author)),
-            claims.Author(author, names[author]),
-        )
+        finder = NameFinder(self._index, text, partial(self._relatedness, author))
+        by = claims.Author(author, names[author])
         if request.as_:
             found = lists.listed(pages, by, request.as_, finder)
         else:
@@ -80,24 +96,8 @@ class DocumentReader:
         return CompanyIndex(entry for entry in self._known_as.items() if not is_placeholder(entry[1][0]))
 
     @cached_property
-    def _snapshot(self) -> Snapshot:
-        return Snapshot.of(self._session)
-
-    @cached_property
-    def _mean_vector(self) -> Array:
-        catalogue = self._snapshot.catalogue
-        return np.asarray(catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20))
-
-    def _relatedness(self, author: str, other: str) -> float | None:
-        """In a graph of a few companies, a name that fits is no coincidence, so nothing more is asked of it."""
-        catalogue = self._snapshot.catalogue
-        rows = [catalogue.row_of[id_] for id_ in (author, other) if id_ in catalogue.row_of]
-        if len(rows) < 2 or not catalogue.described[rows].all():
-            return None
-        first, second = unit(catalogue.vectors[rows] - self._mean_vector)
-        countries = {str(catalogue.companies[row].get("country")).casefold() for row in rows}
-        related = float(first @ second) + (_SAME_COUNTRY if len(countries) == 1 else 0)
-        return related if len(catalogue) >= _MANY_COMPANIES else related + 1
+    def _relatedness(self) -> Relatedness:
+        return Relatedness(Snapshot.of(self._session).catalogue)
 
 
 def _text(name: Path | str) -> str:
