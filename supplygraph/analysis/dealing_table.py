@@ -1,7 +1,7 @@
 """Every dealing that counts, as parallel arrays. Spend and risk are both worked out from this one table."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -79,6 +79,8 @@ class DealingTable:
     from_format_2: Array
     columns: Mapping[str, CodedColumn]
     """This has `category`, `sources`, and the properties that the table was made with, by name in lower case."""
+    unfinished: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each source that is only partly written, this has the files concerned."""
 
     @cached_property
     def row_of(self) -> dict[str, int]:

@@ -19,6 +19,8 @@ CALENDAR: dict[str, tuple[int, Callable[[int, int], str]]] = {
     "year": (12, lambda year, _: str(year)),
 }
 """For each calendar key, this has its length in months and its label, given a year and a month from 0."""
+_Sums = tuple[float, ...]
+"""A group's units of money, and its numbers of priced dealings and of all dealings."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,10 @@ class SpendSums:
             np.bincount(self._group, weights, size)
             for weights in (self._now, self._now & priced, units * self._now, units * ~self._now)
         )
+        # An amount before is not known if there were dealings then, and none had one.
+        self._dealings_before, self._priced_before = (
+            np.bincount(self._group, weights, size) for weights in (~self._now, ~self._now & priced)
+        )
         self._whole = float(self.units.sum())
 
     def rows(self, top: int | None, *, counts: bool = True) -> list[SpendRow]:
@@ -100,10 +106,11 @@ class SpendSums:
         codes = zip(*(column[shown].tolist() for column in self._codes), strict=True)
         keys = [[key.labels[code] for key, code in zip(self._keys, row, strict=True)] for row in codes]
         keys += [[OTHERS] * len(self._keys)] if len(rest) else []
-        return list(map(self._row, keys, *sums, *ends))
+        now, before = zip(*sums[:3], strict=True), zip(*sums[3:], strict=True)
+        return list(map(self._row, keys, now, before, *ends))
 
     def _columns(self) -> tuple[Array, ...]:
-        return self.units, self._before, self._priced, self._dealings
+        return self.units, self._priced, self._dealings, self._before, self._priced_before, self._dealings_before
 
     def _ranks(self, shown: Array) -> list[Array]:
         """A calendar is in order of time, and an outer key in order of size. A comparison sorts by the change."""
@@ -122,12 +129,14 @@ class SpendSums:
         ).tolist()
         return counts
 
-    def _row(self, key: list[str], units: float, before: float, priced: float, dealings: float, *ends: int) -> SpendRow:
-        amount = self._table.amount(units) if priced or not dealings else None
+    def _row(self, key: list[str], now: _Sums, before: _Sums, suppliers: int, buyers: int) -> SpendRow:
+        amount, earlier = (
+            self._table.amount(units) if priced or not dealings else None for units, priced, dealings in (now, before)
+        )
+        (units, _, dealings), earlier = now, earlier if self._compares else None
         share = round(units / self._whole, 6) if amount is not None and self._whole else None
-        earlier = self._table.amount(before) if self._compares else None
         change = None if earlier is None or amount is None else total([amount, -earlier])
-        return SpendRow(key, amount, share, int(dealings), ends[0], ends[1], earlier, change)
+        return SpendRow(key, amount, share, int(dealings), suppliers, buyers, earlier, change)
 
 
 def _groups(keys: Sequence[Grouping]) -> tuple[Array, list[Array]]:

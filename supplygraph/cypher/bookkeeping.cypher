@@ -31,11 +31,12 @@ RETURN 1 AS done
 // name: sources
 MATCH (s:SupplyGraphSource)
 RETURN s.name, coalesce(s.files, '{}'), coalesce(s.attached, '[]'), s.currency, coalesce(s.spellings, '{}'),
-       coalesce(s.company_properties, []), coalesce(s.edge_properties, [])
+       coalesce(s.unfinished, []), coalesce(s.company_properties, []), coalesce(s.edge_properties, [])
 
 // name: set_source
 MERGE (s:SupplyGraphSource {name: $name})
-SET s.files = $files, s.attached = $attached, s.currency = $currency, s.spellings = $spellings
+SET s.files = $files, s.attached = $attached, s.currency = $currency, s.spellings = $spellings,
+    s.unfinished = $unfinished
 RETURN 1 AS done
 
 // name: delete_source

@@ -18,6 +18,8 @@ class Source:
     """This is the commonest currency of its amounts, "" if it states none, and None if it has no amounts."""
     spellings: dict[str, str] = field(default_factory=dict)
     """This has the id that each of its spellings of a name was linked to."""
+    unfinished: frozenset[str] = frozenset()
+    """A job has begun to change the dealings of these paths, and not yet finished."""
     listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
     """Format 1 knew only which properties the source had set on companies, and on edges."""
 
@@ -26,16 +28,22 @@ def read_all(database: Database) -> dict[str, Source]:
     rows = database.rows(statement("bookkeeping.sources"))
     return {
         name: Source(
-            json.loads(files), json.loads(attached), currency, json.loads(spellings), (frozenset(a), frozenset(b))
+            json.loads(files),
+            json.loads(attached),
+            currency,
+            json.loads(spellings),
+            frozenset(unfinished),
+            (frozenset(of_companies), frozenset(of_edges)),
         )
-        for name, files, attached, currency, spellings, a, b in rows
+        for name, files, attached, currency, spellings, unfinished, of_companies, of_edges in rows
     }
 
 
 def save(writer: Writer, name: str, source: Source) -> None:
     stored = {"files": source.files, "attached": source.attached, "spellings": source.spellings}
     texts = {key: json.dumps(value) for key, value in stored.items()}
-    writer.run(statement("bookkeeping.set_source"), name=name, currency=source.currency, **texts)
+    unfinished = sorted(source.unfinished) or None
+    writer.run(statement("bookkeeping.set_source"), name=name, currency=source.currency, unfinished=unfinished, **texts)
 
 
 def delete(writer: Writer, name: str) -> None:

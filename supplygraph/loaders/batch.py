@@ -18,6 +18,7 @@ class Origin:
     saved: datetime
     one_sheet: bool = False
     """This is true if only one sheet of the file is loaded."""
+    is_file: bool = True
 
 
 @dataclass(slots=True)
@@ -80,6 +81,10 @@ class EdgeTable:
     rows: list[EdgeRow]
     total_in: str = ""
     """This names the edge property that holds the file's total."""
+    negated: bool = False
+    """This is true if the file writes purchases as negative, so that its signs were turned round."""
+    signs_guessed: bool = False
+    """This is true if it is mostly negative, and the user has not said whether that means purchases or refunds."""
     part: str = ""
     """This is the name of the sheet of a workbook, or of the list of a JSON document."""
     exported: bool = False

@@ -60,7 +60,7 @@ def open_source(
         if not options.source:
             raise InputError("A DataFrame or a list has no name, so say who states it with source=.")
         name = options.source + (f" {place + 1}" if place else "")
-        return Origin(place, name, name, now), [from_python(f"the table for {name!r}", given)]
+        return Origin(place, name, name, now, is_file=False), [from_python(f"the table for {name!r}", given)]
     path = Path(given)
     tables = read_tables(path, options, budget)
     tables = shortlists.verdict_tables(tables) if shortlists.is_report(tables) else tables

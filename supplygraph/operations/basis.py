@@ -31,6 +31,8 @@ class Basis(Result):
     """This many of the dealings are running contracts, which count in full."""
     undated: float | None = None
     """This much has no date, and so counts in any period."""
+    later_payments_until: date | None = None
+    """If the period ends a year or more before the graph's own default period does, this is that one's last day."""
     edited: int = 0
     """This many links have an `amount` that was edited in Cypher. The figures come from their dealings instead."""
 
@@ -39,7 +41,9 @@ def basis_of(table: DealingTable, period: Period, rows: Array, conditions: Itera
     """Return the fields of a `Basis` for the rows, by number, that an answer is made of."""
     unpaid, edited = rows[table.paid[rows] == NO_DAY], rows[table.edited[rows]]
     is_contract = (table.start[unpaid] != NO_DAY) | (table.end[unpaid] != NO_DAY)
+    latest = table.period(period.as_of, None).last
     return {
+        "later_payments_until": latest if (latest - period.last).days >= 365 else None,
         "period": period.bounds,
         "as_of": period.as_of,
         "currency": table.denomination.currency or None,

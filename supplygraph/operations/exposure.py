@@ -73,6 +73,8 @@ def exposure(session: Session, request: ExposureRequest, context: Context) -> Ex
     table, picked = picked_dealings(session, request.where_edge)
     its_dealings = table.companies([start.id])[table.buyer if upstream else table.seller]
     period = table.period(*asked_days(request.as_of, request.since), its_dealings)
+    if rejected := table.total(picked & its_dealings & table.overruled & table.within(period)):
+        log.warning("This leaves out %s that was paid on links which a verdict rejects.", f"{rejected:,.2f}")
     network = SupplyNetwork(table, picked, period, upstream=upstream)
     paths, complete = Paths([start.id], request.max_inferred), True
     for _ in range(request.tiers):

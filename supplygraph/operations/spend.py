@@ -25,6 +25,7 @@ from supplygraph.support.wording import some
 log = logging.getLogger(__name__)
 
 _LEADING, _MOST_OF_IT = 5, 0.8
+_REGULAR, _QUIET_DAYS = 6, 60
 
 
 @dataclass(frozen=True)
@@ -97,16 +98,19 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
     keys = [_grouping(session, table, key, rows, _months(table, period, rows, earlier)) for key in by]
     conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
     conditions += ["a supplier that several buyers pay"] if request.shared else []
+    ends = _early_ends(table, period, np.concatenate([now, before]))
+    # A period that runs on past the end of the ledger would show a fall that nobody asked about.
+    is_comparable = request.compare or not request.since or not ends
     return Spend(
         list(buyers.values()),
         by,
         table.total(now) if len(now) else 0,
         int(np.isnan(table.units[now]).sum()),
         SpendSums(table, rows, keys, earlier).rows(request.top),
-        _summary(table, now, before),
+        _summary(table, now, before if is_comparable else now[:0]),
         period.before().bounds if period.first else None,
         table.total(picked & ~counts),
-        _notes(table, period, now, request.compare),
+        [*_notes(table, period, now, request.compare), *_about_early_ends(table, ends)],
         **basis_of(table, period, now, conditions),
     )
 
@@ -189,6 +193,22 @@ def _notes(table: DealingTable, period: Period, rows: Array, compare: bool) -> l
     if old := _names(sources.values[code] for code in np.unique(sources.codes[rows[table.from_format_2[rows]]])):
         notes.append(f"An earlier version kept few categories and no other columns. Load these again: {some(old)}.")
     return notes
+
+
+def _early_ends(table: DealingTable, period: Period, rows: Array) -> dict[int, date]:
+    """Map each regular buyer of the rows, whose ledger stops well before the period does, to its last payment."""
+    if table.dated_by_year:
+        return {}
+    last = np.zeros(len(table.ids), np.int32)
+    np.maximum.at(last, table.buyer, table.paid)
+    payments = np.bincount(table.buyer[rows], table.paid[rows] != NO_DAY, len(last))
+    stopped = np.flatnonzero((payments >= _REGULAR) & (last < period.last.toordinal() - _QUIET_DAYS))
+    return {buyer: date.fromordinal(last[buyer]) for buyer in sorted(stopped.tolist(), key=lambda b: -payments[b])}
+
+
+def _about_early_ends(table: DealingTable, ends: dict[int, date]) -> list[str]:
+    listed = some((f"{table.names[buyer]} on {day}" for buyer, day in ends.items()), 3)
+    return [f"Payments on record stop before the period does, so a fall may be missing data: {listed}."] if ends else []
 
 
 def _names(lists: Any) -> Sequence[str]:

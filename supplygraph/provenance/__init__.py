@@ -9,6 +9,9 @@ shows Ryde.
 A property that differs from what its record gives must have been set in Cypher. That is a *user's edit*: it stays,
 whatever sources come and go.
 
+The loaders hand over `Statements`, which is all that the files of one load say, in a `SaidOfCompany` or `SaidOfEdge`
+for each item. `apply` turns each of those into the `Statement` that is stored.
+
 A job that changes sources takes four steps, and only the last one writes:
 
 1. `graph_state` reads the items and their records (`records`, stored as `serialization` says).
@@ -17,7 +20,8 @@ A job that changes sources takes four steps, and only the last one writes:
 4. `changes` collects the differences and writes each one together with its record.
 
 A statement from a ledger also has that file's dealings with the pair. `counting` says which of them count when files
-overlap, and `money` takes a load's dealings through `reloading`, `currencies`, `undated` and `reconciliation`.
+overlap, and `money` takes a load's dealings through `reloading`, `currencies`, `undated`, `doubts` and
+`reconciliation`.
 
 `migration` brings the records of an older format up to date first.
 """

@@ -37,6 +37,8 @@ class Applied:
     money: MoneyUpdate
     sources: dict[str, Source] = field(default_factory=dict)
     """These are the sources that state anything, as they are to be saved."""
+    ledger_paths: dict[str, frozenset[str]] = field(default_factory=dict)
+    """For each of those sources, this has the files whose dealings it was just given."""
     unstated: set[str] = field(default_factory=set)
     """These are the ids of the companies that no source states any longer."""
     counts: Counter[str] = field(default_factory=Counter)
@@ -93,11 +95,14 @@ class _Application:
         for name, files in paths.items():
             before = self.state.sources.get(name, Source())
             if name in self.options.replaced:
-                before = replace(before, files={}, currency=None, spellings={})
+                before = replace(before, files={}, currency=None, spellings={}, unfinished=frozenset())
             files = before.files | {path: path for path in files if path}
             currency = before.currency or currencies.get(name, before.currency)
             spellings = before.spellings | self.stated.spellings
-            self.out.sources[name] = replace(before, files=files, currency=currency, spellings=spellings)
+            self.out.ledger_paths[name] = loaded = frozenset(filter(None, paths[name]))
+            self.out.sources[name] = replace(
+                before, files=files, currency=currency, spellings=spellings, unfinished=before.unfinished - loaded
+            )
 
     def _gather(self) -> None:
         """Turn what was read into statements, each on the item that holds its ids after any merges."""

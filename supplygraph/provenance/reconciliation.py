@@ -11,6 +11,7 @@ from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.item import TrackedItem
 from supplygraph.provenance.reloading import NewLedger
 from supplygraph.provenance.statements import Statement
+from supplygraph.support.context import spell
 from supplygraph.support.wording import count, some
 
 
@@ -32,6 +33,7 @@ def reconcile(
     added: list[Amount] = []
     replaced: list[Amount] = []
     involved: dict[str, Counter[str]] = {what: Counter() for what in ("repeats", "lookalikes", "replaced")}
+    differing: set[str] = set()
     done: set[TrackedItem] = set()
     for item in list(state.opened_edges.values()):
         if item in done:
@@ -47,16 +49,24 @@ def reconcile(
             replaced += [row.value for row in lost.elements()]
             involved["replaced"].update(_files_with(lost, was))
         for what in ("repeats", "lookalikes"):
-            for both in getattr(counting, what):
-                ours = [(s.source, s.file.path) in new for s in both]
-                involved[what].update([both[0 if ours == [False, True] else 1].file.path] if any(ours) else [])
+            for later, first in getattr(counting, what):
+                if (later.source, later.file.path) in new:
+                    involved[what][first.file.path] += 1
+                elif (first.source, first.file.path) in new:
+                    involved[what][later.file.path] += 1
+        differing |= counting.differing
     statements = [(item, s) for ledger in ledgers for item, _, s in ledger.statements]
     # A statement that only fills blanks loses its dealings if the edge has some already.
     refused = [s for item, s in statements if not any(kept.dealings is s.dealings for kept in item.statements)]
     left_out = _sum([*unread, *(dealing.value for s in refused for dealing in s.dealings)])
     whole = _sum([*unread, *(dealing.value for _, s in statements for dealing in s.dealings)])
     money = Reconciliation(whole, _sum(added), _sum([whole, -_sum(added), -left_out]), _sum(replaced), left_out)
-    return money, _notes(involved)
+    notes = _notes(involved, some(sorted(differing), 3))
+    if rows := sum(len(statement.dealings) for statement in refused):
+        notes.append(
+            f"Left out {count(rows, 'row')} for pairs that have some, because of {spell('keep_existing', True)}."
+        )
+    return money, notes
 
 
 def _rows(counted: Iterable[tuple[Statement, Sequence[Dealing]]]) -> Counter[_Row]:
@@ -71,14 +81,14 @@ def _sum(amounts: Iterable[Amount | None]) -> Amount:
     return total(amounts) or 0
 
 
-def _notes(involved: dict[str, Counter[str]]) -> list[str]:
+def _notes(involved: dict[str, Counter[str]], columns: str) -> list[str]:
     wording = {
         "repeats": "Counted once: {rows} that {files} has too.",
-        "lookalikes": "Counted apart: {rows} with the date and amount of one in {files}, as another column differs.",
+        "lookalikes": "Counted apart: {rows} with the date and amount of one in {files}, as they differ in {columns}.",
         "replaced": "Amounts from {files} no longer count.",
     }
     return [
-        wording[what].format(rows=count(files.total(), "row"), files=some(sorted(files), 3))
+        wording[what].format(rows=count(files.total(), "row"), files=some(sorted(files), 3), columns=columns)
         for what, files in involved.items()
         if files
     ]

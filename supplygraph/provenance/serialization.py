@@ -23,7 +23,8 @@ _FIELD_OF_KEY: dict[type, dict[str, str]] = {
     Statement: {"source": "source", "values": "values", "under": "original_ids", "ledger": "file", "rows": "dealings"}
     | {"in": "valued_in", "default": "default_currency", "added": "added", "superseded": "superseded_by"},
     LedgerFile: {"path": "path", "sheet": "sheet", "columns": "columns", "category": "category_column"}
-    | {"amount": "amount_column", "dates": "date_columns", "total_in": "total_in", "format_2": "from_format_2"},
+    | {"amount": "amount_column", "dates": "date_columns", "total_in": "total_in", "format_2": "from_format_2"}
+    | {"negated": "negated"},
     UserEdits: {"under": "original_ids", "sources": "sources", "order": "source_order", "edits": "edits"}
     | {**_SHARED, "name": "name"},
 }

@@ -23,8 +23,14 @@ class LedgerFile(NamedTuple):
     date_columns: tuple[str, ...] = ()
     total_in: str = ""
     """This is the amount column's name as a property."""
+    negated: bool = False
+    """This is true if the file writes purchases as negative. Its dealings have them as positive."""
     from_format_2: bool = False
     """Format 2 kept only amounts and dates, and took all the files of a source for one ledger."""
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        return self.amount_column, self.date_columns, self.columns
 
 
 @dataclass(slots=True)

@@ -31,7 +31,7 @@ def settle_undated(
         path, dated = ledger.origin.path, any(d.day for *_, s in ledger.statements for d in s.dealings)
         priced = [entry for entry in ledger.statements if any(d.amount is not None for d in entry[2].dealings)]
         clashes = []
-        for item, pair, statement in (entry for entry in priced if id(entry[2]) not in ledger.restated):
+        for item, pair, statement in (entry for entry in priced if id(entry[2]) not in ledger.settled):
             others = _counting_beside(state, item, pair, path)
             # Between two files of one load, the undated one decides, or else the later.
             if dated:

@@ -10,8 +10,9 @@ import numpy as np
 
 from supplygraph.analysis.dealing_table import NO_DAY, CodedColumn, DealingTable
 from supplygraph.domain.conditions import Condition
+from supplygraph.domain.dealings import Dealing
 from supplygraph.domain.money import Denomination
-from supplygraph.graph import bookkeeping, companies
+from supplygraph.graph import bookkeeping, companies, sources
 from supplygraph.graph.database import Database
 from supplygraph.scoring.array_cache import Arrays
 from supplygraph.session import packing
@@ -19,6 +20,7 @@ from supplygraph.session.session import Session
 from supplygraph.session.settings import no_such_property
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
+from supplygraph.support.wording import some
 
 _ARRAYS = ("seller", "buyer", "units", "paid", "start", "end", "month", "edited", "overruled", "from_format_2")
 _ALWAYS = ("category", "sources")
@@ -33,13 +35,14 @@ def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable
     def make(version: Hashable) -> DealingTable:
         if not (arrays := session.cache.get(key, version)):
             session.cache.put(key, version, arrays := _read(session.graph(), names))
-        ids, company_names, denomination, decimals = packing.unpack_values(arrays["about"])
+        ids, company_names, denomination, decimals, unfinished = packing.unpack_values(arrays["about"])
         coded = {
             name: CodedColumn(arrays[f"codes {place}"], packing.unpack_values(arrays[f"values {place}"]))
             for place, name in enumerate(names)
         }
         rows = {name: arrays[name] for name in _ARRAYS}
-        return DealingTable(ids, company_names, Denomination(*denomination), decimals, **rows, columns=coded)
+        about = ids, company_names, Denomination(*denomination), decimals
+        return DealingTable(*about, **rows, columns=coded, unfinished=dict(unfinished))
 
     return session.kept(key, make)
 
@@ -50,10 +53,25 @@ def picked_dealings(
     """Return the table, and which of its rows pass the conditions."""
     conditions = list(map(Condition.parse, where_edge))
     table = dealing_table(session, [*(condition.key for condition in conditions), *columns])
+    _check_whole(table)
     for condition in conditions:
         if not condition.open_ended and not has_column(table, condition.key):
             raise no_such_property(session.graph(), condition.key, of_edges=True)
     return table, table.passing(conditions)
+
+
+def _check_whole(table: DealingTable) -> None:
+    """No total is right while a job has written only some of its dealings."""
+    if table.denomination.converting and not table.unfinished:
+        again = spell("report_currency", table.denomination.currency)
+        raise InputError(
+            f"The graph's amounts are being converted. If that load was cut short, run `load` with {again}."
+        )
+    for name, paths in table.unfinished.items():
+        raise InputError(
+            f"The source {name!r} is only partly written. If the load or unload of {some(paths, 3)} was cut short, "
+            "run it again."
+        )
 
 
 def has_column(table: DealingTable, name: str) -> bool:
@@ -64,11 +82,7 @@ def _read(database: Database, columns: Sequence[str]) -> Arrays:
     from supplygraph.provenance.dealings import read_dealings  # which an answer from the cache need not wait for
 
     denomination, name_of = bookkeeping.denomination(database) or Denomination(), companies.names(database)
-    if denomination.converting:
-        again = spell("report_currency", denomination.currency)
-        raise InputError(
-            f"The graph's amounts are being converted. If that load was cut short, run `load` with {again}."
-        )
+    unfinished = {name: sorted(s.unfinished) for name, s in sources.read_all(database).items() if s.unfinished}
     row_of: dict[str, int] = {}
     groups, amounts, days = [], [], []
     places: list[dict[Any, int]] = [{} for _ in columns]
@@ -77,7 +91,7 @@ def _read(database: Database, columns: Sequence[str]) -> Arrays:
         ends = (row_of.setdefault(id_, len(row_of)) for id_ in found.seller_and_buyer)
         groups.append((*ends, found.edited, found.overruled, found.statement.file.from_format_2, len(found.dealings)))
         amounts += [dealing.value for dealing in found.dealings]
-        days += [day.toordinal() if day else NO_DAY for dealing in found.dealings for day in dealing[1:4]]
+        days += [day.toordinal() if day else NO_DAY for dealing in found.dealings for day in _days(dealing)]
         for name, place_of, column in zip(columns, places, codes, strict=True):
             column += [place_of.setdefault(value, len(place_of)) for value in found.column(name)]
     *repeated, sizes = np.array(groups, np.int32).reshape(-1, 6).T
@@ -89,11 +103,15 @@ def _read(database: Database, columns: Sequence[str]) -> Arrays:
     since_1970 = (day - date(1970, 1, 1).toordinal()).astype("M8[D]").astype("M8[M]").astype(np.int32)
     month = np.where(day == NO_DAY, -1, since_1970 + 1970 * 12)
     rows = seller, buyer, np.rint(values * 10**decimals), paid, start, end, month, *(flag > 0 for flag in flags)
-    about = list(row_of), [name_of.get(id_, id_) for id_ in row_of], denomination, decimals
+    about = list(row_of), [name_of.get(id_, id_) for id_ in row_of], denomination, decimals, list(unfinished.items())
     arrays = dict(zip(_ARRAYS, rows, strict=True)) | {"about": packing.pack_values(about)}
     for place, (place_of, column) in enumerate(zip(places, codes, strict=True)):
         arrays |= {f"codes {place}": np.array(column, np.int32), f"values {place}": packing.pack_values(list(place_of))}
     return arrays
+
+
+def _days(dealing: Dealing) -> tuple[date | None, ...]:
+    return dealing.paid, dealing.start, dealing.end
 
 
 def _are_whole(values: Any) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -77,6 +78,91 @@ def test_a_stray_date_does_not_erase_last_month_unasked(graph, write):
     for _ in range(2):
         graph.load(february, add=True)
         assert spent(graph) == 235
+
+
+@pytest.mark.parametrize("source", [None, "cards"])
+def test_a_file_with_nothing_in_common_with_its_earlier_version_asks_however_short(graph, write, source):
+    graph.load(write("x.csv", HEADER + "2025-01-05,Inn,Alder,1,1000\n2025-01-15,Inn,Alder,2,2000\n"))
+    with pytest.raises(InputError, match=r"removes 2 dealings \(3,000.00\)"):
+        graph.load(write("x.csv", HEADER + "2025-01-03,Inn,Birch,3,5\n2025-02-10,Inn,Alder,4,1000\n"), source=source)
+
+
+def test_a_row_that_a_corrected_file_no_longer_covers_is_warned_of(graph, write):
+    rest = "2025-01-15,Inn,Birch,2,200\n2025-01-20,Inn,Cedar,3,30\n"
+    graph.load(write("x.csv", HEADER + "2024-01-10,Inn,Alder,1,1000\n" + rest))
+    result = graph.load(write("x.csv", HEADER + "2025-01-10,Inn,Alder,1,1000\n" + rest))
+    assert "Kept 1 dealing (1,000.00)" in result.warnings[-1]
+
+
+def test_tables_from_python_add_up_under_one_source(graph):
+    for amount in (1000, 7, 7):
+        graph.load([{"date": "2025-01-10", "buyer": "Inn", "supplier": "Alder", "amount": amount}], source="erp")
+    assert spent(graph) == 1007
+
+
+@pytest.mark.parametrize("step", ["records.write_edges", "bookkeeping.set_source"])
+def test_a_killed_load_gives_no_total_until_it_is_run_again(graph, write, monkeypatch, step):
+    graph.load(write("a.csv", HEADER + "2025-01-10,Inn,Alder,1,£100\n"))
+    path, queries = write("b.csv", HEADER + "2025-01-10,Inn,Birch,2,£5\n"), []
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        kill_at(
+            patch, lambda query: queries.append(query.name) or (query.name == step and "records.write_edges" in queries)
+        )
+        graph.load(path)
+    with pytest.raises(InputError, match=r"b\.csv was cut short, run it again"):
+        graph.spend()
+    graph.load(path)
+    assert spent(graph) == 105
+
+
+def test_a_sheet_that_repeats_the_others_is_asked_about(graph, tmp_path):
+    rows = pd.DataFrame({"Date": ["2025-01-10", "2025-02-10"], "Buyer": "Inn", "Supplier": "Alder", "Amount": [1, 2]})
+    for extra in (rows, rows.drop(columns="Date")):
+        with pd.ExcelWriter(path := tmp_path / "books.xlsx") as book:
+            for name, sheet in {"Jan": rows[:1], "Feb": rows[1:], "Year": extra}.items():
+                sheet.to_excel(book, sheet_name=name, index=False)
+        with pytest.raises(InputError, match=r"sheet 'Year'.*twice"):
+            graph.load(path)
+
+
+def test_credit_notes_are_not_turned_into_purchases_unasked(graph, write):
+    graph.load(write("books.csv", HEADER + "2025-01-10,Inn,Alder,1,3500\n"))
+    notes = write("credits.csv", HEADER + "".join(f"2025-02-0{n},Inn,Alder,{n},-50\n" for n in (2, 3, 4)))
+    with pytest.raises(InputError, match="purchases='positive'"):
+        graph.load(notes)
+    graph.load(notes, purchases="positive")
+    assert spent(graph) == 3350
+
+
+def test_other_columns_are_compared_by_what_they_mean(graph, write):
+    header = "Date,Buyer,Supplier,Amount,Due Date,Invoice"
+    graph.load(write("a.csv", f"{header} No\n13/01/2025,Inn,Alder,500,13/02/2025,A1\n"))
+    rows = "".join(f"2025-01-13,Inn,Alder,500,2025-02-13,{invoice}\n" for invoice in ("B2", "A1"))
+    assert "differ in invoice" in graph.load(write("b.csv", f"{header} Number\n{rows}")).notes[-1]
+    assert spent(graph) == 1000
+
+
+def test_an_export_and_the_ledger_behind_it_count_once(db, graph, write, tmp_path):
+    path = write(
+        "books.csv", HEADER + "2025-01-10,Inn,Alder,1,£1\n2025-01-11,Inn,Alder,2,£1\n2025-02-10,Inn,Alder,3,€200\n"
+    )
+    right = graph.load(path).money.added
+    db.cli("export", "--what", "known", "--out", tmp_path / "known.csv")
+    db.wipe()
+    graph.load(tmp_path / "known.csv", unknown="create")
+    graph.load(path)
+    assert spent(graph) == right
+
+
+def test_a_comparison_does_not_take_what_is_missing_for_a_change(graph, write):
+    months = [f"{year}-{month:02}-15" for year in (2023, 2024) for month in range(1, 13)][:18]
+    rows = "".join(f"{day},Inn,Alder,,300\n" for day in months) + "2023-03-01,Inn,Birch,,\n2024-03-01,Inn,Birch,,5\n"
+    graph.load(write("books.csv", HEADER + rows))
+    period = {"since": "2024-01", "as_of": "2024-12-31"}
+    assert graph.spend(**period).summary.before is None
+    compared = graph.spend(**period, compare=True)
+    assert "Inn on 2024-06-15" in compared.notes[-1]
+    assert [(row.before, row.change) for row in compared.rows] == [(3600, -1800), (None, None)]
 
 
 def test_repeats_agree_on_the_columns_that_both_files_have_and_name_the_other_file(db, graph, write):
@@ -159,7 +245,8 @@ class TestCurrencies:
         plain = write("plain.csv", HEADER + "2025-01-10,Inn,Alder,1,100\n")
         graph.load(plain)
         before = db.dump()
-        graph.load(write("pounds.csv", HEADER + "2025-01-10,Inn,Birch,2,10\n"), currency="GBP")
+        pounds = graph.load(write("pounds.csv", HEADER + "2025-01-10,Inn,Birch,2,10\n"), currency="GBP")
+        assert "plain state no currency, and count as GBP" in pounds.warnings[-1]
         assert db("MATCH ()-[r:SUPPLIES]->() RETURN DISTINCT r.currency") == [("GBP",)]
         graph.unload("pounds", yes=True)
         assert db.dump() == before

@@ -29,6 +29,8 @@ def _look_negative(tables: list[EdgeTable], warnings: list[str]) -> bool:
     negatives = sum(amount < 0 for amount in amounts)
     if negatives * 2 <= len(amounts) or sum(amounts) >= 0:
         return False
+    for table in tables:
+        table.signs_guessed = True
     marked = any(table.credits_marked for table in tables)
     names, what = some(table.name for table in tables), "credits" if marked else "negative amounts"
     if negatives < (_FEWEST_CREDITS if marked else _FEWEST_NEGATIVES):
@@ -45,6 +47,7 @@ def _look_negative(tables: list[EdgeTable], warnings: list[str]) -> bool:
 
 
 def _turn_round(table: EdgeTable) -> None:
+    table.negated = True
     for row in table.rows:
         row.dealings = tuple(d._replace(amount=-d.amount) if d.amount else d for d in row.dealings)
     table.left_out = [row._replace(amount=-row.amount) for row in table.left_out]

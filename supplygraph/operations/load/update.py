@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from supplygraph.domain.money import Denomination
 from supplygraph.embedding.encoder import Vectors
@@ -121,11 +121,11 @@ class _Plan:
         update, saved = self.update, self.applied.sources
         self.embedding.before(writer)
         # A source is on record before its first value and after its last, so that a killed load can be unloaded.
-        for name in saved.keys() | update.attached.keys():
-            source = saved.get(name, sources.Source())
-            source.attached = update.attached.get(name, source.attached)
-            if source != self.state.sources.get(name):
-                sources.save(writer, name, source)
+        finished = {name: saved.get(name, sources.Source()) for name in saved.keys() | update.attached.keys()}
+        for name, attached in update.attached.items():
+            finished[name].attached = attached
+        begun = finished | self._unfinished(finished)
+        _save_changed(writer, begun, self.state.sources)
         money = self.applied.money
         if money.converts_graph or money.denomination != self.state.denomination:
             chosen = money.denomination or Denomination()
@@ -133,6 +133,7 @@ class _Plan:
         self.changes.write(writer)
         if money.converts_graph or (self.state.denomination and not money.denomination):
             bookkeeping.save_denomination(writer, money.denomination)
+        _save_changed(writer, finished, begun)
         known.judge(writer.database, self.verdicts.new.values())
         for name, answers in self.verdicts.sheets.items():
             bookkeeping.save_sheet(writer, name, answers)
@@ -147,6 +148,18 @@ class _Plan:
             except InputError as error:
                 self.warnings.append(str(error))
         return self.result(dry_run=False)
+
+    def _unfinished(self, finished: dict[str, sources.Source]) -> dict[str, sources.Source]:
+        """Mark the sources whose dealings change. If the job is killed, no total is then taken from half of them."""
+        paths, stored = dict(self.applied.ledger_paths), self.state.sources
+        for name in stored.keys() & self.update.options.replaced:
+            paths[name] = paths.get(name) or frozenset(stored[name].files.values())
+        return {
+            name: replace(source, unfinished=source.unfinished | changing)
+            for name, changing in paths.items()
+            if changing and (self.changes.edges or stored.get(name, sources.Source()).unfinished)
+            for source in [finished.get(name) or stored[name]]
+        }
 
     def _update_documents(self, writer: Writer) -> None:
         """An unloaded source's documents go. A claim opens again if the edge that settled it has gone."""
@@ -182,3 +195,9 @@ class _Plan:
             replaced=dict(sorted(self.changes.replaced.items())),
             dealings=sum(len(said.dealings) for said in stated.edges.values() if not said.table.exported),
         )
+
+
+def _save_changed(writer: Writer, wanted: dict[str, sources.Source], stored: dict[str, sources.Source]) -> None:
+    for name, source in wanted.items():
+        if source != stored.get(name):
+            sources.save(writer, name, source)

@@ -60,7 +60,9 @@ class Figures:
             basis.currency or "the files' currency, which they do not state"
         )
         only = when(basis.conditions, f" Only dealings with {' and '.join(basis.conditions)} count.")
-        return f"Covers {', and '.join(counted)}.{only} Amounts are in {unit}."
+        later = basis.later_payments_until
+        old = f" That is an old period: other companies' payments run to {day(later)}." if later else ""
+        return f"Covers {', and '.join(counted)}.{old}{only} Amounts are in {unit}."
 
     def limits(self) -> list[str]:
         """Say what is counted although it does not belong to the period, or differs from what the edges show."""

@@ -102,7 +102,9 @@ class _ImpactReport:
         )
         if hit.amount_at_risk is None:
             return f"an amount at risk that is not known{at_most}"
-        return f"{money(hit.amount_at_risk)} at risk ({percent(hit.share_at_risk)} of its known purchases){at_most}"
+        estimated = when(any(part.amount and part.id not in self.result.out for part in hit.through), "an estimated ")
+        amount = estimated + money(hit.amount_at_risk)
+        return f"{amount} at risk ({percent(hit.share_at_risk)} of its known purchases){at_most}"
 
     def _coverage(self) -> list[str]:
         if not (coverage := self.result.coverage) or not coverage.links:
