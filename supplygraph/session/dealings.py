@@ -41,8 +41,15 @@ def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable
             for place, name in enumerate(names)
         }
         rows = {name: arrays[name] for name in _ARRAYS}
-        about = ids, company_names, Denomination(*denomination), decimals
-        return DealingTable(*about, **rows, columns=coded, unfinished=dict(unfinished))
+        return DealingTable(
+            ids,
+            company_names,
+            Denomination(*denomination),
+            decimals,
+            **rows,
+            columns=coded,
+            unfinished=dict(unfinished),
+        )
 
     return session.kept(key, make)
 
