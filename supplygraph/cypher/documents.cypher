@@ -1,7 +1,7 @@
 // A document's node holds what was found in it. The inferred edges with the calibration 'read' are derived from those.
 
 // name: all
-MATCH (d:SupplyGraphDocument) RETURN d.path, d.name, d.source, d.fingerprint, d.author, d.date, d.findings
+MATCH (d:SupplyGraphDocument) RETURN d.path, d.name, d.source, d.fingerprint, d.author, d.date, d.findings, d.listed_as
 
 // name: save
 UNWIND $rows AS row

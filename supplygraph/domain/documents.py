@@ -12,6 +12,9 @@ READ = "read"
 INFERRED_OWNS = "INFERRED_OWNS"
 _MOST_QUOTES = 5
 
+LIST_ITEM, HEADING = "\ue000", "\ue001"
+"""These mark a paragraph that HTML or Word makes an item of a list, or a heading. They are never quoted."""
+
 
 class Finding(NamedTuple):
     """That `name` is among the author's `relation`. Its `id` is None if the graph has no such company."""
@@ -30,10 +33,12 @@ class Document:
     name: str
     source: str
     fingerprint: str
-    """This changes with the file, and with how it is read."""
+    """This changes with the file, and with the reader."""
     author: str
     date: str | None
     findings: tuple[Finding, ...]
+    listed_as: str | None = None
+    """If it was read as one list, this is the relation of the companies in it."""
 
 
 @dataclass(frozen=True)

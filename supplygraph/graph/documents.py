@@ -15,17 +15,20 @@ _KEYS = ("id", "name", "relation", "confidence", "quote", "page")
 
 def read_all(database: Database) -> list[Document]:
     return [
-        Document(
-            path, name, source, fingerprint, author, date, tuple(Finding(*map(f.get, _KEYS)) for f in json.loads(found))
-        )
-        for path, name, source, fingerprint, author, date, found in database.rows(statement("documents.all"))
+        Document(path, name, source, fingerprint, author, date, _findings(found), listed_as)
+        for path, name, source, fingerprint, author, date, found, listed_as in database.rows(statement("documents.all"))
     ]
+
+
+def _findings(stored: str) -> tuple[Finding, ...]:
+    return tuple(Finding(*map(found.get, _KEYS)) for found in json.loads(stored))
 
 
 def save(writer: Writer, documents: Sequence[Document]) -> None:
     rows = [
         {"path": d.path, "name": d.name, "source": d.source, "fingerprint": d.fingerprint, "author": d.author}
         | {"date": d.date, "findings": json.dumps([dict(zip(_KEYS, found, strict=True)) for found in d.findings])}
+        | {"listed_as": d.listed_as}
         for d in documents
     ]
     writer.run_rows(statement("documents.save"), rows, size=200)

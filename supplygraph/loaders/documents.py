@@ -4,16 +4,23 @@ import io
 import re
 import threading
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from supplygraph.domain import limits
+from supplygraph.domain.documents import HEADING, LIST_ITEM
 from supplygraph.loaders.formats.decoding import decoded
 from supplygraph.support.context import check_cancelled
 from supplygraph.support.errors import InputError
 
-_BLOCKS = "p,div,li,tr,br,h1,h2,h3,h4,h5,h6,ul,ol,table,section,article,blockquote,dt,dd"
-_UNSEEN = "script,style,head,nav,noscript,template,[hidden],[style*='display:none'],[style*='display: none']"
+_BLOCKS = "p,div,li,tr,br,ul,ol,table,section,article,blockquote,dt,dd"
+_HEADINGS = "h1,h2,h3,h4,h5,h6,caption"
+_UNSEEN = (
+    "script,style,head,del,s,strike,nav,noscript,template,[hidden],[style*='display:none'],[style*='display: none']"
+)
+_OTHER_DOCUMENTS = (".doc", ".rtf", ".odt")
+"""These cannot be read, but a folder's owner should hear of them."""
 _LEAST_LETTERS = 20
 _PDFIUM = threading.Lock()  # the library must not be used by two threads at once
 
@@ -28,7 +35,7 @@ def documents_in(paths: Iterable[Path]) -> Iterator[tuple[Path, Path | None]]:
             continue
         for file in sorted(path.rglob("*")):
             hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            if file.is_file() and file.suffix.lower() in _READERS and not hidden:
+            if file.is_file() and file.suffix.lower() in (*_READERS, *_OTHER_DOCUMENTS) and not hidden:
                 yield file, path
 
 
@@ -46,7 +53,7 @@ def document_bytes(path: Path) -> bytes:
 def pages_of(path: Path, data: bytes) -> list[str]:
     """Paragraphs are parted by a blank line, and the cells of a row by a tab. Only a PDF's lines may be wrapped."""
     pages = _READERS[path.suffix.lower()](path, data)
-    if not any(page.strip() for page in pages):
+    if not any(map(str.isalnum, "".join(pages))):
         raise InputError(f"{path} has no text.")
     return pages
 
@@ -76,13 +83,16 @@ def _pdf(path: Path, data: bytes) -> list[str]:
 def _html(path: Path, data: bytes) -> list[str]:
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(re.sub(r"\s+", " ", decoded(path, data, None)[0]))
+    tree = LexborHTMLParser(re.sub(r"\s+", " ", _decoded(path, data)))
     for node in reversed(tree.css(_UNSEEN)):
         node.decompose()
     for node in tree.css("[style*='page-break-after:always'],[style*='page-break-before:always']"):
         node.insert_after("\f")
     for node in tree.css("li"):
-        node.insert_before("\n\n• ")
+        node.insert_before(f"\n\n{LIST_ITEM}")
+    for node in tree.css(_HEADINGS):
+        node.insert_before(f"\n\n{HEADING}")
+        node.insert_after("\n\n")
     # The blocks of a cell stay on its row.
     in_cells = {node.mem_id for node in tree.css("td p,td div,td br,th p,th div,th br,li,li p")}
     for node in tree.css(_BLOCKS):
@@ -107,14 +117,24 @@ def _word(path: Path, data: bytes) -> list[str]:
             if isinstance(block, Table):
                 paragraphs += ["\t".join(" ".join(cell.text.split()) for cell in row.cells) for row in block.rows]
             else:
-                paragraphs.append(block.text)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+                style = str(block.style and block.style.name)
+                is_item = style.startswith("List")
+                mark = HEADING if style.startswith(("Heading", "Title", "Caption")) else LIST_ITEM if is_item else ""
+                paragraphs.append(block.text and mark + block.text)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, KeyError, ValueError, SyntaxError) as error:
         raise InputError(f"{path} is damaged, or needs a password. Save it again as .docx, without one.") from error
     return ["\n\n".join(paragraphs)]
 
 
 def _text(path: Path, data: bytes) -> list[str]:
-    return decoded(path, data, None)[0].split("\f")
+    return _decoded(path, data).split("\f")
+
+
+def _decoded(path: Path, data: bytes) -> str:
+    try:
+        return decoded(path, data, None)[0]
+    except InputError as error:
+        raise InputError(f"{path} is not text. Save it as UTF-8.") from error
 
 
 _READERS: dict[str, Callable[[Path, bytes], list[str]]] = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from supplygraph.domain.documents import HEADING
 from supplygraph.domain.names import words
 from supplygraph.reading.names import SURE, CompanyIndex, NameFinder, core_words
 
@@ -32,7 +33,7 @@ def author_of(file_stem: str, text: str, index: CompanyIndex, names: Mapping[str
         return finder.listed(registrant[1].strip())
     # A web page or a brochure begins with its author's name. A company that is named later may be anybody.
     for line in opening.strip().splitlines()[:3]:
-        first = next(iter(finder.names(line.strip())), None)
+        first = next(iter(finder.names(line.strip(f" \t{HEADING}"))), None)
         if first and first.id and first.start == 0 and (first.certainty == SURE or finder.listed(first.text)):
             return first.id
     return None

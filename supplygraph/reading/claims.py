@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from supplygraph.domain.documents import Finding
 from supplygraph.domain.names import words
+from supplygraph.matching.spelling import spelling
 from supplygraph.reading.cues import MAY_MATTER, read_by_cues
 from supplygraph.reading.names import (
     DOUBTFUL,
@@ -24,6 +25,7 @@ _BETWEEN_NAMES = re.compile(
 )
 _ASIDE = re.compile(r"(?:\s*\([^()]{0,120}\))*")
 _THE_AUTHOR = re.compile(r"\bthe (?:company|corporation|partnership|registrant|group)(['\u2019]s)?(?!\w)")
+_BROKEN_WORD = re.compile(r"(?<=\bsup)- ?(?=pl)|(?<=\bcus)- ?(?=tom)|(?<=\bcom)- ?(?=pet)|(?<=[a-z])- (?!and |or )")
 _LONGEST_PASSAGE, _LONGEST_QUOTE, _MANY_NAMES = 3000, 600, 4
 
 
@@ -45,7 +47,8 @@ def findings(
         candidate
         for passage in passages(pages)
         if len(passage.text) <= _LONGEST_PASSAGE
-        if reader is not read_by_cues or MAY_MATTER.search(passage.text) or MAY_MATTER.search(passage.lead)
+        if reader is not read_by_cues
+        or MAY_MATTER.search(f"{passage.lead} {passage.text}".replace("- ", "").replace("-", ""))
         for candidate in names_in_text(passage, finder.names(passage.text), author)
     ]
     answers = list(reader([in_text for _, _, in_text in candidates]))
@@ -58,10 +61,13 @@ def findings(
         # A namesake of the author, such as its regional arm, is most likely in its group and no outside partner.
         is_namesake = core_words(name.text)[:1] == core_words(author.name)[:1]
         if answer and not (is_namesake and answer[0] in ("customers", "suppliers")):
-            confidence = round(answer[1] * (name.certainty if name.id else LIKELY), 2)
+            # A subsidiary such as Astro Ltd. is seldom the company of the graph whose name only begins alike.
+            is_other = answer[0] == "subsidiaries" and spelling(name.text).forms and finder.listed(name.text) != name.id
+            id_ = None if is_other else name.id
+            confidence = round(answer[1] * (name.certainty if id_ else LIKELY), 2)
             page = passage.page if len(pages) > 1 else None
-            found = Finding(name.id, name.text, answer[0], confidence, _quote(passage.text, name), page)
-            if (key := (name.id or name.text, found.relation)) not in best or confidence > best[key].confidence:
+            found = Finding(id_, name.text, answer[0], confidence, _quote(passage, name), page)
+            if (key := (id_ or name.text, found.relation)) not in best or confidence > best[key].confidence:
                 best[key] = found
     return list(best.values())
 
@@ -117,11 +123,13 @@ def _masked(text: str, start: int, end: int, names: list[Name], author: Author) 
         parts += [text[start : name.start], "the company" if name.id == author.id else "<name>"]
         start = name.end
     lower = "".join([*parts, text[start:end]]).lower().replace("u.s.", "us")
+    lower = _BROKEN_WORD.sub("", lower)
     return _THE_AUTHOR.sub(lambda match: "our" if match[1] else "we", lower)
 
 
-def _quote(text: str, name: Name) -> str:
-    """Return the passage, or of a long one the part that ends with the name."""
+def _quote(passage: Passage, name: Name) -> str:
+    """Return the passage, with what introduces it if that is near. Of a long one, return the part around the name."""
+    text = passage.in_context if 0 < len(passage.in_context) <= _LONGEST_QUOTE else passage.text
     if len(text) <= _LONGEST_QUOTE:
         return text
     start = text.find(" ", name.end - _LONGEST_QUOTE) + 1 if name.end > _LONGEST_QUOTE else 0

@@ -40,7 +40,9 @@ SURE, LIKELY, DOUBTFUL, UNLIKELY = 1.0, 0.95, 0.82, 0.45
 """These say how certain it is that some words mean the company that they were taken for."""
 Relatedness = Callable[[str], float | None]
 """A function that says how close a company is to the author in trade and place, from about 0 to 1, if it can tell."""
-_RELATED, _UNRELATED, _MANY_USES = 0.25, 0.12, 12
+_CLOSELY_RELATED, _RELATED, _UNRELATED = 0.4, 0.25, 0.12
+_ACRONYM, _DISTINCTIVE, _MANY_USES = 3, 8, 12
+"""A name of up to three letters is often an acronym of something else, and a word of eight is seldom a coincidence."""
 
 
 class Name(NamedTuple):
@@ -152,7 +154,7 @@ class NameFinder:
         core, forms = core_words(text), spelling(text).forms
         key = "".join(core)
         is_place = " ".join(core) in _places() or key in _DESCRIPTIVE
-        if len(key) < 2 or (not forms and (is_place or (len(key) <= 3 and not text.isupper()))):
+        if len(key) < 2 or (not forms and (is_place or (len(key) <= _ACRONYM and not text.isupper()))):
             return None, 0, False
         if forms and (agreeing := [id_ for id_, has in self._index.full.get(key, {}).items() if forms & has]):
             return self._likeliest(agreeing), SURE, True
@@ -161,12 +163,12 @@ class NameFinder:
             return None, 0, bool(forms)
         # A single word may be anything, and many a company is called by one. Being related to the author decides.
         is_ordinary, related = all(word in self._ordinary for word in core), self._relatedness(id_)
-        is_plain = is_whole and (len(core) > 1 or len(key) > 7) and not is_ordinary
-        is_related = (related or 0) >= _RELATED + (0.15 if len(key) <= 3 or not is_whole else 0)
+        is_plain = is_whole and (len(core) > 1 or len(key) >= _DISTINCTIVE) and not is_ordinary
+        is_related = (related or 0) >= (_CLOSELY_RELATED if len(key) <= _ACRONYM or not is_whole else _RELATED)
         # A company with no description, such as a ledger's supplier, is judged by its name alone.
-        if is_plain or is_related or (related is None and is_whole and len(key) > 3):
+        if is_plain or is_related or (related is None and is_whole and len(key) > _ACRONYM):
             return id_, DOUBTFUL if is_ordinary and not forms else LIKELY, bool(forms)
-        is_weak = len(key) <= 3 or not is_whole or bool(forms)
+        is_weak = len(key) <= _ACRONYM or not is_whole or bool(forms)
         return (
             id_,
             UNLIKELY if related is not None and related < (_RELATED if is_weak else _UNRELATED) else DOUBTFUL,
@@ -212,7 +214,8 @@ def core_words(name: str) -> tuple[str, ...]:
 
 def says_nothing(name: str) -> bool:
     """Say whether some words could end any company's name, as the second line of a wrapped one does."""
-    return all(word in _DESCRIPTIVE or word in ("co", "ltd", "inc", "corp") for word in core_words(name))
+    endings = ("co", "ltd", "inc", "corp", "industry", "manufacturing", "precision")
+    return all(word in _DESCRIPTIVE or word in endings for word in core_words(name))
 
 
 def shortened(core: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from supplygraph.domain.documents import HEADING, LIST_ITEM
 from supplygraph.domain.prose import sentences
 
-_BULLET = re.compile(r"[•·▪◦●■*\uf0b7\u2013\u2014-]\s*")
+_BULLET = re.compile(rf"[{LIST_ITEM}•·▪◦●■*\uf0b7\u2013\u2014-]\s*")
 _PAGE_NUMBER = re.compile(r"(page )?[-\u2013 ]*([A-Z]-)?\d{1,4}( of \d+)?[-\u2013 ]*", re.IGNORECASE)
 _ENDS_A_SENTENCE = re.compile(r"[.:;!?][\"\u201d\u2019)]?$")
 _ENDS_IN_A_FIGURE = re.compile(r"\d\s*[%)]?\s+[$(]?\s*[\d,.]+\s*[%)]?$")
+_INTRODUCES = re.compile(r":$|following table|table below|(?:shown|listed|set out) below|as follows")
+_NAMES_A_LIST = re.compile(r"(?:\w+ ){0,3}(?:customers|clients|suppliers|vendors|competitors|tenants)", re.IGNORECASE)
+_ENDS_TOO_SOON = (",", " and", " of", " the", " approximately", " for", " from", " to", " with", " include", " are")
 _LONGEST_ROW, _LONGEST_HEADING, _MOST_ROWS, _SHORTEST_LINE = 200, 400, 150, 12
 
 
@@ -20,23 +24,36 @@ class Passage(NamedTuple):
     page: int
     lead: str = ""
     """For an item or a row, this is the sentence that introduces its list or table, and then any headings."""
+    in_context: str = ""
+    """For an item or a row, this is all the text from that sentence to its own end, if that is on one page."""
 
 
 def passages(pages: Sequence[str]) -> Iterator[Passage]:
-    lead, rows = "", 0
-    for text, starts in _paragraphs(pages):
-        is_item = bool(_BULLET.match(text))
+    lead, rows, context, lead_page = "", 0, "", 0
+    for marked, starts in _paragraphs(pages):
+        is_item, text, page = bool(_BULLET.match(marked)), marked.lstrip(f"{LIST_ITEM}{HEADING} "), starts[0][1]
+        names_a_list = _NAMES_A_LIST.fullmatch(text)
+        # A heading ends a list, and may begin one. At the top of a table, a plain line is rather a column's header.
+        if marked.startswith(HEADING) or (names_a_list and (not lead or rows > 1)):
+            lead = context = text if names_a_list else ""
+            rows, lead_page = 0, page
+            yield Passage(text, page)
+            continue
         is_row = len(text) <= _LONGEST_ROW and len(re.findall(r"\b[a-z]{3,}\b", text)) <= 4 and not text.endswith(":")
         if lead and (is_item or is_row) and (rows := rows + 1) <= _MOST_ROWS:
-            yield Passage(_BULLET.sub("", text, count=1) if is_item else text, starts[0][1], lead)
+            context = f"{context} {text}" if page == lead_page else ""
+            yield Passage(_BULLET.sub("", marked, count=1) if is_item else text, page, lead, context)
             lead += f" {text}" if rows <= 3 and not is_item and len(lead) < _LONGEST_HEADING else ""
             continue
         offset = 0
         for sentence in sentences(text):
             offset = text.find(sentence, offset)
             yield Passage(sentence, max(page for start, page in starts if start <= offset))
-        introduces = text.endswith(":") or re.search(r"following table|table below", text)
-        lead, rows = (" ".join(sentences(text)[-1 if text.endswith(":") else -2 :]) if introduces else ""), 0
+        lead, rows = (
+            (" ".join(sentences(text)[-1 if text.endswith(":") else -2 :]) if _INTRODUCES.search(text) else ""),
+            0,
+        )
+        context, lead_page = lead, starts[-1][1]
 
 
 def lines(pages: Sequence[str]) -> Iterator[tuple[str, int]]:
@@ -77,11 +94,11 @@ def _paragraphs(pages: Sequence[str]) -> Iterator[tuple[str, list[tuple[int, int
 
 def _runs_on(line: str, following: str, *, parted: bool) -> bool:
     """Say whether a line was broken in the middle of a sentence. `parted` says that a blank line comes between."""
-    if _BULLET.match(following) or _ENDS_IN_A_FIGURE.search(line) or "|" in line:
+    if HEADING in line + following or _BULLET.match(following) or _ENDS_IN_A_FIGURE.search(line) or "|" in line:
         return False
     small_words = len(re.findall(r"\b[a-z]+\b", line))
     if following[0].islower() or following[0] in ",(" or (following[0] in "%." and small_words):
         return not line.endswith(":")
-    if line.endswith((",", " and", " of", " the", " approximately", " for")):
+    if line.endswith(_ENDS_TOO_SOON):
         return True
     return not parted and len(line) > 55 and small_words >= 3 and not _ENDS_A_SENTENCE.search(line)

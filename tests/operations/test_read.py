@@ -106,6 +106,19 @@ def test_an_unchanged_document_is_not_read_again_but_finds_companies_that_came_s
     assert (again.unchanged, again.unknown, len(again.claims)) == (1, [], len(first.claims) + 1)
 
 
+def test_a_list_stays_a_list_when_its_folder_is_read(sample, write):
+    path = write("Heron House suppliers.txt", "Highcombe Farm\n")
+    for files, options in ((path, {"as_": "suppliers"}), (path.parent, {})):
+        assert [claim.name for claim in sample.read(files, **options).claims] == ["Highcombe Farm"]
+
+
+def test_a_document_does_not_join_a_loaded_source_of_its_name(db, sample, write):
+    sample.load(write("notes.csv", "name,description\nQuillon,Makes candles.\n"))
+    sample.read(write("notes.txt", "We buy candles from Quillon."), about="Heron House")
+    assert "claims of 1 document" in sample.unload("notes (read)").notes[-1]
+    assert db("MATCH (c:Company {name: 'Quillon'}) RETURN count(c)") == [(1,)]
+
+
 def test_a_reader_of_ones_own(sample, write):
     path = write("Saltmarsh Lodge.txt", "Tablemate is marvellous.")
     (claim,) = sample.read(path, reader=lambda names: [("suppliers", 0.6) for _ in names]).claims

@@ -2,8 +2,10 @@
 
 import pytest
 
+from supplygraph.domain.documents import HEADING, LIST_ITEM
 from supplygraph.reading.authors import author_of
 from supplygraph.reading.claims import Author, findings
+from supplygraph.reading.cue_table import CUES
 from supplygraph.reading.lists import listed
 from supplygraph.reading.names import CompanyIndex, NameFinder
 
@@ -42,6 +44,26 @@ def found(*pages):
             "The following table shows our major customers:\nName 2025 2024\nAlder Technologies 21% 19%",
             "customers alder",
         ),
+        (
+            f"{HEADING}Our customers\n{LIST_ITEM}Alder\n{HEADING}Investors\n{LIST_ITEM}Cedar & Sons plc",
+            "customers alder",
+        ),
+        ("Major customers\nAlder Technologies\t21%", "customers alder"),
+        ("In a competitive market, our largest customer is Alder.", "customers alder"),
+        ("We buy chips from\nAlder and sell sensors to Cedar & Sons plc.", "customers cedar, suppliers alder"),
+        ("Key sup-\npliers include Alder.", "suppliers alder"),
+        ("We had no sales to Alder in 2023.", ""),
+        ("We cannot buy chips from Alder.", ""),
+        ("We stopped shipments to Alder in 2020.", ""),
+        ("Until 2019, Alder was our largest customer.", ""),
+        ("Alder was our customer, but is no longer.", ""),
+        ("Our past customers include Alder.", ""),
+        ("We expect to begin shipments to Alder in 2026.", ""),
+        ("We terminated the following suppliers in 2022:\n• Alder", ""),
+        ("Cedar & Sons plc is a supplier to Alder.", ""),
+        ("Ms. Lee managed sales to Alder at her last employer.", ""),
+        ("Our customer service software is Alder.", ""),
+        ("We compete for talent with Alder.", ""),
         ("We no longer sell parts to Alder Technologies.", ""),
         ("We do not compete with Alder Technologies.", ""),
         ("Our former customers include Alder Technologies.", ""),
@@ -56,6 +78,11 @@ def found(*pages):
 )
 def test_a_passage(text, claims):
     assert ", ".join(sorted(f"{claim.relation} {claim.id}" for claim in found(text))) == claims
+
+
+@pytest.mark.parametrize("cue", CUES, ids=lambda cue: cue.example)
+def test_each_cue_reads_its_example(cue):
+    assert [(claim.relation, claim.id) for claim in found(cue.example)] == [(cue.relation, "alder")]
 
 
 def test_a_sentence_runs_on_over_lines_and_pages_and_is_quoted_whole():
@@ -74,6 +101,9 @@ def test_a_sentence_runs_on_over_lines_and_pages_and_is_quoted_whole():
 @pytest.mark.parametrize(
     "text",
     [
+        "#\tName\n1\tAlder Technologies\n2\t3Q\n3\tCedar & Sons plc",
+        "| Alder Technologies | US |\n| Total Quillon | FR |\n| Cedar & Sons plc | GB |",
+        "Confidential\nAlder Technologies, USA\n3Q\nCedar & Sons plc\nFormer suppliers\nJordan Ltd",
         "Supplier list\nAlder Technologies\nQuillon\nCedar & Sons plc",
         "Supplier Name\tCountry\nAlder Technologies (1)\tUS\nQuillon\tFR\nCedar & Sons plc\tGB",
         "Name Address\nAlder Technologies 1 Main St,\nRyde\nQuillon Ltd. 2 High St\nCedar & Sons plc 3 Quay Road",

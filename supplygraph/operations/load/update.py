@@ -170,6 +170,7 @@ class _Plan:
             refresh_claims(writer, [d for d in every if d not in gone], [into.get(d.author, d.author) for d in gone])
         if gone:
             documents.delete(writer, gone)
+            self.update.notes.append(f"Took back the claims of {count(len(gone), 'document')}.")
 
     def result(self, *, dry_run: bool) -> LoadResult:
         counts, stated, money = self.changes.counts, self.stated, self.applied.money

@@ -100,6 +100,7 @@ def _save(session: Session, changed: list[Document], stored: dict[str, Document]
         present = companies.read(database, (f.id for d in changed for f in d.findings if f.id)).keys() | into.keys()
         new, origin = Statements(), Origin(0, "read", "read", datetime.now(UTC))
         for document in changed:
+            # A company that is to be created has its name for its id.
             for found in (f for f in document.findings if f.id == f.name and f.id not in present):
                 new.companies[origin, document.source, found.name] = SaidOfCompany(called=found.name)
         if new.companies:

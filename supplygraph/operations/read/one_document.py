@@ -8,7 +8,7 @@ from pathlib import Path
 
 from supplygraph.domain.documents import Document
 from supplygraph.domain.placeholders import is_placeholder
-from supplygraph.graph import companies
+from supplygraph.graph import companies, sources
 from supplygraph.loaders.documents import document_bytes, pages_of
 from supplygraph.operations.requests.data import ReadRequest
 from supplygraph.reading import claims, lists
@@ -43,7 +43,7 @@ class Relatedness:
         first, second = unit(catalogue.vectors[rows] - self._mean_vector)
         countries = {str(catalogue.companies[row].get("country")).casefold() for row in rows}
         related = float(first @ second) + (_SAME_COUNTRY if len(countries) == 1 else 0)
-        return related if len(catalogue) >= _MANY_COMPANIES else related + 1
+        return related if len(catalogue) >= _MANY_COMPANIES else related + 1  # which passes any bar, but still ranks
 
 
 class DocumentReader:
@@ -59,29 +59,41 @@ class DocumentReader:
         path, name, stem = (
             _text(part) for part in (file.resolve(), file.relative_to(folder or file.parent), file.stem)
         )
-        source = request.source or (_text(folder.resolve().name) if folder else stem)
-        fingerprint = hashlib.sha256(
-            data + repr((_EDITION, self._about, request.as_, bool(request.reader))).encode()
-        ).hexdigest()
+        fingerprint = hashlib.sha256(data + repr((_EDITION, bool(request.reader))).encode()).hexdigest()
         before = self._stored.get(path)
-        # A caller's own reader may have changed without a trace.
-        if before and before.fingerprint == fingerprint and not request.reader and self._exists(before.author):
+        if before and self._is_current(before, fingerprint):
             self.unchanged += 1
             return replace(before, source=request.source or before.source, date=self._date or before.date)
         pages = pages_of(file, data)
         text, names = "\n".join(pages), self._names
-        if not (author := self._about or author_of(stem, text, self._index, names)):
+        author = self._about or author_of(stem, text, self._index, names) or (before.author if before else None)
+        if author is None or author not in names:
             raise InputError(f"{file}: cannot tell which company of the graph it is by. Name it with {spell('about')}.")
         finder = NameFinder(self._index, text, partial(self._relatedness, author))
         by = claims.Author(author, names[author])
-        if request.as_:
-            found = lists.listed(pages, by, request.as_, finder)
+        # A list stays a list when its whole folder is read again.
+        if listed_as := request.as_ or (before.listed_as if before else None):
+            found = lists.listed(pages, by, listed_as, finder)
         else:
             found = claims.findings(pages, by, finder, request.reader or read_by_cues)
-        return Document(path, name, source, fingerprint, author, self._date, tuple(found))
+        source = request.source or self._default_source(_text(folder.resolve().name) if folder else stem)
+        return Document(path, name, source, fingerprint, author, self._date, tuple(found), listed_as)
 
-    def _exists(self, id_: str) -> bool:
-        return bool(companies.read(self._session.graph(), [id_]))
+    def _is_current(self, stored: Document, fingerprint: str) -> bool:
+        """Say whether reading would only repeat what is stored. A caller's own reader may have changed unnoticed."""
+        request = self._request
+        is_asked_alike = self._about in (None, stored.author) and request.as_ in (None, stored.listed_as)
+        if stored.fingerprint != fingerprint or request.reader or not is_asked_alike:
+            return False
+        return bool(companies.read(self._session.graph(), [stored.author]))
+
+    def _default_source(self, name: str) -> str:
+        """Keep clear of a loaded table's name, as `unload` would take back both."""
+        return f"{name} (read)" if name in self._loaded_sources else name
+
+    @cached_property
+    def _loaded_sources(self) -> set[str]:
+        return sources.read_all(self._session.graph()).keys() - {d.source for d in self._stored.values()}
 
     @cached_property
     def _known_as(self) -> dict[str, list[str]]:
