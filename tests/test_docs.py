@@ -69,6 +69,7 @@ class TestRunning:
     def test_spend(self):
         assert all(run_page((ROOT / "docs" / "spend.md").read_text()).values())
 
+    @pytest.mark.slow
     def test_the_afternoon_ends_in_a_shortlist(self):
         printed = run_page((ROOT / "docs" / "your-data.md").read_text())
         (local,) = (output for line, output in printed.items() if "town=Ambermouth" in line)

@@ -10,6 +10,7 @@ from supplygraph.loaders.tables import iwsc
 from supplygraph.support.errors import SetupError
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     def python(*arguments, **options):
         return subprocess.run(

@@ -64,7 +64,7 @@ RETURN count(*) AS done
 // An undated dealing has its category only in its record, and an edge that was made in Cypher has no record.
 RETURN EXISTS { MATCH (r:SupplyGraphRecord) WHERE r.edges CONTAINS '"category"' }
     OR EXISTS {
-      MATCH (:Company)-[r:SUPPLIES|CONSUMES]->(:Company)
+      MATCH (:Company)-[r:<KNOWN>]->(:Company)
       WHERE r.category IS NOT NULL OR r.Category IS NOT NULL OR any(category IN r.categories WHERE category <> '')
     }
 

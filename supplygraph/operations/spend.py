@@ -110,7 +110,7 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
         _summary(table, now, before if is_comparable else now[:0]),
         period.before().bounds if period.first else None,
         table.total(picked & ~counts),
-        [*_notes(table, period, now, request.compare), *_about_early_ends(table, ends)],
+        [*_about_early_ends(table, ends), *_notes(table, period, now, request.compare)],
         **basis_of(table, period, now, conditions),
     )
 

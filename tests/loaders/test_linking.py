@@ -65,6 +65,7 @@ def test_near_misses_are_listed():
     assert "(see `match` and `merge`): 'Wrenfeild Packaging Ltd' / 'Wrenfield Packaging Ltd'." in loaded.said
 
 
+@pytest.mark.slow
 def test_a_real_ledger_links_alike_when_shuffled_and_half_stored(data, tmp_path):
     with gzip.open(path := data / "ledger" / "uk-2010-2012.csv.gz", "rt", encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)

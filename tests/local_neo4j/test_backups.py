@@ -17,12 +17,12 @@ def test_backup_a_killed_restore_and_an_open_connection(local_sample, local_serv
     """One story, as every step stops and starts the server."""
     monkeypatch.setattr("supplygraph.local_neo4j.local._SLOW_START", 0)
     mine, dump = write("mine.csv", "name\nAcme\n"), write("all.dump", b"DZV1 an earlier backup")
-    with pytest.raises(InputError, match="--yes"):
+    with pytest.raises(InputError, match="yes=True"):
         local_sample.backup(mine)
     assert mine.read_text() == "name\nAcme\n"
     local_sample.backup(dump)
     assert "crash" not in caplog.text
-    with pytest.raises(InputError, match="--yes"):
+    with pytest.raises(InputError, match="yes=True"):
         local_sample.restore(dump)
     with pytest.raises(InputError, match="not a whole backup"):
         local_sample.restore(write("cut.dump", dump.read_bytes()[:5000]), yes=True)

@@ -75,6 +75,7 @@ def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local
             assert {node["id"] for *_, path in rows for node in path.nodes} == {shown.company, shown.other, *on_routes}
 
 
+@pytest.mark.slow
 def test_the_link_of_explain_draws_any_pair(local_sample, local_server, page):
     awkward = "A&B #1 'x' \\ é"
     local_sample.add("Dune Hotel", "A small seaside hotel with a restaurant.", id=awkward)

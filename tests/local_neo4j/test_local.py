@@ -47,7 +47,7 @@ def test_a_second_home_racing_starts_a_stale_pid_and_a_kill(local_server, tmp_pa
             assert graph.query(cypher="MATCH (c:Company) RETURN c.name AS name") == [{"name": "Acme"}]
             assert "after a crash" in caplog.text
             assert all(check.ok for check in graph.doctor())
-            with pytest.raises(InputError, match="--home"):
+            with pytest.raises(InputError, match="home="):
                 graph.demo(sample=True)
     finally:
         second.stop()

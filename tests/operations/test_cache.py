@@ -54,6 +54,7 @@ def test_an_edit_in_cypher_shows_as_it_would_with_no_cache(db, sample, folder, e
     assert before != cached == answers(db)
 
 
+@pytest.mark.slow
 def test_damage_gives_no_wrong_answer_and_neither_do_two_writers(db, sample, folder):
     expected, generator = answers(db), np.random.default_rng(0)
     for _ in range(4):

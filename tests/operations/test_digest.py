@@ -91,6 +91,7 @@ def test_a_merge_from_before_the_history_is_taken_back_without_news(graph):
     assert [change.name for change in graph.digest(since=first).unforeseen] == ["Bolt"]
 
 
+@pytest.mark.slow
 def test_a_killed_run_loses_no_news(db, sample):
     before, first = inferred(db), sample.runs()[0]["run"]
     for number in range(4):

@@ -24,6 +24,7 @@ UNDO = "MATCH ()-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES|DESCRI
         (faults.little_memory, 0, [[0]]),
     ],
 )
+@pytest.mark.slow
 def test_after_a_fault_the_next_run_gives_the_undisturbed_graph(local_sample, local_server, fault, edges, endings):
     with Neo4j(local_server.address) as db:
         undisturbed, known = db.dump(), db.dump(inferred=False)
@@ -58,6 +59,7 @@ def test_a_verdict_given_during_a_run_is_not_overwritten(db, sample, monkeypatch
     assert before - set(db.edges("INFERRED_SUPPLIES|INFERRED_CONSUMES")) == pair
 
 
+@pytest.mark.slow
 def test_a_schedule_outlives_a_restart_and_stops_on_sigterm(local_sample, local_server):
     with Neo4j(local_server.address) as db:
         job = db.spawn("expand", "--every", "1s", **faults.LEASE)
@@ -73,6 +75,7 @@ def test_a_schedule_outlives_a_restart_and_stops_on_sigterm(local_sample, local_
         assert faults.finish(job) == 0
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(db, sample, monkeypatch):
     expected, replace_lists, killed = db.dump(), inferred.replace_lists, []
     db(UNDO)

@@ -56,13 +56,12 @@ class Model:
         return values | ({"amount": sum(amount for _, amount in payments.elements())} if payments else {})
 
     def reload(self, source, edges):
-        """A table that is loaded again replaces its payments to the buyers, and between the dates, that it has now."""
-        days = [day for _, paid in edges.values() for day, _ in paid]
-        buyers = {buyer for _, buyer in edges}
-        for said in [said for said in self.said if said.source == source and said.payments and days]:
-            if said.key[1] in buyers:
-                said.payments = [paid for paid in said.payments if not min(days) <= paid[0] <= max(days)]
-                self.said = [other for other in self.said if other is not said or said.payments]
+        """A table from Python adds to its source's payments. One that it lists again counts once."""
+        again = {pair: Counter(paid) for pair, (_, paid) in edges.items()}
+        for said in [said for said in self.said if said.source == source and said.payments and said.key in again]:
+            had = Counter(said.payments)
+            said.payments, again[said.key] = list((had - again[said.key]).elements()), again[said.key] - had
+            self.said = [other for other in self.said if other is not said or said.payments]
 
     def at(self, key):
         return [said for said in self.said if self.home(said.key) == key]

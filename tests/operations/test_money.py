@@ -147,7 +147,7 @@ def test_an_export_and_the_ledger_behind_it_count_once(db, graph, write, tmp_pat
         "books.csv", HEADER + "2025-01-10,Inn,Alder,1,£1\n2025-01-11,Inn,Alder,2,£1\n2025-02-10,Inn,Alder,3,€200\n"
     )
     right = graph.load(path).money.added
-    db.cli("export", "--what", "known", "--out", tmp_path / "known.csv")
+    db.cli("export", "--what", "known", tmp_path / "known.csv")
     db.wipe()
     graph.load(tmp_path / "known.csv", unknown="create")
     graph.load(path)
@@ -161,7 +161,7 @@ def test_a_comparison_does_not_take_what_is_missing_for_a_change(graph, write):
     period = {"since": "2024-01", "as_of": "2024-12-31"}
     assert graph.spend(**period).summary.before is None
     compared = graph.spend(**period, compare=True)
-    assert "Inn on 2024-06-15" in compared.notes[-1]
+    assert "Inn on 2024-06-15" in compared.notes[0]
     assert [(row.before, row.change) for row in compared.rows] == [(3600, -1800), (None, None)]
 
 

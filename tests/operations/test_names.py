@@ -31,7 +31,7 @@ def test_spellings_link_in_files_and_arguments(db, firms, write, caplog):
         write("b.csv", "supplier,customer\nLEAR CORP,Ford Motor Co\n"),
     )
     assert (result.companies_added, db.edges()) == (0, [("L", "SUPPLIES", "F")])
-    assert "'TESLA INC' as Tesla, Inc.; 'LEAR CORP' as Lear Corporation" in " ".join(result.warnings)
+    assert "'Ford Motor Co' as Ford Motor Company; 'TESLA INC' as Tesla, Inc." in " ".join(result.warnings)
     assert firms.accept("the lear corp.", "Tesla", "customers").verdict.target == "T"
     assert "Taking 'Tesla' to mean Tesla, Inc." in caplog.messages
     with pytest.raises(UnknownCompanyError, match="could be Acme Inc"):

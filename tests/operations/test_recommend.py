@@ -17,6 +17,7 @@ def iwsc(data, address):
         yield database, connection
 
 
+@pytest.mark.slow
 class TestOnIwsc:
     @pytest.mark.floors
     def test_all_ninety_reference_rankings(self, data, iwsc):
@@ -97,6 +98,7 @@ def test_explain_shows_known_edges_signals_and_every_route(db, sample):
     assert "The text is like" in db.cli("explain", "--text", "We bake bread", "Gullrock Hotel").stdout
 
 
+@pytest.mark.slow
 def test_evaluate_puts_the_baselines_beside_the_scorer(db, sample):
     for protocol in ("cold", "warm", "paper"):
         arguments = "evaluate", "--protocol", protocol, "--scorer", "tsr-e", "--relation", "competitors"

@@ -12,6 +12,7 @@ from tests.promises.make_graph import HERE, answers, contents, news, spending
 from tests.support import Neo4j
 
 FORMATS = range(1, FORMAT + 1)
+pytestmark = pytest.mark.slow  # each restore stops and starts the server
 
 
 def recorded(version):
@@ -54,10 +55,10 @@ def test_it_answers_as_it_did(stored, graph):
 
 
 def test_expand_refits_its_model_and_keeps_all_that_people_stated(stored, db, graph):
-    seen = "MATCH (a)-[r]->(b) WHERE r.first_seen IS NOT NULL RETURN a.id + type(r) + b.id, r.first_seen"
+    seen = "MATCH (a)-[r]->(b) WHERE r.run IS NOT NULL RETURN a.id + type(r) + b.id, r.first_seen"
     before = dict(db(seen))
-    result = graph.expand()
-    assert (result.unchanged + result.updated + result.removed, result.embedded) == (stored["inferred"], 0)
+    result, read = graph.expand(), len(db("MATCH ()-[r {calibration: 'read'}]->() RETURN r.rank"))
+    assert (result.unchanged + result.updated + result.removed + read, result.embedded) == (stored["inferred"], 0)
     assert len(before.items() & dict(db(seen)).items()) == result.unchanged + result.updated > 0
     assert graph.expand().outcome == "nothing to do"
     assert graph.expand(full=True).outcome == "done"
@@ -172,7 +173,6 @@ def test_the_dealings_that_format_3_stored_give_the_same_spend(restored, db, gra
     assert spending(graph) == recorded(3)["spending"] != []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("commit", "version"), [("d3e7352", 2), ("7dd5981", 3)])
 def test_a_release_refuses_the_next_format_and_changes_nothing(restored, db, tmp_path, commit, version):
     db.paste(restored[version])

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.promises.surface import surface
 from tests.support import Neo4j
 
 
+@pytest.mark.slow
 def test_all_that_was_released_is_still_there(local_server):
     local_server.start()
     with Neo4j(local_server.address) as db:

@@ -77,7 +77,7 @@ def test_routes_name_their_companies_and_give_the_reason(sample, show, page):
 def test_a_cut_keeps_as_many_edges_as_its_row_says(db, sample, show, page, scorer):
     show("scores", relation="suppliers", scorer=scorer)
     option, kept = page.locator("tbody tr").nth(3).locator("td").all_inner_texts()[:2]
-    db.cli("expand", "--relation", "suppliers", "--scorer", scorer, *option.split())
+    db.cli("expand", "--relation", "suppliers", "--scorer", scorer, "--" + option.replace("_", "-"))
     assert len(db.edges("INFERRED_CONSUMES")) == int(kept)
 
 
@@ -87,6 +87,7 @@ def test_short_descriptions_are_listed(sample, show, page):
     expect(page.locator("td.name")).to_have_text([NAME])
 
 
+@pytest.mark.slow
 def test_lir_is_compared_warm(show, page):
     show("scorers", scorer=["tsr-e", "lir"], relation="competitors")
     expect(page.locator(".answer")).to_contain_text("warm")

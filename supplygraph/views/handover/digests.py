@@ -13,7 +13,7 @@ from supplygraph.views.text import percent
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Change, Digest
 
-_PAGE_LINES, _HEADING_LINES, _PAGE_NAME = 36, 3, 36
+_PAGE_LINES, _HEADING_LINES, _PAGE_NAME = 36, 3, 48
 """So many lines of tables, with names of so many characters, fit two printed sheets of A4 or Letter."""
 _LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
 _INFERENCE = (Column("Confidence", "number"), Column("First inferred"))

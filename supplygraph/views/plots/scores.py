@@ -37,7 +37,7 @@ def _cuts(sample: ScoreSample) -> Table:
     for cut in sorted(cuts):
         if len(kept := every[every >= cut]):
             true = [None, None] if sample.calibration == "none" else [round(kept.sum() / sample.sampled), kept.mean()]
-            option = f"{spell('min_confidence')} {np.format_float_positional(cut, trim='-')}"
+            option = spell("min_confidence", float(np.format_float_positional(cut)))
             rows.append([option, round(len(kept) / sample.sampled), len(kept) / len(every), *true])
     true_title = "Should be true, at least" if sample.calibration == "known" else "Should be true"
     columns = [Column("To type", "name"), Column("Edges kept", "amount"), Column("Of all", "share")]
