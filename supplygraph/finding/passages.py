@@ -43,7 +43,7 @@ _SAME_THING = frozenset(
 )
 
 
-class Passage(NamedTuple):
+class DescriptionPassage(NamedTuple):
     sentence: str
     """This is the whole sentence, quoted exactly."""
     text: str
@@ -57,7 +57,7 @@ class Passage(NamedTuple):
     opens: bool
 
 
-def passages(company: Company, weights: Mapping[str, float]) -> Iterator[Passage]:
+def passages(company: Company, weights: Mapping[str, float]) -> Iterator[DescriptionPassage]:
     """Yield the passages that match. `weights` gives each stem of the phrase a weight, and they sum to 1."""
     for number, sentence in enumerate(sentences(company.description)):
         said = sentence.replace(company.name, "It") if company.name else sentence
@@ -66,9 +66,11 @@ def passages(company: Company, weights: Mapping[str, float]) -> Iterator[Passage
             text_stems = stems(text := said[start:end].strip())
             if share := _share(text_stems, weights):
                 together = share * (1 - _SIDE_BY_SIDE + _SIDE_BY_SIDE * _closeness(text_stems, weights))
-                yield Passage(sentence, text, together, around, _remoteness(said, start, end, weights), not number)
+                yield DescriptionPassage(
+                    sentence, text, together, around, _remoteness(said, start, end, weights), not number
+                )
         if not number:
-            yield Passage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, 0, True)
+            yield DescriptionPassage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, 0, True)
 
 
 def _items(sentence: str) -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
-from supplygraph.finding.passages import Passage, passages
+from supplygraph.finding.passages import DescriptionPassage, passages
 from supplygraph.finding.words import Array, Words
 
 _CANDIDATES, _EMBEDDED, _EACH = 300, 90, 2
@@ -20,7 +20,7 @@ _LEAST_MEANING, _EXPANSION_PENALTY = 0.35, 0.2
 class PassageMatch(NamedTuple):
     row: int
     score: float
-    passage: Passage
+    passage: DescriptionPassage
 
 
 class Finder:
@@ -70,7 +70,7 @@ class Finder:
         ]
 
 
-def _by_words(passage: Passage) -> float:
+def _by_words(passage: DescriptionPassage) -> float:
     fit = _TOGETHER * passage.together + _AROUND * passage.around
     return fit + (_OPENS if passage.opens else 0) - _REMOTE * passage.remoteness
 

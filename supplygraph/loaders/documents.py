@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -52,7 +53,7 @@ def document_bytes(path: Path) -> bytes:
 
 def pages_of(path: Path, data: bytes) -> list[str]:
     """Paragraphs are parted by a blank line, and the cells of a row by a tab. Only a PDF's lines may be wrapped."""
-    pages = _READERS[path.suffix.lower()](path, data)
+    pages = [unicodedata.normalize("NFC", page) for page in _READERS[path.suffix.lower()](path, data)]
     if not any(map(str.isalnum, "".join(pages))):
         raise InputError(f"{path} has no text.")
     return pages

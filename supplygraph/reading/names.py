@@ -14,7 +14,7 @@ from supplygraph.matching.spelling import spelling
 LEGAL_FORM = (
     r"(?:Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|LLC|L\.?L\.?P|L\.?P|plc|PLC|[SN]\.?[AV]|AG|SE|GmbH)"
 )
-_WORD = r"(?:[A-Z]\.(?=[ A-Z,])|(?:[A-Z]|\d+[A-Z]|[a-z][A-Z])[\w&\u2019'+-]*(?:\.com|\.(?<=Co\.)|\.(?<=St\.))?)"
+_WORD = r"(?:[A-Z]\.(?=[ A-Z,])|(?:[A-ZÀ-ÖØ-Þ]|\d+[A-Z]|[a-z][A-Z])[\w&\u2019'+-]*(?:\.com|\.(?<=Co\.)|\.(?<=St\.))?)"
 _LAST_STOP = r"(?:(?:(?<=Inc)|(?<=Corp)|(?<=Ltd))\.)?"
 CAPITALISED = re.compile(rf"(?<![\w-]){_WORD}(?:(?: ?| & | de | of ){_WORD})*(?:,? {LEGAL_FORM}\b\.?)*{_LAST_STOP}")
 _DEFINED = re.compile(

@@ -14,9 +14,9 @@ from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.values import Company
 from supplygraph.scoring.array_cache import ArrayCache, Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, places_in, unit
-from supplygraph.scoring.memo import Memo
 from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.support.hashing import stable_hash
+from supplygraph.support.memo import Memo
 
 T = TypeVar("T")
 NO_ROW = -1

@@ -6,8 +6,8 @@ from scipy import sparse
 from supplygraph.scoring import search
 from supplygraph.scoring.array_cache import Arrays, flattened, table_of
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, blocks, places_in, spans
-from supplygraph.scoring.memo import PicklableLock
 from supplygraph.scoring.search import Pool, SparsePool
+from supplygraph.support.memo import PicklableLock
 
 _UNKNOWN = -1
 _ROUNDING = 1e-5

@@ -14,6 +14,7 @@ NAMES = {
     "alder": "Alder Technologies Corporation",
     "birch": "Birchwood Foundry Company Limited",
     "cedar": "Cedar & Sons plc",
+    "orn": "Ørn Énergie",
     "jordan": "Jordan Ltd",
     "target": "Target Corporation",
 }
@@ -52,6 +53,7 @@ def found(*pages):
         ("In a competitive market, our largest customer is Alder.", "customers alder"),
         ("We buy chips from\nAlder and sell sensors to Cedar & Sons plc.", "customers cedar, suppliers alder"),
         ("Key sup-\npliers include Alder.", "suppliers alder"),
+        ("We buy power from Ørn Énergie.", "suppliers orn"),
         ("We had no sales to Alder in 2023.", ""),
         ("We cannot buy chips from Alder.", ""),
         ("We stopped shipments to Alder in 2020.", ""),

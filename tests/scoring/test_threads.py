@@ -15,11 +15,11 @@ from supplygraph.embedding.choose import open_encoder
 from supplygraph.matching.directory import Directory
 from supplygraph.operations.evaluate import measure
 from supplygraph.scoring.inference import Inferrer
-from supplygraph.scoring.memo import Memo
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
 from supplygraph.support.context import Context, using
 from supplygraph.support.errors import CancelledError
+from supplygraph.support.memo import Memo
 from tests.support import planted
 
 

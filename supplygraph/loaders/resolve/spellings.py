@@ -30,7 +30,7 @@ class Usage(NamedTuple):
     rows: int = 0
 
 
-class Link(NamedTuple):
+class LinkedName(NamedTuple):
     id: str | None
     """This is the company that a name means, or None if there is none yet."""
     name: str
@@ -52,23 +52,23 @@ class Spellings:
         """Note a company's name or alias. It is indexed only when needed, as many files use ids or exact names."""
         self._unindexed.append((id_, name))
 
-    def link(self, typed: str, *, has_id: bool = False) -> Link:
+    def link(self, typed: str, *, has_id: bool = False) -> LinkedName:
         """Find the company that a name means, given that no company has exactly this name.
 
         A name with an id of its own makes its own company, and so follows no other name of the load.
         """
         self._index()
         if len(same := self._distinct(self._folded.get(fold(typed), ()))) == 1:
-            return Link(same[0], typed)
+            return LinkedName(same[0], typed)
         parsed = self._spelling(typed)
         if not parsed.key:
-            return Link(None, typed)
+            return LinkedName(None, typed)
         namesakes = {parsed.forms: typed} | self._typed[parsed.key]
         return self._link_form(parsed.forms, namesakes, self._companies[parsed.key], has_id=has_id)
 
     def _link_form(
         self, forms: Forms, typed: dict[Forms, str], stored: Mapping[Forms, set[str]], *, has_id: bool = False
-    ) -> Link:
+    ) -> LinkedName:
         """Link one form, given the load's names and the graph's companies that are its namesakes."""
         every = typed.keys() | stored.keys()
         head = _head(forms, every)
@@ -79,14 +79,14 @@ class Spellings:
         for candidates in ([forms], family, rival_forms):
             found = self._distinct({id_ for other in candidates for id_ in stored.get(other, ())})
             if len(found) == 1:
-                return Link(found[0], typed[forms])
+                return LinkedName(found[0], typed[forms])
         # The graph leaves it open, but the load's own names may not: a file with `Acme` and `Acme Ltd` means one.
         if not has_id and (typed_head := _head(forms, typed)) != forms:
             return self._link_form(typed_head, typed, stored)
         rivals = [forms] if any(other in stored for other in family) else family
         name = typed[max(rivals, key=lambda other: self._rank(typed[other], len(other)))]
         same = self._distinct(self._folded.get(fold(name), ()))
-        return Link(same[0] if len(same) == 1 else None, name)
+        return LinkedName(same[0] if len(same) == 1 else None, name)
 
     def _rank(self, name: str, form_length: int = 0) -> tuple[object, ...]:
         """Prefer a list's name to a ledger's, then the fullest form, the commonest spelling, and mixed case."""

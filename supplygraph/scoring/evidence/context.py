@@ -22,8 +22,8 @@ from supplygraph.scoring.catalogue import NO_ROW, Describe, Queries
 from supplygraph.scoring.evidence.network import PartnerNetwork
 from supplygraph.scoring.evidence.text_space import TextSpace
 from supplygraph.scoring.labels import Labels
-from supplygraph.scoring.memo import Memo
 from supplygraph.scoring.neighbours import Neighbours
+from supplygraph.support.memo import Memo
 
 T = TypeVar("T")
 
@@ -120,7 +120,7 @@ class CompanyBatch:
         self.context, self.relation, self.network = context, relation, context.networks[relation]
         self.rows, self.role = rows, relation.inverse.noun
         self.texts, self._is_everyone = texts, shared_cache is not None
-        self._cache = shared_cache or Memo()
+        self._cache = Memo() if shared_cache is None else shared_cache
 
     def __len__(self) -> int:
         return len(self.rows)
