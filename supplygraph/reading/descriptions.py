@@ -10,22 +10,27 @@ from supplygraph.reading.names import CAPITALISED, SURE, Name
 from supplygraph.reading.passages import Passage
 
 _VERBS = "sell|ship|lease|buy|purchase|source|procure|outsource|serve|compete|use"
+_A_DEAL = "agreement|collaborat|contracts?\\b|partnership|alliance|relationship|licens"
+_DEALS_WITH = re.compile(rf"(?:{_A_DEAL}).*\b(?:with|from)\b")
+PARTNERS = "partners"
+"""This is the relation of a company that the description has an agreement with, in a direction that is not said."""
 # Most sentences are about products, so they are passed over at little cost.
 _MAY_MATTER = re.compile(
-    r"\b(?:[Cc]ompet|[Cc]ustomers?\b|[Cc]lients?\b|[Tt]enants?\b|[Ss]uppl[yi]|[Vv]endors?\b|[Rr]elies|[Ss]erves|"
+    rf"\b(?:{_A_DEAL}|[Cc]ompet|[Cc]ustomers?\b|[Cc]lients?\b|[Tt]enants?\b|[Ss]uppl[yi]|[Vv]endors?\b|[Rr]elies|[Ss]erves|"
     r"(?:[Ss]ells?|[Ss]hips|[Ll]eases)\b.* to |(?:[Bb]uys|[Pp]urchases|[Ss]ources|[Pp]rocures)\b.* from ).*[A-Z]"
 )
 
 
 def partners_in(description: str, company: str) -> dict[str, str]:
-    """Map each name that a description calls a customer, supplier, competitor or the like to that relation."""
+    """Map each name that a description calls a customer, supplier, competitor or partner to that relation."""
     asked = [
         replace(in_text, before=_as_we(in_text.before))
         for sentence in sentences(description)
         if _MAY_MATTER.search(sentence)
         for _, _, in_text in names_in_text(Passage(sentence, 1), _names(sentence), Author("", company))
     ]
-    return {name.name: answer[0] for name, answer in zip(asked, read_by_cues(asked), strict=True) if answer}
+    dealt_with = {name.name: PARTNERS for name in asked if _DEALS_WITH.search(name.before)}
+    return dealt_with | {name.name: said[0] for name, said in zip(asked, read_by_cues(asked), strict=True) if said}
 
 
 def _names(sentence: str) -> list[Name]:

@@ -16,6 +16,7 @@ from supplygraph.reading.descriptions import partners_in
         ("Supplier of brake parts to Ford.", {"Ford": "customers"}),
         ("Quillon Mills buys its wheat from Upper Farm.", {"Upper Farm": "suppliers"}),
         ("The company's customers include Zarek Bread.", {"Zarek Bread": "customers"}),
+        ("It has a supply agreement with Zarek Bread.", {"Zarek Bread": "partners"}),
         ("It competes with Stonecrop Mill.", {"Stonecrop Mill": "competitors"}),
     ],
 )

@@ -61,7 +61,11 @@ class Figures:
         )
         only = when(basis.conditions, f" Only dealings with {' and '.join(basis.conditions)} count.")
         later = basis.later_payments_until
-        old = f" That is an old period: other companies' payments run to {day(later)}." if later else ""
+        old = (
+            f" That is an old period: other companies' payments run to {later.year if basis.dated_by_year else day(later)}."
+            if later
+            else ""
+        )
         return f"Covers {', and '.join(counted)}.{old}{only} Amounts are in {unit}."
 
     def limits(self) -> list[str]:

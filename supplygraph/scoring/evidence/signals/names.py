@@ -11,14 +11,14 @@ from scipy import sparse
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company
 from supplygraph.matching.mentions import common_words, name_keys, phrase_keys, phrases_in
-from supplygraph.reading.descriptions import partners_in
+from supplygraph.reading.descriptions import PARTNERS, partners_in
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, join, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, ScoringContext
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
 
 _NAMED, _OWNER = 1, 2
-_CALLED = {Relation.CUSTOMERS.value: 3, Relation.SUPPLIERS.value: 4, Relation.COMPETITORS.value: 5}
+_CALLED = {Relation.CUSTOMERS.value: 3, Relation.SUPPLIERS.value: 4, Relation.COMPETITORS.value: 5, PARTNERS: 6}
 """These codes say what a description makes of a name. One that is only named is no evidence of trade."""
 _PROPOSALS, _MOST_NAMESAKES = 30, 3
 
@@ -92,6 +92,8 @@ class NamesSignal(Signal):
         grouped = self.same_group(claims)
         for end, stated in zip((claims.asked, claims.target), self._stated(claims), strict=True):
             yield Term("says so", Prior(3.0, 3.0, 0.7), stated & ~grouped, end)
+        for end, called in zip((claims.asked, claims.target), self._both_ways(claims), strict=True):
+            yield Term("has an agreement", Prior(2.0, 0.0, 0.7), (called == _CALLED[PARTNERS]) & ~grouped, end)
         yield Term("same group", Prior(3.0, -2.0, 1.0, -np.inf), grouped)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
@@ -99,16 +101,19 @@ class NamesSignal(Signal):
             yield top_entries(scaled(matrix, columns=self.context.allowed), _PROPOSALS)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        columns = self.names(claims.target), self.same_group(claims), *self._stated(claims)
+        agreed = np.any(np.equal(self._both_ways(claims), _CALLED[PARTNERS]), axis=0)
+        columns = self.names(claims.target), self.same_group(claims), *self._stated(claims), agreed
         return list(map(partial(_reason, claims.asked.batch.relation), *columns))
 
 
-def _reason(relation: Relation, name: str, same_group: bool, by_asker: bool, by_target: bool) -> str:
+def _reason(relation: Relation, name: str, same_group: bool, by_asker: bool, by_target: bool, agreed: bool) -> str:
     if same_group:
         return f"{name} seems to be of the same group, whose members often trade"
     if by_target:
         return f"{name}'s description calls this company a {relation.inverse.noun}"
-    return f"Its description calls {name} a {relation.noun}" if by_asker else ""
+    if by_asker:
+        return f"Its description calls {name} a {relation.noun}"
+    return f"A description tells of an agreement between it and {name}" if agreed else ""
 
 
 def _phrases(companies: Sequence[Company], _: Array) -> Sparse:
