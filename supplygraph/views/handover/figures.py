@@ -60,12 +60,10 @@ class Figures:
             basis.currency or "the files' currency, which they do not state"
         )
         only = when(basis.conditions, f" Only dealings with {' and '.join(basis.conditions)} count.")
-        later = basis.later_payments_until
-        old = (
-            f" That is an old period: other companies' payments run to {later.year if basis.dated_by_year else day(later)}."
-            if later
-            else ""
-        )
+        old = ""
+        if later := basis.later_payments_until:
+            until = later.year if basis.dated_by_year else day(later)
+            old = f" That is an old period: other companies' payments run to {until}."
         return f"Covers {', and '.join(counted)}.{old}{only} Amounts are in {unit}."
 
     def limits(self) -> list[str]:
