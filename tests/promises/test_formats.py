@@ -151,8 +151,9 @@ def test_the_dealings_of_format_2_keep_their_totals_before_during_and_after_the_
     db.paste(restored[2])
     edges, before = sorted(db(shown)), graph.spend(by=["supplier", "buyer"], since="all")
     assert (before.edited, "Load these again" in before.notes[-1]) == (0, True)
-    mill = {tuple(row.key): row.amount for row in before.rows}["Stonecrop Mill", "Barley & Rye"]
-    assert ("Stonecrop Mill", "Barley & Rye", mill) in [(a, b, amount) for a, _, b, amount, *_ in edges]
+    assert {tuple(row.key): row.amount for row in before.rows}["Stonecrop Mill", "Morning Loaf"] == 150.5
+    on_edges = sum(amount for _, kind, _, amount, *_ in edges if kind in ("SUPPLIES", "CONSUMES"))
+    assert before.total + before.outside == on_edges  # ended contracts are outside
     db("MATCH (f:SupplyGraphFormat) SET f.version = 3, f.migrating = 2")  # as a kill would leave it
     assert graph.spend(by=["supplier", "buyer"], since="all") == before
     graph.add("Reed Hotel", "A hotel")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from supplygraph.support.context import spell
@@ -13,8 +14,8 @@ from supplygraph.views.text import percent
 if TYPE_CHECKING:
     from supplygraph.operations.digest import Change, Digest
 
-_PAGE_LINES, _HEADING_LINES, _PAGE_NAME = 36, 3, 48
-"""So many lines of tables, with names of so many characters, fit two printed sheets of A4 or Letter."""
+_PAGE_LINES, _HEADING_LINES, _ONE_LINE, _PAGE_NAME = 36, 3, 36, 60
+"""So many lines of tables fit two printed sheets of A4 or Letter. A long name takes two lines, and is then cut."""
 _LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
 _INFERENCE = (Column("Confidence", "number"), Column("First inferred"))
 _KINDS = {
@@ -34,7 +35,7 @@ def of_digest(result: Digest, *, page: bool = False) -> Report:
     figures = [(percent(result.foreseen), "of the newly known foreseen")] if result.newly_known else []
     figures += [(f"{number:,}", kind) for kind, number in shown.items()]
     if page:  # its figures are all in its answer, and would take a printed sheet to themselves
-        shown, figures = _shared_out(shown), []
+        shown, figures = _shared_out(changes, shown), []
     watched = "" if result.watched is None else f" for {count(result.watched, 'company')}"
     return Report(
         f"What changed{watched} since {result.since.astimezone():%Y-%m-%d %H:%M}",
@@ -58,9 +59,12 @@ def _answer(result: Digest) -> str:
     return f"{known}. Inferences: {counts or 'no change'}."
 
 
-def _shared_out(wanted: dict[str, int]) -> dict[str, int]:
+def _shared_out(changes: Mapping[str, list[Change]], wanted: dict[str, int]) -> dict[str, int]:
     """Share a page's rows evenly among the tables. What a short one does not need goes to the others."""
     shown, left = {}, _PAGE_LINES - _HEADING_LINES * sum(map(bool, wanted.values()))
+    names = (name for found in changes.values() for c in found[:left] for name in (c.company_name, c.name))
+    if any(len(name) > _ONE_LINE for name in names):
+        left //= 2
     for place, kind in enumerate(sorted(wanted, key=wanted.__getitem__)):
         shown[kind] = min(wanted[kind], left // (len(wanted) - place))
         left -= shown[kind]
