@@ -98,7 +98,8 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
     keys = [_grouping(session, table, key, rows, _months(table, period, rows, earlier)) for key in by]
     conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
     conditions += ["a supplier that several buyers pay"] if request.shared else []
-    ends = _early_ends(table, period, np.concatenate([now, before]))
+    paid_before = (table.paid[before] != NO_DAY).any()
+    ends = _early_ends(table, period, np.concatenate([now, before])) if paid_before else {}
     # A period that runs on past the end of the ledger would show a fall that nobody asked about.
     is_comparable = request.compare or not request.since or not ends
     return Spend(
