@@ -95,7 +95,8 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
             "No dealing %s.", f"is in that period; try {spell('since', 'all')}" if picked.any() else "was found"
         )
     rows, earlier = _both(now, before) if request.compare else (now, None)
-    keys = [_grouping(session, table, key, rows, _months(table, period, rows, earlier)) for key in by]
+    months = _months(table, period, rows, earlier)
+    keys = [_grouping(session, table, key, rows, months) for key in by]
     conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
     conditions += ["a supplier that several buyers pay"] if request.shared else []
     paid_before = (table.paid[before] != NO_DAY).any()

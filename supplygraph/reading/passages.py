@@ -45,14 +45,12 @@ def passages(pages: Sequence[str]) -> Iterator[Passage]:
             yield Passage(_BULLET.sub("", marked, count=1) if is_item else text, page, lead, context)
             lead += f" {text}" if rows <= 3 and not is_item and len(lead) < _LONGEST_HEADING else ""
             continue
-        offset = 0
-        for sentence in sentences(text):
+        offset, parts = 0, sentences(text)
+        for sentence in parts:
             offset = text.find(sentence, offset)
             yield Passage(sentence, max(page for start, page in starts if start <= offset))
-        lead, rows = (
-            (" ".join(sentences(text)[-1 if text.endswith(":") else -2 :]) if _INTRODUCES.search(text) else ""),
-            0,
-        )
+        last_parts = parts[-1:] if text.endswith(":") else parts[-2:]
+        lead, rows = " ".join(last_parts) if _INTRODUCES.search(text) else "", 0
         context, lead_page = lead, starts[-1][1]
 
 

@@ -77,22 +77,20 @@ class NamesSignal(Signal):
 
     def same_group(self, claims: ClaimPairs) -> Array:
         """Mark the pairs where one calls the other its owner, or whose names begin alike and businesses are related."""
-        ahead, behind = self._both_ways(claims)
+        return self._grouped(claims, *self._both_ways(claims))
+
+    def _grouped(self, claims: ClaimPairs, ahead: Array, behind: Array) -> Array:
         of_asker, of_target = (self._keys(end.batch)[end.at, 1:] for end in (claims.asked, claims.target))
         first, both = ((of_asker == of_target) & (of_asker > 0)).T
         akin = both | (claims.cosines >= ALIKE) | (ahead + behind > 0)
         return np.asarray((ahead == _OWNER) | (behind == _OWNER) | (first & akin))
 
-    def _stated(self, claims: ClaimPairs) -> tuple[Array, Array]:
-        """Mark the claims that the asker's description makes, and those that the target's makes."""
-        relation, (ahead, behind) = claims.asked.batch.relation, self._both_ways(claims)
-        return ahead == _CALLED[relation], behind == _CALLED[relation.inverse]
-
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
-        grouped = self.same_group(claims)
-        for end, stated in zip((claims.asked, claims.target), self._stated(claims), strict=True):
+        ends, codes = (claims.asked, claims.target), self._both_ways(claims)
+        grouped = self._grouped(claims, *codes)
+        for end, stated in zip(ends, _stated(claims.asked.batch.relation, *codes), strict=True):
             yield Term("says so", Prior(3.0, 3.0, 0.7), stated & ~grouped, end)
-        for end, called in zip((claims.asked, claims.target), self._both_ways(claims), strict=True):
+        for end, called in zip(ends, codes, strict=True):
             yield Term("has an agreement", Prior(2.0, 0.0, 0.7), (called == _CALLED[PARTNERS]) & ~grouped, end)
         yield Term("same group", Prior(3.0, -2.0, 1.0, -np.inf), grouped)
 
@@ -101,9 +99,15 @@ class NamesSignal(Signal):
             yield top_entries(scaled(matrix, columns=self.context.allowed), _PROPOSALS)
 
     def reasons(self, claims: ClaimPairs) -> list[str]:
-        agreed = np.any(np.equal(self._both_ways(claims), _CALLED[PARTNERS]), axis=0)
-        columns = self.names(claims.target), self.same_group(claims), *self._stated(claims), agreed
-        return list(map(partial(_reason, claims.asked.batch.relation), *columns))
+        relation, codes = claims.asked.batch.relation, self._both_ways(claims)
+        agreed = np.any(np.equal(codes, _CALLED[PARTNERS]), axis=0)
+        columns = self.names(claims.target), self._grouped(claims, *codes), *_stated(relation, *codes), agreed
+        return list(map(partial(_reason, relation), *columns))
+
+
+def _stated(relation: Relation, ahead: Array, behind: Array) -> tuple[Array, Array]:
+    """Mark the claims that the asker's description makes, and those that the target's makes."""
+    return ahead == _CALLED[relation], behind == _CALLED[relation.inverse]
 
 
 def _reason(relation: Relation, name: str, same_group: bool, by_asker: bool, by_target: bool, agreed: bool) -> str:
