@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from os import PathLike, fsencode
+from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
@@ -22,6 +22,7 @@ from supplygraph.loaders.tables.ends import EdgeEnds, find_ends, one_sided
 from supplygraph.loaders.tables.relationships import read_relationships
 from supplygraph.support.context import check_cancelled, spell
 from supplygraph.support.errors import InputError
+from supplygraph.support.files import name_as_text
 
 Loadable: TypeAlias = "str | PathLike[str] | Records"
 
@@ -64,7 +65,7 @@ def open_source(
     path = Path(given)
     tables = read_tables(path, options, budget)
     tables = shortlists.verdict_tables(tables) if shortlists.is_report(tables) else tables
-    name, whole = (fsencode(text).decode(errors="replace") for text in (unzipped_name(path).stem, path.resolve()))
+    name, whole = name_as_text(unzipped_name(path).stem), name_as_text(path.resolve())
     saved = min(now, datetime.fromtimestamp(path.stat().st_mtime, UTC))
     return Origin(place, name, whole, saved, one_sheet=bool(options.sheet and tables[0].sheet)), tables
 

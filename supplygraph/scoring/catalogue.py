@@ -120,6 +120,10 @@ class Catalogue:
     def version(self) -> int:
         return stable_hash(self.checksums.tobytes())
 
+    def mean_vector(self) -> Array:
+        """Return the mean of the companies' vectors, shrunk towards zero where there are few of them."""
+        return np.asarray(self.vectors.sum(axis=0, dtype=np.float64) / (self.described.sum() + 20), np.float32)
+
     def derived(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
         """Cache a value that relations, folds and threads share. Only its latest `version` is kept."""
         return self._derived.get(name, make, version)

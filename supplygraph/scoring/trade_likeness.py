@@ -73,7 +73,7 @@ def _centred(catalogue: Catalogue) -> Array:
     """Descriptions share boilerplate, which the mean takes out. It is shrunk, or a few would be opposites."""
 
     def make() -> Array:
-        mean = (catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20)).astype(np.float32)
+        mean = catalogue.mean_vector()
         return unit((catalogue.vectors - mean) * catalogue.described[:, None])
 
     return catalogue.derived("centred", make)

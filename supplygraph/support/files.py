@@ -1,4 +1,4 @@
-"""Writing a file without losing the one that had its name."""
+"""Writing a file without losing the one that had its name, and showing a file's name."""
 
 import os
 import shutil
@@ -9,6 +9,11 @@ from pathlib import Path
 
 from supplygraph.support.context import Confirm, spell
 from supplygraph.support.errors import InputError, OutputError
+
+
+def name_as_text(name: Path | str) -> str:
+    """Return a file's name, which may be any bytes, as text that can be stored."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def ask_before_replacing(path: Path, expendable: Callable[[Path], bool], confirm: Confirm) -> None:

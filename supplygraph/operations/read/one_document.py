@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import replace
 from functools import cached_property, partial
-from os import fsencode
 from pathlib import Path
 
 from supplygraph.domain.documents import Document
@@ -21,6 +20,7 @@ from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
+from supplygraph.support.files import name_as_text
 
 _EDITION = 1
 """Raise this when the default reader changes, so that documents are read again."""
@@ -32,7 +32,7 @@ class Relatedness:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._mean_vector = catalogue.vectors.sum(axis=0) / (catalogue.described.sum() + 20)
+        self._mean_vector = catalogue.mean_vector()
 
     def __call__(self, author: str, other: str) -> float | None:
         """In a graph of a few companies, a name that fits is no coincidence, so nothing more is asked of it."""
@@ -57,7 +57,7 @@ class DocumentReader:
     def read(self, file: Path, folder: Path | None) -> Document:
         request, data = self._request, document_bytes(file)
         path, name, stem = (
-            _text(part) for part in (file.resolve(), file.relative_to(folder or file.parent), file.stem)
+            name_as_text(part) for part in (file.resolve(), file.relative_to(folder or file.parent), file.stem)
         )
         fingerprint = hashlib.sha256(data + repr((_EDITION, bool(request.reader))).encode()).hexdigest()
         before = self._stored.get(path)
@@ -76,7 +76,7 @@ class DocumentReader:
             found = lists.listed(pages, by, listed_as, finder)
         else:
             found = claims.findings(pages, by, finder, request.reader or read_by_cues)
-        source = request.source or self._default_source(_text(folder.resolve().name) if folder else stem)
+        source = request.source or self._default_source(name_as_text(folder.resolve().name) if folder else stem)
         return Document(path, name, source, fingerprint, author, self._date, tuple(found), listed_as)
 
     def _is_current(self, stored: Document, fingerprint: str) -> bool:
@@ -110,8 +110,3 @@ class DocumentReader:
     @cached_property
     def _relatedness(self) -> Relatedness:
         return Relatedness(Snapshot.of(self._session).catalogue)
-
-
-def _text(name: Path | str) -> str:
-    """A file's name may be any bytes."""
-    return fsencode(name).decode(errors="replace")

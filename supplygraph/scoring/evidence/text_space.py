@@ -31,7 +31,7 @@ def fit_space(catalogue: Catalogue) -> Parameters:
         documents = Counter(chain.from_iterable(set(_words(catalogue.companies[row])) for row in sample))
         shared = sorted(word for word, count in documents.items() if count >= 2 and word not in ENGLISH_STOP_WORDS)
         # Shrunk towards zero: centring a handful of companies on their own mean would make opposites of them.
-        mean = (catalogue.vectors.sum(axis=0, dtype=np.float64) / (catalogue.described.sum() + 20)).astype(np.float32)
+        mean = catalogue.mean_vector()
         centred = _centred(catalogue.vectors[sample], mean).astype(np.float64)
         return {
             "mean": mean,
