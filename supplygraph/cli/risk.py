@@ -23,7 +23,7 @@ _rows = click.option(
 @format_option
 def spend(call: Invocation[Any]) -> None:
     def print_pack(result: Any) -> None:
-        from supplygraph.views.handover.screen import print_report
+        from supplygraph.views.handover.terminal import print_report
         from supplygraph.views.handover.spending import of_spend
 
         print_report(of_spend(result, most_rows=call.parsed["top"] or _SPEND_ROWS), None)
@@ -59,6 +59,6 @@ def digest(call: Invocation[Any]) -> None:
 
 
 def _show(call: Invocation[Any], as_report: Callable[[Any], Report]) -> None:
-    from supplygraph.views.handover.screen import print_report
+    from supplygraph.views.handover.terminal import print_report
 
     call.show(call.run(), lambda result: print_report(as_report(result), call.parsed["top"]))
