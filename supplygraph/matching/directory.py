@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from supplygraph.domain.names import fold
 from supplygraph.matching.likeness import WORTH_SUGGESTING, NameSimilarity
-from supplygraph.matching.spelling import spelling
+from supplygraph.matching.spelling import spelling, undotted
 
 CANDIDATES = 3
 
@@ -27,6 +27,7 @@ class Directory:
         self._aliased: dict[str, set[str]] = defaultdict(set)
         self._every: list[tuple[str, str]] = []
         self._folded: dict[str, set[str]] = defaultdict(set)
+        self._undotted: dict[str, set[str]] = defaultdict(set)
         self._spelled: dict[str, dict[str, set[frozenset[str]]]] = defaultdict(lambda: defaultdict(set))
         self._indexed, self._indexing = 0, threading.Lock()
 
@@ -39,6 +40,11 @@ class Directory:
         for alias in aliases:
             self._aliased[alias].add(id_)
             self._every.append((id_, alias))
+
+    @property
+    def every_name(self) -> list[tuple[str, str]]:
+        """Return each name and alias, after the id of the company that has it now."""
+        return [(self.holder(id_), name) for id_, name in self._every]
 
     def holder(self, id_: str) -> str:
         return self._into.get(id_, id_)
@@ -54,7 +60,7 @@ class Directory:
         """Return the ids that match ignoring case; failing that, with the same legal form; then a compatible one."""
         self._index()
         parsed = spelling(typed)
-        if (same := self._folded.get(fold(typed))) or not parsed.key:
+        if (same := self._folded.get(fold(typed)) or self._undotted.get(undotted(typed))) or not parsed.key:
             return self._distinct(same or set())
         forms_of = self._spelled.get(parsed.key, {})
         alike = {id_ for id_, forms in forms_of.items() if parsed.forms and parsed.forms in forms}
@@ -83,5 +89,6 @@ class Directory:
             for id_, name in self._every[self._indexed :]:
                 parsed = spelling(name)
                 self._folded[fold(name)].add(id_)
+                self._undotted[undotted(name)].add(id_)
                 self._spelled[parsed.key][id_].add(parsed.forms)
                 self._indexed += 1

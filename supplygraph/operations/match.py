@@ -1,8 +1,9 @@
 """`match`: which company each name in a file means, or which companies may be one. Nothing is written."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from supplygraph.domain.results import Result, Rows
@@ -10,6 +11,7 @@ from supplygraph.graph import companies
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.typed_names import typed_names
 from supplygraph.matching.directory import CANDIDATES, Alike, Directory
+from supplygraph.matching.variants import RELATIVE, Variants
 from supplygraph.operations.requests.data import MatchRequest
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
@@ -29,6 +31,8 @@ class Candidate(Result):
     id: str
     name: str
     score: float
+    why: str = ""
+    """Unless it is only spelled alike, this is `initials`, `another of its names`, `cut off` or `a relative`."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Match(Result):
     candidates: tuple[Candidate, ...]
     typed_id: str | None = None
     """In a list of duplicates, the id of the company whose name is `typed`."""
+    note: str = ""
+    """This says why the company is offered, or whose relative a new name seems to be."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the second and third candidates in columns of their own."""
@@ -71,20 +77,32 @@ def match(session: Session, request: MatchRequest, context: Context) -> Rows[Mat
 
 
 def match_names(directory: Directory, typed: Sequence[str]) -> list[Match]:
-    distinct = list(dict.fromkeys(typed))
+    distinct, variants = list(dict.fromkeys(typed)), cache(lambda: Variants(directory.every_name))
     found = {
-        name: _match(directory, name, near) for name, near in zip(distinct, directory.nearest(distinct), strict=True)
+        name: _match(directory, name, near, variants)
+        for name, near in zip(distinct, directory.nearest(distinct), strict=True)
     }
     return [found[name] for name in typed]
 
 
-def _match(directory: Directory, typed: str, nearest: list[Alike]) -> Match:
+def _match(directory: Directory, typed: str, nearest: list[Alike], variants: Callable[[], Variants]) -> Match:
     fitting = sorted(directory.find(typed)) if typed else []
-    ranked = [Alike(id_, directory.names[id_], 1.0) for id_ in fitting] + [a for a in nearest if a.id not in fitting]
-    candidates = tuple(Candidate(*alike) for alike in ranked[: max(CANDIDATES, len(fitting))])
-    if not candidates or candidates[0].score < _WORTH_CHECKING:
+    ranked = {id_: Candidate(id_, directory.names[id_], 1.0) for id_ in fitting}
+    scores = {alike.id: alike.score for alike in nearest}
+    # A name that is nearly the same is likelier than initials, which many names share.
+    ranked |= {a.id: Candidate(*a) for a in nearest if a.id not in ranked and a.score >= _PROBABLY_THE_SAME}
+    for id_, why in variants().of(typed) if typed and not fitting else ():
+        if id_ not in ranked or why == RELATIVE:
+            ranked[id_] = Candidate(id_, directory.names[id_], scores.get(id_, 0.0), why)
+    ranked |= {alike.id: Candidate(*alike) for alike in nearest if alike.id not in ranked}
+    candidates = tuple(ranked.values())[: max(CANDIDATES, len(fitting))]
+    if not candidates or (not (best := candidates[0]).why and best.score < _WORTH_CHECKING):
         return Match(typed, NEW, None, None, None, candidates)
-    return Match(typed, MATCHED if len(fitting) == 1 else CHECK, *ranked[0], candidates)
+    if best.why == RELATIVE:
+        return Match(typed, NEW, None, None, None, candidates, note=f"a relative of {best.name}")
+    return Match(
+        typed, MATCHED if len(fitting) == 1 else CHECK, best.id, best.name, best.score, candidates, note=best.why
+    )
 
 
 def duplicates(directory: Directory) -> list[Match]:

@@ -24,7 +24,7 @@ def sheet(matches: Sequence[Match], *, duplicates: bool) -> Sheet:
             key=lambda match: _ORDER.index(match.status),
         )
     )
-    more = ["typed_id"] if duplicates else ["verdict", "name_2", "id_2", "name_3", "id_3"]
+    more = ["typed_id"] if duplicates else ["verdict", "name_2", "id_2", "name_3", "id_3", "note"]
     return Sheet([*MATCH_COLUMNS, *more], [row for match in distinct for row in match.to_rows()])
 
 
@@ -39,7 +39,7 @@ def print_matches(matches: Sequence[Match], *, duplicates: bool) -> None:
         return
     print_table(
         [
-            {"typed": m.typed, "status": m.status, "name": m.name, "id": m.id, "score": m.score}
+            {"typed": m.typed, "status": m.status, "name": m.name, "id": m.id, "score": m.score, "note": m.note}
             | {"other candidates": "; ".join(c.name for c in m.candidates if c.id != m.id and m.status != "matched")}
             for m in {match.typed: match for match in matches}.values()
         ]

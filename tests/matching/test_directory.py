@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.names import accuracy
 from supplygraph.matching.directory import Directory
+from supplygraph.operations.match import match_names
 
 
 def fits(typed, *names):
@@ -25,6 +26,9 @@ def fits(typed, *names):
         ("NIKE INC  -CL B", "NIKE, Inc."),
         ("Acme", "Acme GmbH & Co. KG"),
         ("Eni SpA", "Eni S.p.A."),
+        ("ENI SPA", "Eni S.p.A."),
+        ("HARBOUR SPA", "Harbour Spa Ltd"),
+        ("Acme GmbH u. Co KG", "Acme GmbH & Co. KG"),
         ("株式会社山田", "山田"),
     ],
 )
@@ -39,6 +43,11 @@ def test_spellings_of_one_name(typed, name):
         ("Acme Co Ltd", "Acme Co Inc"),
         ("Acme GmbH", "Acme GmbH & Co. KG"),
         ("Acme GmbH & Co. KG", "Acme GmbH"),
+        ("Acme AG & Co. KG", "Acme AG"),
+        ("Acme Sdn. Bhd.", "Acme Bhd"),
+        ("Acme Sp. z o.o. sp.k.", "Acme Sp. z o.o."),
+        ("HARBOUR SPA", "Harbour"),
+        ("Lee Ong", "Lee"),
         ("Acme UK Ltd", "Acme Ltd"),
         ("Acme Holdings", "Acme"),
         ("Tidewater Spa", "Tidewater Inc"),
@@ -60,6 +69,24 @@ def test_names_that_differ(typed, name):
 def test_the_closest_kind_of_fit_wins_and_a_tie_is_no_link():
     assert fits("ACME INC.", "Acme Incorporated", "Acme", "Acme GmbH") == ["Acme Incorporated"]
     assert fits("acme", "Acme Inc", "Acme GmbH") == ["Acme GmbH", "Acme Inc"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "note"),
+    [
+        ("C E F A S", "check", "initials"),
+        ("Fisheries Lab (CEFAS)", "check", ""),
+        ("Jones Bros Ltd t/a Quayside Linen", "check", "another of its names"),
+        ("CENTRE FOR ENVIRONMENT FISH", "check", "cut off"),
+        ("IBM United Kingdom Ltd", "new", "a relative of IBM"),
+    ],
+)
+def test_variants_are_offered_but_not_linked(typed, status, note):
+    directory = Directory()
+    for name in ("Centre for Environment, Fisheries and Aquaculture Science", "Quayside Linen", "IBM"):
+        directory.add(name, name)
+    (found,) = match_names(directory, [typed])
+    assert (found.status, note in found.note) == (status, True)
 
 
 @pytest.mark.floors

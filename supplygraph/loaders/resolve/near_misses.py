@@ -1,4 +1,4 @@
-"""A near miss is a pair of names that were kept apart, but may be one company, such as a name and its misprint."""
+"""A near miss is a pair of names that were kept apart, but may be one company, such as a name and its initials."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from rapidfuzz import fuzz
 
 from supplygraph.matching.spelling import Spelling, spelling
+from supplygraph.matching.variants import RELATIVE, Variants
 from supplygraph.support.context import check_cancelled
 
 _NEIGHBOURS, _LEAST_SIMILARITY = 4, 88
@@ -29,6 +30,11 @@ def near_misses(new: Collection[str], names: Iterable[str]) -> list[tuple[str, s
                     is_slip = score >= _LEAST_SIMILARITY and _digits(name) == _digits(other)
                     if is_slip or _is_cut_short(spelled[name], spelled[other]):
                         scores[min(name, other), max(name, other)] = score
+    variants = Variants((name, name) for name in spelled)
+    for name in spelled.keys() & new:
+        for other, kind in variants.of(name):
+            if kind != RELATIVE and keys[name] != keys[other]:
+                scores.setdefault((min(name, other), max(name, other)), _LEAST_SIMILARITY)
     return sorted(scores, key=lambda pair: (-scores[pair], pair))
 
 

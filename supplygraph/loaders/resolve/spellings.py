@@ -15,11 +15,9 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from supplygraph.domain.names import fold
-from supplygraph.matching.spelling import Spelling, completes, spelling
+from supplygraph.matching.spelling import Spelling, completes, spelling, undotted
 
 Forms = frozenset[str]
-_PARTNERSHIPS = frozenset({"kg", "kgaa", "ohg"})
-"""A `GmbH & Co. KG` is another legal person than the `GmbH` that is its partner."""
 
 
 class Usage(NamedTuple):
@@ -94,7 +92,7 @@ class Spellings:
         return usage.without_id, usage.in_company_table, form_length, usage.rows, mixed_case, -len(name), name
 
     def _spelling(self, name: str) -> Spelling:
-        return self._spelling_of.get(fold(name)) or spelling(name)
+        return self._spelling_of.get(undotted(name)) or spelling(name)
 
     def _distinct(self, ids: Collection[str]) -> list[str]:
         """Of companies that have been merged, the one that was kept stands for all."""
@@ -103,9 +101,11 @@ class Spellings:
 
     def _index(self) -> None:
         if not self._spelling_of:
-            # Case can change how a name is parsed (`Spa`, `SPA`), so names that differ only in case share one parse.
-            for name in sorted(self._usage, key=self._rank, reverse=True):
-                parsed = self._spelling_of.setdefault(fold(name), spelling(name))
+            # Case and dots can change how a name is parsed (`SPA`, `S.p.A.`), so such names share one parse.
+            for name in sorted(
+                self._usage, key=lambda name: (bool(spelling(name).forms), self._rank(name)), reverse=True
+            ):
+                parsed = self._spelling_of.setdefault(undotted(name), spelling(name))
                 self._typed[parsed.key].setdefault(parsed.forms, name)
         for id_, name in self._unindexed:
             parsed = self._spelling(name)
