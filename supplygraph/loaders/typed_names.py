@@ -20,7 +20,7 @@ def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
     if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
         return [cells.one_line(cells.text(name)) for name in given]
     _, tables = open_source(0, given, replace(options, source="match"), ReadBudget())
-    named = [(table, column) for table in tables if (column := _name_column(table, options))]
+    named = [(table, column) for table in tables if (column := name_column(table, options))]
     if not named:
         what = f"column {options.name_column!r}" if options.name_column else "column of company names"
         raise InputError(
@@ -37,7 +37,7 @@ def typed_names(given: Loadable, options: ReadOptions) -> list[str]:
     return [cells.one_line(cell) for table, column in named for cell in table.column(column)]
 
 
-def _name_column(table: TextTable, options: ReadOptions) -> str | None:
+def name_column(table: TextTable, options: ReadOptions) -> str | None:
     if options.name_column:
         return table.named(options.name_column)
     only_column = table.columns[0] if len(table.columns) == 1 else None

@@ -29,7 +29,7 @@ def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = No
     if suffix not in (*_WORKBOOKS, *_TEXT_READERS):
         raise InputError(f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .json or .jsonl.")
     # The content decides, because many systems name their text exports `.xls`.
-    if workbooks.is_workbook(data := _bytes(path, budget)):
+    if workbooks.is_workbook(data := file_bytes(path, budget)):
         tables = workbooks.read(path, data, options, budget)
     else:
         text, encoding = decoded(path, data, options.encoding)
@@ -42,7 +42,7 @@ def read_tables(path: Path, options: ReadOptions, budget: ReadBudget | None = No
     return [table for table in tables if table.columns]
 
 
-def _bytes(path: Path, budget: ReadBudget) -> bytes:
+def file_bytes(path: Path, budget: ReadBudget) -> bytes:
     if path == unzipped_name(path):
         budget.spend(path, size=path.stat().st_size)
         return path.read_bytes()
