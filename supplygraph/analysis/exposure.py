@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import networkx as nx
 
+from supplygraph.analysis.groups import Groups
 from supplygraph.analysis.links import Link, SupplyNetwork, Through, rounded
 from supplygraph.analysis.paths import Path, Paths
 from supplygraph.domain.dealings import total
@@ -78,6 +79,8 @@ class ChokePoint(Result):
     amount: float | None = None
     share: float = 0.0
     """This is the share of the company's total that `impact` puts at risk if this one stops, in all tiers together."""
+    members: tuple[str, ...] = ()
+    """If several companies on the way have one owner, these are their ids, and `id` is the top of their group."""
 
 
 @dataclass(frozen=True)
@@ -95,10 +98,17 @@ class Surroundings:
     """The companies that one company depends on, to a number of tiers."""
 
     def __init__(
-        self, company: str, network: SupplyNetwork, paths: Paths, names: Mapping[str, str], tiers: int
+        self,
+        company: str,
+        network: SupplyNetwork,
+        paths: Paths,
+        names: Mapping[str, str],
+        tiers: int,
+        owners: Groups | None = None,
     ) -> None:
         self.company, self.network, self.paths, self.names, self.tiers = company, network, paths, names, tiers
         self.total = total(link.amount for link in network.links(company))
+        self._owners = owners or Groups(())
         self._links: dict[tuple[str, str], Link] = {}
 
     def known(self) -> list[Dependency]:
@@ -130,26 +140,44 @@ class Surroundings:
 
     def choke_points(self, known: list[Dependency], inferred: list[Dependency]) -> list[ChokePoint]:
         """Inferred edges make none: a company that is merely often suggested carries no supply."""
-        on_known, on_inferred = (Counter(step.id for d in kind for step in d.path[:-1]) for kind in (known, inferred))
-        ways_in = Counter(far for _, far in self._links)
-        only_way = self._dominated({self.company, *(found.id for found in known)})
+        members: dict[str, list[str]] = defaultdict(list)
+        for id_ in sorted(found.id for found in known):
+            members[self._owners.top(id_)].append(id_)
+        # A group stands for its members only where it has several here. The company's own group is no outside risk.
+        shared = {top: ids for top, ids in members.items() if len(ids) > 1 and top != self._owners.top(self.company)}
+        unit = {id_: id_ for id_ in (self.company, *(found.id for found in known))}
+        unit |= {id_: top for top, ids in shared.items() for id_ in ids}
+        on_known, on_inferred = (
+            Counter(id_ for d in kind for id_ in {unit.get(step.id) for step in d.path[:-1]})
+            for kind in (known, inferred)
+        )
+        ways_in = Counter(unit.get(far) for near, far in self._links if unit.get(near) != unit.get(far))
+        only_way = self._dominated(unit)
         points = [
             ChokePoint(
-                id_, self.names[id_], on_known[id_], on_inferred[id_], only_way[id_], rounded(amount), min(share, 1)
+                id_,
+                self.names[id_],
+                on_known[id_],
+                on_inferred[id_],
+                only_way[id_],
+                rounded(amount),
+                min(share, 1),
+                tuple(shared.get(id_, ())),
             )
-            for id_, amount in self._at_risk(known).items()
+            for id_, amount in self._at_risk(known, unit).items()
             if id_ != self.company
             and (share := self._share(amount) or 0) >= (_MUCH_IF_SHARED if ways_in[id_] > 1 else _MUCH)
         ]
         return sorted(points, key=lambda point: (-(point.amount or 0), point.id))
 
-    def groups(self, known: list[Dependency], values: Mapping[str, str]) -> list[Group]:
-        """Split each tier by a property. Values that differ only in case or accents are one."""
+    def groups(self, known: list[Dependency], values: Mapping[str, str], *, exact: bool = False) -> list[Group]:
+        """Split each tier by a property. Unless `exact`, values that differ only in case or accents are one."""
+        key = str if exact else fold
         members: dict[tuple[int, str], list[Dependency]] = defaultdict(list)
         for dependency in known:
-            members[dependency.tier, fold(values[dependency.id])].append(dependency)
+            members[dependency.tier, key(values[dependency.id])].append(dependency)
         commonest = [value for value, _ in Counter(values.values()).most_common()]
-        spelling = {fold(value): value for value in reversed(commonest)}
+        spelling = {key(value): value for value in reversed(commonest)}
         found = [
             Group(spelling[value] or None, len(alike), amount, self._share(amount), tier)
             for (tier, value), alike in members.items()
@@ -165,8 +193,8 @@ class Surroundings:
             return None
         return max(amount, 0) * link.weight / (self.network.whole(link.near) or 1)
 
-    def _at_risk(self, known: list[Dependency]) -> dict[str, float]:
-        """Return for every company at once the amount that would be at risk if it alone stopped."""
+    def _at_risk(self, known: list[Dependency], unit: Mapping[str, str]) -> dict[str, float]:
+        """Return the amount that would be at risk if one `unit`, a company or its group, stopped by itself."""
         depth = {self.company: 0} | {found.id: found.tier for found in known}
         rests_on: dict[str, dict[str, float]] = {}
         for deepest in reversed(range(self.tiers)):
@@ -175,15 +203,15 @@ class Surroundings:
                 parts = rests_on[near] = defaultdict(float)
                 whole = (self.network.whole(near) or 1) if deepest else 1  # the last round gives amounts, not shares
                 for link in self.network.links(near):
-                    for other, share in (before.get(link.far, {}) | {link.far: 1.0}).items():
+                    for other, share in (before.get(link.far, {}) | {unit.get(link.far, link.far): 1.0}).items():
                         parts[other] += link.weight * share / whole
         return rests_on[self.company]
 
-    def _dominated(self, ids: set[str]) -> Counter[str]:
-        graph = nx.DiGraph(pair for pair in self._links if ids.issuperset(pair))
+    def _dominated(self, unit: Mapping[str, str]) -> Counter[str]:
+        graph = nx.DiGraph((unit[near], unit[far]) for near, far in self._links if near in unit and far in unit)
         graph.add_node(self.company)
         dominator, only_way = nx.immediate_dominators(graph, self.company), Counter[str]()
-        for node in ids - {self.company}:
+        for node in (top for id_, top in unit.items() if id_ != self.company):
             while (node := dominator[node]) != self.company:
                 only_way[node] += 1
         return only_way

@@ -103,7 +103,7 @@ class Claims(NamedTuple):
 
     def statuses(self, wanted: Sequence[Claim]) -> list[ClaimStatus]:
         row_of = {id_: row for row, id_ in enumerate(self.ids)}
-        cells = [(_CODES[relation], row_of.get(a, -1), row_of.get(b, -1)) for relation, a, b in wanted]
+        cells = [(_CODES[Relation(relation)], row_of.get(a, -1), row_of.get(b, -1)) for relation, a, b in wanted]
         kind, first, second = np.array(cells, np.int64).reshape(-1, 3).T
         found = self.at(np.where((first < 0) | (second < 0), -2, _key(kind, first, second)))
         return list(map(ClaimStatus, *(column.tolist() for column in found[3:])))
@@ -133,7 +133,7 @@ def keys(relation: Relation, company: Array, target: Array) -> Array:
     spelling, first, _ = claim(relation, "0", "1")
     if relation.symmetric:
         company, target = np.minimum(company, target), np.maximum(company, target)
-    return _key(_CODES[spelling], *((company, target) if first == "0" else (target, company)))
+    return _key(_CODES[Relation(spelling)], *((company, target) if first == "0" else (target, company)))
 
 
 def _key(kind: Any, first: Array, second: Array) -> Array:

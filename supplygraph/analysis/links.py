@@ -67,11 +67,12 @@ class Coverage(Result):
 class SupplyNetwork:
     """The links that count in a period. They are made as they are asked for, as an answer needs few of them."""
 
-    def __init__(self, table: DealingTable, picked: Array, period: Period, *, upstream: bool = True) -> None:
-        self.table, self.period, self._upstream = table, period, upstream
+    def __init__(self, table: DealingTable, picked: Array, period: Period | None, *, upstream: bool = True) -> None:
+        """With no period, every dealing counts."""
+        self.table, self.period, self._upstream = table, period or Period(None, date.max, date.max), upstream
         self._far, self._near = (table.seller, table.buyer) if upstream else (table.buyer, table.seller)
         self._picked = picked & ~table.overruled & (table.seller != table.buyer)
-        self._counts = self._picked & table.within(period)
+        self._counts = self._picked & table.within(period) if period else self._picked
         self._by_near, self._by_far = (_RowIndex(end, self._counts) for end in (self._near, self._far))
         self._links: dict[str, list[Link]] = {}
         self._wholes: dict[str, float] = {}

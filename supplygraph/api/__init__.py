@@ -11,6 +11,7 @@ from typing import Any
 
 from supplygraph.api.calls import File
 from supplygraph.api.data import DataMethods
+from supplygraph.api.groups import GroupMethods
 from supplygraph.api.inference import InferenceMethods
 from supplygraph.api.names import NameMethods
 from supplygraph.api.results import ResultMethods
@@ -32,6 +33,7 @@ class SupplyGraph(
     InferenceMethods,
     ReviewMethods,
     RiskMethods,
+    GroupMethods,
     ResultMethods,
 ):
     """A connection, made by `connect()`. It connects, and starts the local server, when first needed.

@@ -6,9 +6,10 @@ from supplygraph.analysis.spend import SpendRow
 from supplygraph.api import SupplyGraph, connect
 from supplygraph.domain.documents import Quote
 from supplygraph.domain.money import Reconciliation
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import Ownership, Relation, Role
 from supplygraph.domain.results import Record, Rows
-from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route, Verdict
+from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdge, Route
+from supplygraph.domain.verdicts import Verdict
 from supplygraph.embedding.own import TextEncoder
 from supplygraph.operations.basis import Basis
 from supplygraph.operations.demo import DemoResult
@@ -16,6 +17,7 @@ from supplygraph.operations.digest import Change, Digest
 from supplygraph.operations.expand.job import ExpandResult
 from supplygraph.operations.exposure import Exposure
 from supplygraph.operations.find import Found
+from supplygraph.operations.group import CompanyGroup, GroupMember, Shareholding
 from supplygraph.operations.health import Check, Status
 from supplygraph.operations.impact.result import Affected, Impact, Replacement
 from supplygraph.operations.load.result import LoadResult
@@ -24,8 +26,10 @@ from supplygraph.operations.merge import MergeResult
 from supplygraph.operations.needs import Industry, Member, Need, Needs
 from supplygraph.operations.read.result import DocumentClaim, ReadResult, UnknownName
 from supplygraph.operations.recommend.explanation import Explanation
+from supplygraph.operations.review.history import LoggedVerdict
 from supplygraph.operations.review.questions import Question
 from supplygraph.operations.review.verdicts import Receipt
+from supplygraph.operations.screen.result import Hit, ListUsed, Screening
 from supplygraph.operations.spend import Spend, SpendSummary
 from supplygraph.reading.reader import NameInText, Reader
 from supplygraph.support.errors import (
@@ -50,6 +54,7 @@ __all__ = [
     "Check",
     "ChokePoint",
     "Company",
+    "CompanyGroup",
     "Coverage",
     "DatabaseError",
     "DemoResult",
@@ -61,6 +66,8 @@ __all__ = [
     "Exposure",
     "Found",
     "Group",
+    "GroupMember",
+    "Hit",
     "Impact",
     "Industry",
     "Inference",
@@ -69,7 +76,9 @@ __all__ = [
     "KnownEdge",
     "Lapsed",
     "LeaseError",
+    "ListUsed",
     "LoadResult",
+    "LoggedVerdict",
     "Match",
     "Member",
     "MergeResult",
@@ -77,6 +86,7 @@ __all__ = [
     "Need",
     "Needs",
     "OutputError",
+    "Ownership",
     "Question",
     "Quote",
     "ReadResult",
@@ -86,9 +96,12 @@ __all__ = [
     "Record",
     "Relation",
     "Replacement",
+    "Role",
     "Route",
     "Rows",
+    "Screening",
     "SetupError",
+    "Shareholding",
     "Spend",
     "SpendRow",
     "SpendSummary",

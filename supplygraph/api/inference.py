@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -55,13 +55,15 @@ class InferenceMethods(Connection):
         ignore_column: Names = None,
         digest: File | None = None,
         digest_since: str | None = None,
+        screen: File | Sequence[File] | None = None,
         yes: Consent = False,
     ) -> ExpandResult:
         """Infer edges for every company, and write those that have changed.
 
         `full` fits the model again, `save` makes these settings the graph's defaults, `adopt` takes on a database
         that already has Company nodes, and `scheduler` is the address of a Dask cluster to score on. `digest`
-        is an `.html` or `.xlsx` file to write afterwards, of what has changed since `digest_since`.
+        is an `.html` or `.xlsx` file to write afterwards, of what has changed since `digest_since`. `screen` names
+        watch lists to screen against before that.
         """
         return self._run(ExpandRequest, locals())
 
@@ -89,6 +91,7 @@ class InferenceMethods(Connection):
         ignore_column: Names = None,
         digest: File | None = None,
         digest_since: str | None = None,
+        screen: File | Sequence[File] | None = None,
         yes: Consent = False,
     ) -> Iterator[ExpandResult]:
         """`expand` for ever, at an interval such as `1h`. A failed run is a warning, and is tried again."""

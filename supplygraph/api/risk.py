@@ -43,8 +43,8 @@ class RiskMethods(Connection):
     ) -> Spend:
         """Where the money of these buyers went, or that of all.
 
-        `by` is one or two of `supplier`, `category`, `buyer`, `month`, `quarter`, `year` or a property. `where` picks
-        suppliers. `compare` adds the period before, and `shared` keeps the suppliers that several buyers pay.
+        `by` is one or two of `supplier`, `group`, `category`, `buyer`, `month`, `quarter`, `year` or a property.
+        `where` picks suppliers. `compare` adds the period before, and `shared` keeps those that several buyers pay.
         """
         return self._run(SpendRequest, locals(), buyer=[*many(buyer), *more])
 
@@ -66,7 +66,7 @@ class RiskMethods(Connection):
     ) -> Exposure:
         """Who a company depends on, `upstream` or `downstream`, tier by tier, how much, and the choke points.
 
-        `by` is a property to split each tier by, such as `country`.
+        `by` splits each tier by `group`, or by a property such as `country`.
         """
         return self._run(ExposureRequest, locals())
 
@@ -75,6 +75,7 @@ class RiskMethods(Connection):
         company: Names = None,
         *more: str,
         where: Names = None,
+        group: bool = False,
         for_: str | None = None,
         tiers: int = 3,
         as_of: Day = None,
@@ -87,7 +88,8 @@ class RiskMethods(Connection):
     ) -> Impact:
         """Who is hit, and how hard, if these companies and all that pass `where` stop supplying.
 
-        `for_` keeps only what reaches that company, and `inferred` adds likely paths after the known ones.
+        `group` stops each one's whole known group, `for_` keeps only what reaches that company, and
+        `inferred` adds likely paths after the known ones.
         """
         return self._run(ImpactRequest, locals(), company=[*many(company), *more])
 

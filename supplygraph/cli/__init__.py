@@ -2,7 +2,7 @@
 
 import click
 
-from supplygraph.cli import data, inference, results, review, risk, server
+from supplygraph.cli import data, groups, inference, results, review, risk, server
 from supplygraph.cli.common import PLACE
 
 
@@ -17,7 +17,7 @@ def main(context: click.Context, home: str | None, uri: str | None) -> None:
     context.obj = {"home": home, "uri": uri}
 
 
-for _module in (server, data, inference, review, risk, results):
+for _module in (server, data, inference, review, risk, groups, results):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

@@ -23,8 +23,8 @@ _rows = click.option(
 @format_option
 def spend(call: Invocation[Any]) -> None:
     def print_pack(result: Any) -> None:
-        from supplygraph.views.handover.terminal import print_report
         from supplygraph.views.handover.spending import of_spend
+        from supplygraph.views.handover.terminal import print_report
 
         print_report(of_spend(result, most_rows=call.parsed["top"] or _SPEND_ROWS), None)
 

@@ -49,14 +49,14 @@ MATCH (c:Company) UNWIND keys(c) AS key RETURN DISTINCT key
 UNWIND $ids AS id
 MATCH (c:Company {id: id})
 WHERE size(labels(c)) > 1
-   OR EXISTS { (c)-[:!(<KNOWN>|<INFERRED>|INFERRED_OWNS|DESCRIBED_LIKE)]-() }
+   OR EXISTS { (c)-[:!(<KNOWN>|<ANY_INFERRED>|DESCRIBED_LIKE)]-() }
    OR EXISTS { (c)-[:<KNOWN>]-(other) WHERE NOT (other:Company AND other.id IS :: STRING NOT NULL) }
 RETURN c.id
 
 // name: delete
 UNWIND $rows AS id
 MATCH (c:Company {id: id})
-WHERE NOT EXISTS { (c)-[:!(<INFERRED>|INFERRED_OWNS|DESCRIBED_LIKE)]-() }
+WHERE NOT EXISTS { (c)-[:!(<ANY_INFERRED>|DESCRIBED_LIKE)]-() }
 DETACH DELETE c
 RETURN count(*) AS done
 

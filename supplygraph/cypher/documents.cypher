@@ -14,23 +14,6 @@ RETURN count(*) AS done
 
 // name: edges
 UNWIND $ids AS id
-MATCH (:Company {id: id})-[r:<INFERRED>|INFERRED_OWNS]-(:Company) WHERE r.calibration = 'read'
+MATCH (:Company {id: id})-[r:<ANY_INFERRED>]-(:Company) WHERE r.calibration = 'read'
 WITH DISTINCT r
 RETURN startNode(r).id, endNode(r).id, type(r), r {.*, first_seen: null}
-
-// name: write_edges
-// It takes the place of a scored edge. `lease.judged` holds the pairs that got a verdict after this job read the graph.
-WITH lease.judged AS judged
-UNWIND $rows AS row
-MATCH (a:Company {id: row[0]}), (b:Company {id: row[1]})
-WHERE NOT '<TYPE>\n' + row[0] + '\n' + row[1] IN judged
-MERGE (a)-[r:<TYPE>]->(b)
-WITH r, row, coalesce(r.first_seen, datetime.realtime()) AS seen
-SET r = row[2], r.first_seen = seen
-RETURN count(*) AS done
-
-// name: delete_edges
-UNWIND $rows AS row
-MATCH (:Company {id: row[0]})-[r:<TYPE>]->(:Company {id: row[1]})
-DELETE r
-RETURN count(*) AS done

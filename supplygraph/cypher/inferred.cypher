@@ -40,6 +40,21 @@ MATCH (:Company {id: row[0]})-[r:<TYPE>]->(:Company {id: row[1]})
 DELETE r
 RETURN count(*) AS done
 
+// name: write
+// It takes the place of a scored edge. `lease.judged` holds the pairs that got a verdict after this job read the graph.
+WITH lease.judged AS judged
+UNWIND $rows AS row
+MATCH (a:Company {id: row[0]}), (b:Company {id: row[1]})
+WHERE NOT '<TYPE>\n' + row[0] + '\n' + row[1] IN judged
+MERGE (a)-[r:<TYPE>]->(b)
+WITH r, row, coalesce(r.first_seen, datetime.realtime()) AS seen
+SET r = row[2], r.first_seen = seen
+RETURN count(*) AS done
+
+// name: likely_owners
+MATCH (a:Company)-[r:<TYPE>]->(b:Company) WHERE coalesce(r.calibration, '') <> 'read'
+RETURN a.id, b.id, r {.*, first_seen: null}
+
 // name: put_back
 MATCH (a:Company {id: $source}), (b:Company {id: $target})
 MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r = $properties
@@ -76,7 +91,7 @@ RETURN a.id, collect([
 ])
 
 // name: between
-MATCH (:Company {id: $a})-[r:<INFERRED>]-(:Company {id: $b})
+MATCH (:Company {id: $a})-[r:<ANY_INFERRED>]-(:Company {id: $b})
 RETURN startNode(r).id, endNode(r).id, type(r), properties(r)
 
 // name: hops

@@ -9,6 +9,11 @@ SET lease.token = coalesce(lease.token, 0) + 1, lease.holder = $holder, lease.ju
     lease.expires = now + duration({milliseconds: $lifetime})
 RETURN lease.token
 
+// name: lock
+MERGE (lease:SupplyGraphLease {name: 'writer'})
+SET lease._lock = true REMOVE lease._lock
+RETURN true
+
 // name: holder
 MATCH (lease:SupplyGraphLease {name: 'writer'}) WHERE lease.expires > datetime.realtime()
 RETURN lease.holder

@@ -25,19 +25,11 @@ RETURN count(*) AS done
 MATCH (m:SupplyGraphMerge) WHERE m.of IN $ids DELETE m
 RETURN count(*) AS done
 
-// name: verdicts
-MATCH (v:SupplyGraphMergedVerdicts) RETURN v.json
-
-// name: set_verdicts
-CALL () { MATCH (v:SupplyGraphMergedVerdicts) DELETE v }
-FOREACH (_ IN CASE $json WHEN '[]' THEN [] ELSE [1] END | CREATE (:SupplyGraphMergedVerdicts {json: $json}))
-RETURN 1 AS done
-
 // name: own_edges
 // All that is neither inferred nor a known edge between two companies.
 UNWIND $ids AS id
-MATCH (:Company {id: id})-[r:!(<INFERRED>|INFERRED_OWNS|DESCRIBED_LIKE)]-(other)
-WHERE NOT (r:<KNOWN> AND other:Company AND other.id IS :: STRING NOT NULL)
+MATCH (:Company {id: id})-[r:!(<ANY_INFERRED>|DESCRIBED_LIKE)]-(other)
+WHERE NOT (r:<KNOWN> AND other:Company AND other.id IS :: STRING NOT NULL) OR (type(r) IN $also AND r.sources IS NULL)
 WITH DISTINCT r
 RETURN elementId(r), type(r), properties(r),
        [n IN [startNode(r), endNode(r)] | CASE WHEN n:Company AND n.id IS :: STRING THEN n.id END],

@@ -32,7 +32,7 @@ RETURN count(*) AS done
 // name: detach_nodes
 UNWIND $rows AS row
 MATCH (c:Company {id: row.id})
-CALL (c) { MATCH (c)-[r:<INFERRED>|INFERRED_OWNS|DESCRIBED_LIKE]-() DELETE r }
+CALL (c) { MATCH (c)-[r:<ANY_INFERRED>|DESCRIBED_LIKE]-() DELETE r }
 CALL (row) { MATCH (r:SupplyGraphRecord {of: row.id}) DELETE r }
 SET c += row.properties
 REMOVE c.sources, c.embedding, c.embedding_of

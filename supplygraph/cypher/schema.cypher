@@ -31,6 +31,12 @@ CREATE CONSTRAINT supplygraph_record IF NOT EXISTS FOR (r:SupplyGraphRecord) REQ
 // name: name_index
 CREATE INDEX company_name IF NOT EXISTS FOR (c:Company) ON (c.name)
 
+// name: verdict_company_index
+CREATE INDEX supplygraph_verdict_company IF NOT EXISTS FOR (v:SupplyGraphVerdict) ON (v.company)
+
+// name: verdict_other_index
+CREATE INDEX supplygraph_verdict_other IF NOT EXISTS FOR (v:SupplyGraphVerdict) ON (v.other)
+
 // name: set_format
 MERGE (:SupplyGraphFormat {version: $version})
 MERGE (:SupplyGraphLease {name: 'writer'})

@@ -5,11 +5,15 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-from supplygraph.domain.documents import INFERRED_OWNS
-from supplygraph.domain.relations import INFERRED_TYPES, KNOWN_TYPES
+from supplygraph.domain.relations import INFERRED_OWNS, INFERRED_TYPES, KNOWN_TYPES, OWNERSHIP_TYPES
 
 _EACH = re.compile("<EACH_KNOWN>(.*?)</EACH_KNOWN>", re.DOTALL)
-_EVERYWHERE = {"KNOWN": "|".join(KNOWN_TYPES), "INFERRED": "|".join(INFERRED_TYPES)}
+_EVERYWHERE = {
+    "KNOWN": "|".join(KNOWN_TYPES),
+    "OWNERSHIP": "|".join(OWNERSHIP_TYPES),
+    "INFERRED": "|".join(INFERRED_TYPES),
+    "ANY_INFERRED": "|".join((*INFERRED_TYPES, INFERRED_OWNS)),
+}
 
 
 class Cypher(NamedTuple):
@@ -29,7 +33,7 @@ def statement(name: str, edge_type: str | None = None) -> Cypher:
     text = _EACH.sub(
         lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES), _topic(topic)[title]
     )
-    return Cypher(name, re.sub(r"<(KNOWN|INFERRED|TYPE)>", lambda match: types[match[1]], text))
+    return Cypher(name, re.sub(r"<(KNOWN|OWNERSHIP|INFERRED|ANY_INFERRED|TYPE)>", lambda match: types[match[1]], text))
 
 
 @cache

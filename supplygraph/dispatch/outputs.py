@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from supplygraph.operations.requests.base import ReportOptions, Request
 from supplygraph.operations.requests.data import MatchRequest
+from supplygraph.operations.requests.groups import GroupRequest, ScreenRequest
 from supplygraph.operations.requests.inference import ExpandRequest, FindRequest, NeedsRequest, RecommendRequest
 from supplygraph.operations.requests.results import ExportRequest, PlotRequest
 from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest, SpendRequest
@@ -78,16 +79,20 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
     subject = given.get("for_", given.get("company")) if shortlist else None
 
     def write(result: Any) -> None:
-        ids = [] if isinstance(request, SpendRequest) else [row["id"] for row in result.to_rows() if "id" in row]
+        ids = (
+            []
+            if isinstance(request, SpendRequest | GroupRequest | ScreenRequest)
+            else [row["id"] for row in result.to_rows() if "id" in row]
+        )
         found = background(session, ids, given.get("show", ()), subject)
-        asked = {name: value for name, value in given.items() if name not in ("out", "show", "phrase", "text")}
+        asked = {name: value for name, value in given.items() if name not in ("out", "show", "phrase", "text", "lists")}
         write_report(_as_report(request, result, found, page=path.suffix.lower() != ".xlsx"), asked, found.sources)
 
     return write
 
 
 def _as_report(request: Request[Any], result: Any, found: Background, *, page: bool) -> Report:
-    from supplygraph.views.handover import digests, exposures, impacts, shortlists, spending
+    from supplygraph.views.handover import digests, exposures, groups, impacts, screenings, shortlists, spending
 
     match request:
         case FindRequest():
@@ -98,6 +103,10 @@ def _as_report(request: Request[Any], result: Any, found: Background, *, page: b
             return shortlists.of_inferences(result, found.subject, request.text, found.details)
         case SpendRequest():
             return spending.of_spend(result)
+        case GroupRequest():
+            return groups.of_group(result)
+        case ScreenRequest():
+            return screenings.of_screening(result)
         case ExposureRequest():
             return exposures.of_exposure(result, found.details)
         case ImpactRequest():

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from supplygraph.domain.relations import Relation, claim
+from supplygraph.domain.relations import Claim, Role, as_stored, claim
 from supplygraph.domain.results import Result
 
 READ = "read"
 """This is the `calibration` and the `scorer` of an inferred edge that was read in a document."""
-INFERRED_OWNS = "INFERRED_OWNS"
 _MOST_QUOTES = 5
 
 LIST_ITEM, HEADING = "\ue000", "\ue001"
@@ -84,11 +83,12 @@ def read_claims(documents: Iterable[Document], merged_into: Mapping[str, str]) -
 
 
 def edge_keys(author: str, other: str, relation: str) -> list[EdgeKey]:
-    if relation in ("owners", "subsidiaries"):
-        return [(other, author, INFERRED_OWNS) if relation == "owners" else (author, other, INFERRED_OWNS)]
-    return [(author, other, Relation(relation).inferred), (other, author, Relation(relation).inverse.inferred)]
+    """Return the keys of the inferred edges that spell a claim."""
+    role = Role.parse(relation)
+    spellings = as_stored(author, other, role.inferred), as_stored(other, author, role.inverse.inferred)
+    return list(dict.fromkeys(spellings))
 
 
-def claim_of(key: EdgeKey) -> object:
+def claim_of(key: EdgeKey) -> Claim:
     """Return what a verdict or a known edge on the same pair would be about."""
-    return key if key[2] == INFERRED_OWNS else claim(Relation.of_type(key[2]), key[0], key[1])
+    return claim(Role.of_type(key[2]), key[0], key[1])

@@ -3,6 +3,7 @@
 ID_LENGTH = 1_000
 NAME_LENGTH = 1_000  # names are indexed too, and an index key holds about 8 kB
 DESCRIPTION_LENGTH = 100_000
+COMMENT_LENGTH = 10_000
 FILE_BYTES = 200 * 1024**2  # unpacked, and for all the files of one load
 ROWS = 2_000_000
 CELLS = 20_000_000

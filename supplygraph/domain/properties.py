@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 ALIASES = "aliases"
+LEI = "lei"
+"""A file may name a company by this property, its Legal Entity Identifier, as by an id."""
 JOINED_BY, MOST_JOINED = "; ", 20
 
 

@@ -7,6 +7,8 @@ COMPANY_COLUMNS = ("id", "name", "description", "sources")
 EDGE_COLUMNS = ("source", "source_name", "type", "target", "target_name")
 INFERRED_COLUMNS = ("confidence", "calibration", "rank", "reason")
 MATCH_COLUMNS = ("typed", "status", "id", "name", "score")
+ANSWER_COLUMNS = ("reviewer", "comment")
+"""These stand beside a verdict."""
 VERDICT, CLAIM, ABOUT_REPORT = "Verdict", "For supplygraph", "A supplygraph report"
 """The headers by which a report's workbook is known again."""
 

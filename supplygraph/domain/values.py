@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
 from typing import Any
 
 from supplygraph.domain.documents import Quote
 from supplygraph.domain.paid_for import PAID_FOR
-from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, claim
+from supplygraph.domain.relations import POSITIVE_TYPES, REVIEW, UNRELATED, Claim, Relation, Role, claim
 from supplygraph.domain.results import Result
 
 Properties = Mapping[str, Any]
@@ -60,7 +59,7 @@ class KnownEdge(Result):
 
     def claims(self) -> list[Claim]:
         """Return the claims that this edge affirms or denies."""
-        relations = Relation if self.type == UNRELATED else [Relation.of_type(self.type)]
+        relations: list[Role] = [*Relation] if self.type == UNRELATED else [Role.of_type(self.type)]
         return [claim(relation, self.source, self.target) for relation in relations]
 
     def get(self, key: str) -> Any:
@@ -96,31 +95,6 @@ def not_overruled(edges: Iterable[KnownEdge]) -> list[KnownEdge]:
                 if stands
             ]
     return kept
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict(Result):
-    """Somebody's word on whether `target` is among `source`'s `relation`."""
-
-    source: str
-    target: str
-    relation: Relation
-    holds: bool | None
-    by: str = ""
-    at: datetime | None = None
-
-    @property
-    def claim(self) -> Claim:
-        return claim(self.relation, self.source, self.target)
-
-    @classmethod
-    def of_edge(cls, edge: KnownEdge) -> Verdict | None:
-        """Return the verdict that an edge carries, if it carries one."""
-        if REVIEW not in edge.sources or edge.type == UNRELATED:
-            return None
-        at = edge.get("reviewed_at")
-        dated = at.astimezone(UTC) if isinstance(at, datetime) else None
-        return cls(edge.source, edge.target, Relation.of_type(edge.type), edge.positive, edge.get("reviewed_by"), dated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +134,7 @@ class Inference(Result):
     properties: Properties | None = None
     """The target's properties that were asked for."""
     same_group: bool = False
-    """Whether the two seem to belong to one group. Only `evidence` looks."""
+    """Whether the two are of one known group, or `evidence` guesses that they are."""
     quotes: tuple[Quote, ...] = ()
     """A claim that was read in documents has their words. Its `calibration` is `read`, and its `rank` is 0."""
 
@@ -180,7 +154,7 @@ class InferredEdge(Result):
 
     source: str
     target: str
-    relation: Relation
+    relation: Role
     properties: Properties
 
     @property

@@ -44,12 +44,12 @@ def replace_edges(writer: Writer, ids: Iterable[str], claims: Mapping[EdgeKey, R
     stored = {(source, target, kind): properties for source, target, kind, properties in rows}
     writes: dict[tuple[str, str], list[Any]] = defaultdict(list)
     for source, target, kind in stored.keys() - claims.keys():
-        writes["delete_edges", kind].append([source, target])
+        writes["remove_pairs", kind].append([source, target])
     for key, read in claims.items():
         if stored.get(key) != (properties := _properties(read)) | {"first_seen": None}:
-            writes["write_edges", key[2]].append([*key[:2], properties])
+            writes["write", key[2]].append([*key[:2], properties])
     for (name, kind), changed in sorted(writes.items()):
-        writer.run_rows(statement(f"documents.{name}", kind), changed, size=1000)
+        writer.run_rows(statement(f"inferred.{name}", kind), changed, size=1000)
 
 
 def _properties(read: ReadClaim) -> dict[str, Any]:

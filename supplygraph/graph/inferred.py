@@ -1,11 +1,13 @@
 """Reading and replacing inferred edges."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain import limits
-from supplygraph.domain.relations import Claim, Relation
+from supplygraph.domain.documents import edge_keys
+from supplygraph.domain.relations import INFERRED_OWNS, Claim, Relation, Role
 from supplygraph.domain.values import Inference, InferredEdge
 from supplygraph.graph import schema
 from supplygraph.graph.database import Database
@@ -80,6 +82,17 @@ def properties(inference: Inference, run: str) -> dict[str, Any]:
     }
 
 
+def replace_likely_owners(writer: Writer, wanted: Mapping[tuple[str, ...], Mapping[str, Any]]) -> None:
+    """Make the guesses at ownership just these, each by its two ends. Those read in documents are left alone."""
+    stored: dict[tuple[str, ...], Any] = {
+        (owner, owned): values
+        for owner, owned, values in writer.database.rows(statement("inferred.likely_owners", INFERRED_OWNS))
+    }
+    changed = [[*pair, values] for pair, values in wanted.items() if stored.get(pair) != {**values, "first_seen": None}]
+    writer.run_rows(statement("inferred.remove_pairs", INFERRED_OWNS), list(map(list, stored.keys() - wanted.keys())))
+    writer.run_rows(statement("inferred.write", INFERRED_OWNS), changed)
+
+
 def retire_strays(writer: Writer, relation: Relation) -> int:
     removed = 0
     while batch := writer.run(statement("inferred.retire_strays", relation.inferred)):
@@ -89,13 +102,13 @@ def retire_strays(writer: Writer, relation: Relation) -> int:
 
 def remove(writer: Writer, claims: Iterable[Claim]) -> None:
     """Remove the inferences of these claims, in both spellings."""
-    pairs: dict[Relation, list[list[str]]] = {relation: [] for relation in Relation}
-    for relation, source, target in claims:
-        pairs[relation].append([source, target])
-        pairs[relation.inverse].append([target, source])
-    for relation, rows in pairs.items():
-        if count(writer.database, [relation]):
-            writer.run_rows(statement("inferred.remove_pairs", relation.inferred), rows)
+    pairs: dict[str, list[list[str]]] = defaultdict(list)
+    for relation, company, target in claims:
+        for *ends, edge_type in edge_keys(company, target, relation):
+            pairs[edge_type].append(ends)
+    for edge_type, rows in pairs.items():
+        if schema.count_edges(writer.database, edge_type):
+            writer.run_rows(statement("inferred.remove_pairs", edge_type), rows)
 
 
 def put_back(database: Database, edge: InferredEdge) -> None:
@@ -104,7 +117,7 @@ def put_back(database: Database, edge: InferredEdge) -> None:
 
 
 def read_all(
-    database: Database, relation: Relation, min_confidence: float = 0, max_rank: int = limits.TOP
+    database: Database, relation: Role, min_confidence: float = 0, max_rank: int = limits.TOP
 ) -> list[InferredEdge]:
     query = statement("inferred.all", relation.inferred)
     return database.stream(query, _edges, min_confidence=min_confidence, max_rank=max_rank)
@@ -152,7 +165,7 @@ def showcase(database: Database) -> list[dict[str, Any]]:
 def _edges(rows: Iterable[tuple[Any, ...]]) -> list[InferredEdge]:
     """An edge can outlive the id of its end, until the next run."""
     return [
-        InferredEdge(source, target, Relation.of_type(kind), stored)
+        InferredEdge(source, target, Role.of_type(kind), stored)
         for source, target, kind, stored in rows
         if isinstance(source, str) and isinstance(target, str)
     ]

@@ -1,15 +1,12 @@
-"""Reading known edges, and recording verdicts."""
+"""Reading known edges."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
 from supplygraph.domain.properties import listed
-from supplygraph.domain.relations import Relation
-from supplygraph.domain.values import KnownEdge, Verdict
+from supplygraph.domain.values import KnownEdge
 from supplygraph.graph.database import Database, native
-from supplygraph.graph.lease import Writer, write_under_lock
 
 
 def read_all(database: Database) -> list[KnownEdge]:
@@ -37,25 +34,9 @@ def property_names(database: Database) -> list[str]:
     return database.column(statement("known.property_names"))
 
 
-def judge(database: Database, verdicts: Iterable[Verdict], together: Writer | None = None) -> None:
-    """Record verdicts, and remove the inferences they settle. A verdict that `holds` None withdraws one."""
-    groups: dict[tuple[Relation, bool | None], list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
-        groups[verdict.relation, verdict.holds].append(verdict)
-    for (relation, holds), group in groups.items():
-        forward, inverse = ([r.known, r.negative, r.inferred] for r in (relation, relation.inverse))
-        query = statement("known.judge", relation.known if holds else relation.negative)
-        for start in range(0, len(group), 500):
-            part = group[start : start + 500]
-            keys = [f"{relation.inferred}\n{v.source}\n{v.target}" for v in part]
-            keys += [f"{relation.inverse.inferred}\n{v.target}\n{v.source}" for v in part]
-            rows = [{"source": v.source, "target": v.target, "by": v.by, "at": v.at} for v in part]
-            types = {"forward": forward, "inverse": inverse}
-            parameters = {"rows": rows, "keys": keys, "given": holds is not None, **types}
-            if together:
-                together.unfenced(query, parameters)
-            else:
-                write_under_lock(database, query, parameters)
+def ownership(database: Database) -> list[KnownEdge]:
+    """Return the edges that affirm or deny that one company owns another."""
+    return _edges(database.rows(statement("known.ownership")))
 
 
 def _edges(rows: Iterable[tuple[Any, ...]]) -> list[KnownEdge]:

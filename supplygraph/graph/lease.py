@@ -8,7 +8,7 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -16,16 +16,18 @@ import neo4j
 
 from supplygraph.cypher.statements import Cypher, fenced, statement
 from supplygraph.domain import limits
-from supplygraph.graph.database import Database, TooLargeError, first_column
+from supplygraph.graph.database import Database, Row, TooLargeError, first_column
 from supplygraph.support.context import uncancellable
 from supplygraph.support.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
 
 log = logging.getLogger(__name__)
 
 _LEAST_WRITE_SECONDS = 10
-_DERIVED = ("lease.", "inferred.", "likeness.", "runs.", "history.", "bookkeeping.set_model")
+_DERIVED = ("lease.", "inferred.", "likeness.", "runs.", "history.", "screening.", "bookkeeping.set_model")
 """The statements that change nothing that a snapshot holds (see `graph.version`)."""
-_Write = tuple[Cypher, Mapping[str, Any]]
+Write = tuple[Cypher, Mapping[str, Any]]
+Read = Callable[..., list[Row]]
+"""This returns the rows of a statement, given its parameters as keywords."""
 
 
 def lease_seconds() -> float:
@@ -46,24 +48,38 @@ def write_under_lock(database: Database, query: Cypher, parameters: Mapping[str,
     return _commit_once(database, [(query, parameters)], 3 * _write_seconds())
 
 
-def _commit_once(database: Database, writes: Sequence[_Write], seconds: float) -> list[Any]:
+def decide_under_lock(database: Database, decide: Callable[[Read], Sequence[Write]]) -> None:
+    """Read, decide and write in one transaction that has the lease's lock, so that no other writer comes between."""
+    _commit_once(database, [(statement("lease.lock"), {})], 3 * _write_seconds(), decide)
+
+
+def _commit_once(
+    database: Database,
+    writes: Sequence[Write],
+    seconds: float,
+    decide: Callable[[Read], Sequence[Write]] = lambda _: (),
+) -> list[Any]:
     """Run writes in one transaction, and return the first one's first column. The rest run only if that has a row.
 
     The transaction leaves an id on the lease, by which a retry can tell that a lost COMMIT had taken effect.
     """
-    derived = all(query.name.startswith(_DERIVED) for query, _ in writes)
-    note = {"commit": secrets.token_hex(8), "derived": int(derived)}
+    commit = secrets.token_hex(8)
     first: list[Any] | None = None
 
     def work(transaction: neo4j.ManagedTransaction) -> list[Any]:
+        def read(query: Cypher, /, **parameters: Any) -> list[Row]:
+            return list(map(tuple, transaction.run(query.text, parameters)))
+
         nonlocal first
-        if first is not None and transaction.run(statement("lease.has_commit").text, note).single():
+        if first is not None and read(statement("lease.has_commit"), commit=commit):
             return first
-        results = (transaction.run(query.text, dict(parameters)) for query, parameters in writes)
-        if first := first_column(next(results)):
-            for result in results:
-                result.consume()
-        transaction.run(statement("lease.note_commit").text, note).consume()
+        done = [writes[0]]
+        if first := first_column(read(writes[0][0], **writes[0][1])):
+            done += [*writes[1:], *decide(read)]
+            for query, parameters in done[1:]:
+                read(query, **parameters)
+        derived = all(query.name.startswith(_DERIVED) for query, _ in done)
+        read(statement("lease.note_commit"), commit=commit, derived=int(derived))
         return first or []
 
     return database.transact(work, seconds)
@@ -91,7 +107,7 @@ class Writer:
         check = fenced(statement("lease.renew")), {"token": self.token, "lifetime": int(lease_seconds() * 1000)}
         self._commit([check, *collector.statements], 10 * _write_seconds())
 
-    def _commit(self, statements: Sequence[_Write], seconds: float) -> int:
+    def _commit(self, statements: Sequence[Write], seconds: float) -> int:
         """The first statement is fenced. The others run only if it did, and under the lock that it took."""
         try:
             done = _commit_once(self.database, statements, seconds)
@@ -121,7 +137,7 @@ class Writer:
 class _Collector(Writer):
     def __init__(self, database: Database, token: int) -> None:
         super().__init__(database, token)
-        self.statements: list[_Write] = []
+        self.statements: list[Write] = []
 
     def run(self, query: Cypher, /, **parameters: Any) -> int:
         self.unfenced(fenced(query), parameters | {"token": self.token})

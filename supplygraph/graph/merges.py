@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from supplygraph.cypher.statements import statement
-from supplygraph.domain.relations import Relation
-from supplygraph.domain.values import Verdict
 from supplygraph.graph import property_json
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
@@ -77,23 +74,27 @@ def forget(writer: Writer, ids: Sequence[str]) -> None:
         writer.run(statement("merges.forget"), ids=ids)
 
 
-def verdicts(database: Database) -> list[Verdict]:
-    """Return the verdicts that merges have moved or displaced, as they were given."""
-    return [
-        Verdict(source, target, Relation.parse(relation), holds, by, at and datetime.fromisoformat(at))
-        for source, target, relation, holds, by, at in json.loads(database.value(statement("merges.verdicts")) or "[]")
-    ]
+def merged_into(database: Database) -> dict[str, str]:
+    """Map the id of each company that was merged to the one that holds it now."""
+    return holders({id_: merge.into for id_, merge in read_all(database).items()})
 
 
-def save_verdicts(writer: Writer, given: Iterable[Verdict]) -> None:
-    rows = [[v.source, v.target, v.relation, v.holds, v.by, v.at and v.at.isoformat()] for v in given]
-    writer.run(statement("merges.set_verdicts"), json=json.dumps(rows))
-
-
-def own_edges(database: Database, ids: Sequence[str]) -> dict[str, OwnEdge]:
-    """Return the user's own edges on these companies, by element id."""
+def holders(into: Mapping[str, str]) -> dict[str, str]:
+    """Map each merged id to the company at the end of its chain of merges."""
     found = {}
-    for element, kind, properties, companies, nodes in database.rows(statement("merges.own_edges"), ids=ids):
+    for id_ in into:
+        holder, seen = id_, set()
+        while holder in into and holder not in seen:
+            seen.add(holder)
+            holder = into[holder]
+        found[id_] = holder
+    return found
+
+
+def own_edges(database: Database, ids: Sequence[str], also: Sequence[str] = ()) -> dict[str, OwnEdge]:
+    """Return the user's own edges on these companies, by element id. `also` are known types that count too."""
+    found = {}
+    for element, kind, properties, companies, nodes in database.rows(statement("merges.own_edges"), ids=ids, also=also):
         ends = (_other_node(*node) if id_ is None else id_ for id_, node in zip(companies, nodes, strict=True))
         found[element] = OwnEdge(kind, tuple(ends), _text(properties))
     return found

@@ -12,6 +12,7 @@ from supplygraph.support.wording import some
 FORMAT = 3
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
+_SINCE_FORMAT_1 = ("unique_records", "verdict_company_index", "verdict_other_index")
 
 
 def server_version(database: Database) -> str:
@@ -48,7 +49,7 @@ def check(database: Database, *, adopt: bool = False) -> bool:
 
 
 def set_up(database: Database) -> None:
-    for name in ("unique_companies", "unique_lease", "unique_format", "unique_records", "name_index", "set_format"):
+    for name in ("unique_companies", "unique_lease", "unique_format", "name_index", *_SINCE_FORMAT_1, "set_format"):
         database.write(statement(f"schema.{name}"), {"version": FORMAT})
 
 
@@ -58,7 +59,8 @@ def oldest_format(database: Database) -> int:
 
 
 def begin_migration(writer: Writer) -> None:
-    writer.database.write(statement("schema.unique_records"), {})
+    for name in _SINCE_FORMAT_1:
+        writer.database.write(statement(f"schema.{name}"), {})
     writer.run(statement("schema.begin_migration"), version=FORMAT)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from supplygraph.domain.dealings import Amount, Dealing, Value
@@ -51,6 +52,20 @@ class Mention(NamedTuple):
     """This is true if an option gave the mention, so that it is not one of the file's ids."""
 
 
+class Answer(NamedTuple):
+    """This is the verdict in a row. It `holds` None if the reviewer is unsure."""
+
+    holds: bool | None
+    reviewer: str = ""
+    comment: str = ""
+
+    def giver(self, origin: Origin, login: str) -> tuple[str, str]:
+        """Return who gave it. If the row names nobody, the file counts as a person, and its path is returned too."""
+        if self.reviewer or not origin.is_file:
+            return self.reviewer or login, ""
+        return f"{login} ({'/'.join(PurePath(origin.path).parts[-2:])})", origin.path
+
+
 @dataclass(slots=True)
 class EdgeRow:
     number: int
@@ -61,7 +76,7 @@ class EdgeRow:
     values: tuple[Any, ...] = ()
     """This has a value for each of its table's `property_names`, and None for a blank."""
     dealings: tuple[Dealing, ...] = ()
-    verdict: bool | None = None
+    verdict: Answer | None = None
 
 
 class LeftOut(NamedTuple):
@@ -90,6 +105,8 @@ class EdgeTable:
     exported: bool = False
     from_company_column: bool = False
     """Such edges come from a column like `Customers`, which may be prose. Unknown names there refuse nothing."""
+    of_ownership: bool = False
+    """Owners are seldom in the graph already, so unknown names in such a table become companies by default."""
     name: str = ""
     """Messages use this name: the file, and the sheet if there are several."""
     property_names: tuple[str, ...] = ()
@@ -130,6 +147,8 @@ class Batch:
     companies: list[CompanyTable] = field(default_factory=list)
     edges: list[EdgeTable] = field(default_factory=list)
     aliases: list[tuple[Origin, AliasRow]] = field(default_factory=list)
+    hit_verdicts: list[tuple[Origin, str, str, Answer]] = field(default_factory=list)
+    """Each has its file, the company's id, the key of the hit, and the answer."""
     notes: list[str] = field(default_factory=list)
     """The notes tell the user how each table was read."""
     warnings: list[str] = field(default_factory=list)

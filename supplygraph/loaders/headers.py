@@ -64,6 +64,16 @@ PAYER = PartyHeaders(
 )
 """A ledger may call the buyer by any of these."""
 PARTNER = PartyHeaders("partner counterparty other related")
+PARENT = PartyHeaders(
+    "parent directparent immediateparent parentorganisation parentorganization holdingcompany ownedby"
+)
+TOP_PARENT = PartyHeaders("ultimateparent globalultimate globalultimateowner ultimateholdingcompany")
+OWNER = PartyHeaders("owner parent shareholder holder investor")
+OWNED = PartyHeaders("subsidiary child investee owned")
+STAKE = keys(
+    "stake share ownership holding shareholding owned equity interest held", "", "pct", "percent", "percentage"
+)
+STAKE += keys("percent percentage pct percentowned percentheld percentageowned ownershipstake ownershipshare")
 ENDS = [
     (PartyHeaders(start), PartyHeaders(end))
     for start, end in (
@@ -84,7 +94,7 @@ ID = (
 NAME = (
     "name",
     *(stem + suffix for suffix in ("name", "") for stem in _FIRM.split()),
-    *keys("legalname tradingname"),
+    *keys("legalname tradingname entitylegalname"),
     *(noun + suffix for suffix in ("name", "") for noun in ("supplier", "vendor", "customer", "client", "competitor")),
     *keys("facilityname label firma firmenname unternehmen nom nombre"),
 )
@@ -119,7 +129,17 @@ def list_relation(header: str) -> Relation | None:
     return next((r for r, party in PARTIES.items() if stem in (*party.lists, *party.names)), None)
 
 
-_PARTIES = COMPANY, SUPPLIER, PAYER, PARTNER, *PARTIES.values(), *(party for pair in ENDS for party in pair)
+_PARTIES = (
+    COMPANY,
+    SUPPLIER,
+    PAYER,
+    PARTNER,
+    PARENT,
+    OWNER,
+    OWNED,
+    *PARTIES.values(),
+    *(party for pair in ENDS for party in pair),
+)
 _ALL = {*ID, *NAME, *TEXT, *TYPE, *AMOUNT, *DATE, *(k for p in _PARTIES for k in (*p.ids, *p.names, *p.lists))}
 
 

@@ -16,7 +16,7 @@ from supplygraph.loaders.formats.read_budget import ReadBudget
 from supplygraph.loaders.formats.records import Records, from_python
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
-from supplygraph.loaders.tables import checked_matches, exported, iwsc, matrices, shortlists, signs
+from supplygraph.loaders.tables import checked_matches, exported, gleif, iwsc, matrices, shortlists, signs
 from supplygraph.loaders.tables.companies import key_columns, read_companies, text_columns
 from supplygraph.loaders.tables.ends import EdgeEnds, find_ends, one_sided
 from supplygraph.loaders.tables.relationships import read_relationships
@@ -37,8 +37,11 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
                 "\n".join(str(table.missing(f"column {column!r}", "Pick one of those.")) for table in every)
             )
     fixed, load_dates = _with_a_fixed_end(every, options), DateEvidence(every, options)
+    lei_names = gleif.names_in(every) if any(map(gleif.has_relationships, every)) else {}
     for origin, tables in files:
         source = options.source or origin.name
+        if lei_names and all(map(gleif.has_names, tables)):
+            continue  # it only names the companies of the relationships
         for table in _usable_sheets([matrices.as_edge_list(table, options) for table in tables], options, fixed, batch):
             # An exported sheet names its own sources, so it may well be called review.xlsx.
             if source in (REVIEW, MANUAL) and (options.source or not exported.is_export(table)):
@@ -47,7 +50,10 @@ def read_files(given: Sequence[Loadable], options: ReadOptions) -> Batch:
                 )
             check_cancelled()
             columns = Columns(table, options, load_dates)
-            _read(columns, fixed.get(table.name), MANUAL if source == REVIEW else source, origin, batch)
+            if gleif.has_relationships(table):
+                gleif.read_relationships(table, lei_names, source, origin, batch)
+            else:
+                _read(columns, fixed.get(table.name), MANUAL if source == REVIEW else source, origin, batch)
             batch.warnings += table.warnings
     signs.make_purchases_positive(batch, options)
     return batch
@@ -75,6 +81,8 @@ def _read(columns: Columns, fixed: EdgeEnds | None, source: str, origin: Origin,
     iwsc.take_labels(table, origin, batch)
     if checked_matches.is_matches(table):
         checked_matches.read_matches(table, source, origin, batch)
+    elif shortlists.has_hits(table):
+        shortlists.read_hits(table, origin, batch)
     elif fixed and _is_described_list(table, fixed, options):
         apart = read_relationships(columns, fixed, source, origin, batch, only_dealings=True)
         read_companies(table, options, source, origin, batch, apart)

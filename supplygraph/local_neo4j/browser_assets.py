@@ -7,8 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 from supplygraph.cypher import library
-from supplygraph.domain.documents import INFERRED_OWNS
-from supplygraph.domain.relations import UNRELATED, Relation
+from supplygraph.domain.relations import UNRELATED, Ownership, Relation
 from supplygraph.local_neo4j import jars
 from supplygraph.support.context import Confirm
 from supplygraph.support.files import ask_before_replacing, replacing
@@ -19,8 +18,7 @@ _FALSE = "#f03e3e"
 def style() -> str:
     """Return the Browser's stylesheet. Its colours are mid tones, which show in both the light and dark themes."""
     looks = [(UNRELATED, _FALSE, 1, "unrelated"), ("DESCRIBED_LIKE", "#8d99a6", 1, "like {similarity}")]
-    looks.append((INFERRED_OWNS, "#1c7ed6", 1, "owns? {confidence}"))
-    for relation in Relation:
+    for relation in (*Relation, Ownership.SUBSIDIARIES):
         colour, verb = relation.declared.colour, relation.verb.removesuffix(" with")
         looks += [(relation.known, colour, 5, verb), (relation.negative, _FALSE, 1, f"not: {verb}")]
         looks += [(relation.inferred, colour, 1, f"{verb.split()[0]}? {{confidence}}")]

@@ -16,12 +16,14 @@ from supplygraph.domain.relations import Claim, Relation, claim
 from supplygraph.domain.results import Result
 from supplygraph.graph import companies, history, merges, runs
 from supplygraph.graph.database import Database
+from supplygraph.graph.merges import holders
 from supplygraph.operations.claims import claims_now
 from supplygraph.operations.expand.runs import RUNS_KEPT
 from supplygraph.operations.expand.schedule import parse_interval
 from supplygraph.operations.moved_claims import Pasts, across_merges, across_unmerges
 from supplygraph.operations.requests.risk import DigestRequest
-from supplygraph.provenance.graph_state import holders
+from supplygraph.operations.screen.job import stored_hits
+from supplygraph.operations.screen.result import CLEARED, Hit
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing
@@ -68,10 +70,14 @@ class Digest(Result):
     """How many companies the watch list has; None without one."""
     unforeseen: list[Change] = field(default_factory=list)
     """These became known to be true without having stood inferred. The largest amounts come first."""
+    hits: list[Hit] = field(default_factory=list)
+    """A screening first found these since then, and nobody has cleared them."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each change."""
-        return [{"change": kind, **vars(change)} for kind in KINDS for change in getattr(self, kind)]
+        return [{"change": kind, **vars(change)} for kind in KINDS for change in getattr(self, kind)] + [
+            {"change": "hit", **vars(hit)} for hit in self.hits
+        ]
 
 
 def digest(session: Session, request: DigestRequest, context: Context) -> Digest:
@@ -96,7 +102,9 @@ def digest(session: Session, request: DigestRequest, context: Context) -> Digest
     arrived = len(confirmed) + len(unforeseen)
     foreseen = len(confirmed) / arrived if arrived else None
     size = None if watched is None else len(watched)
-    return Digest(new, dropped, confirmed, refuted, arrived, foreseen, start.at, start.run, size, unforeseen)
+    after = start.at + timedelta(milliseconds=1 if start.run else 0)  # a run's own screening has its date
+    hits = [h for h in stored_hits(database, after) if h.status != CLEARED and (watched is None or h.id in watched)]
+    return Digest(new, dropped, confirmed, refuted, arrived, foreseen, start.at, start.run, size, unforeseen, hits)
 
 
 def _pasts(database: Database, snapshot: Snapshot, start: history.Checkpoint) -> tuple[Claims, Pasts, dict[str, str]]:
@@ -140,7 +148,7 @@ def _news(past: list[ClaimStatus], present: ClaimStatus) -> Iterator[tuple[str, 
 
 def _change(key: Claim, status: ClaimStatus, name_of: Mapping[str, str], watched: set[str]) -> Change:
     """Describe a claim from its watched end, or else from the end whose list it was on."""
-    relation, company, target = key
+    relation, (company, target) = Relation(key[0]), key[1:]
     one_watched = (company in watched) != (target in watched)
     if target in watched if one_watched else not status.status & LISTED[relation]:
         relation, company, target = relation.inverse, target, company

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from supplygraph.domain.relations import MANUAL, UNRELATED, Relation
-from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, INFERRED_COLUMNS, Sheet
+from supplygraph.domain.relations import MANUAL, ROLES, UNRELATED, Ownership, Relation, Role
+from supplygraph.domain.sheets import ANSWER_COLUMNS, COMPANY_COLUMNS, EDGE_COLUMNS, INFERRED_COLUMNS, Sheet
 from supplygraph.domain.values import InferredEdge, KnownEdge, strongest
 from supplygraph.graph import companies, inferred, known
 from supplygraph.operations import advice
@@ -13,7 +13,7 @@ from supplygraph.support.context import Context
 
 
 def export(session: Session, request: ExportRequest, context: Context) -> Sheet:
-    what, relations, min_confidence = request.what, request.relation or tuple(Relation), request.min_confidence
+    what, relations, min_confidence = request.what, request.relation or ROLES, request.min_confidence
     database = session.graph()
     ids = {companies.find(database, typed).id for typed in request.company}
     if what == "companies":
@@ -25,7 +25,7 @@ def export(session: Session, request: ExportRequest, context: Context) -> Sheet:
         ]
         return _sheet(list(COMPANY_COLUMNS), rows)
 
-    def wanted(edge: KnownEdge | InferredEdge, relation: Relation) -> bool:
+    def wanted(edge: KnownEdge | InferredEdge, relation: Role) -> bool:
         """A company's suppliers include those who have it as a customer."""
         as_stated = relation in relations and (not ids or edge.source in ids)
         return as_stated or (relation.inverse in relations and (not ids or edge.target in ids))
@@ -42,16 +42,18 @@ def export(session: Session, request: ExportRequest, context: Context) -> Sheet:
         if ids:
             edges = inferred.touching(database, ids, min_confidence)
         else:
-            spellings = {spelling for relation in relations for spelling in (relation, relation.inverse)}
+            spellings = {relation for relation in Relation if relation in relations or relation.inverse in relations}
             edges = [edge for relation in spellings for edge in inferred.read_all(database, relation, min_confidence)]
+        edges += inferred.read_all(database, Ownership.SUBSIDIARIES, min_confidence)
         rows += [ends(edge, edge.relation.inferred) for edge in strongest(edges) if wanted(edge, edge.relation)]
     if what != "inferred":
         rows += [
             ends(edge, edge.type) | {"sources": list(edge.sources or [MANUAL])}
             for edge in (known.touching(database, ids) if ids else known.read_all(database))
-            if edge.type == UNRELATED or wanted(edge, Relation.of_type(edge.type))
+            if edge.type == UNRELATED or wanted(edge, Role.of_type(edge.type))
         ]
-    return _sheet([*EDGE_COLUMNS, *(() if what == "known" else INFERRED_COLUMNS), "verdict", "sources"], rows)
+    columns = ["verdict", "sources"] if what == "known" else [*INFERRED_COLUMNS, "verdict", "sources", *ANSWER_COLUMNS]
+    return _sheet([*EDGE_COLUMNS, *columns], rows)
 
 
 def _sheet(first: list[str], rows: list[dict[str, Any]]) -> Sheet:

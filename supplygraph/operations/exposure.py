@@ -17,6 +17,7 @@ from supplygraph.operations.basis import Basis, basis_of
 from supplygraph.operations.requests.risk import ExposureRequest
 from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.documents import open_claims
+from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties
 from supplygraph.support.context import Context
@@ -49,7 +50,7 @@ class Exposure(Basis):
     inferred_left_out: int = 0
     by: str | None = None
     groups: list[Group] = field(default_factory=list)
-    """This splits each tier by the property `by`. The groups of a tier add up to its companies in `known`."""
+    """This splits each tier by a property or by `group`. The parts of a tier add up to its companies in `known`."""
     lapsed: list[Lapsed] = field(default_factory=list)
     """These are the company's own links that have no dealing in the period."""
     coverage: Coverage | None = None
@@ -67,7 +68,8 @@ class Exposure(Basis):
 def exposure(session: Session, request: ExposureRequest, context: Context) -> Exposure:
     database, relation = session.graph(), DIRECTIONS[request.direction]
     start, upstream = companies.find(database, request.company), relation is Relation.SUPPLIERS
-    if request.by:
+    groups, by_group = known_groups(session), (request.by or "").lower() == "group"
+    if request.by and not by_group:
         check_company_properties(database, [request.by])
     advice.warn_of_stored_threshold(database, request.min_confidence)
     table, picked = picked_dealings(session, request.where_edge)
@@ -87,12 +89,17 @@ def exposure(session: Session, request: ExposureRequest, context: Context) -> Ex
     if not complete:
         log.info("In wide tiers, inferred edges were followed from %d companies only.", inferred_paths.FOLLOWED)
     names = dict(zip(table.ids, table.names, strict=True)) | companies.names(database)
-    around = Surroundings(start.id, network, paths, names, request.tiers)
+    around = Surroundings(start.id, network, paths, names, request.tiers, groups)
     known, claims = around.known(), open_claims(database)
     inferred = [
         replace(d, quotes=inferred_paths.quotes_along(claims, [start.id, *(step.id for step in d.path)], relation))
         for d in around.inferred()
     ]
+    if by_group:
+        split = around.groups(known, {found.id: groups.top(found.id) for found in known}, exact=True)
+        split = [replace(part, value=names[str(part.value)]) for part in split]
+    else:
+        split = around.groups(known, _values(database, known, request.by)) if request.by else []
     lapsed, coverage = network.lapsed(near=[start.id]), network.coverage([start.id])
     return Exposure(
         start.id,
@@ -108,7 +115,7 @@ def exposure(session: Session, request: ExposureRequest, context: Context) -> Ex
         max_inferred=request.max_inferred,
         inferred_left_out=paths.left_out,
         by=request.by,
-        groups=around.groups(known, _values(database, known, request.by)) if request.by else [],
+        groups=split,
         lapsed=lapsed,
         coverage=coverage,
         **basis_of(table, period, network.rows([start.id]), request.where_edge),

@@ -4,13 +4,15 @@ import logging
 from dataclasses import dataclass
 
 from supplygraph.domain.properties import ALIASES, listed
+from supplygraph.domain.relations import OWNERSHIP_TYPES
 from supplygraph.domain.results import Result
-from supplygraph.graph import bookkeeping, companies, known, merges, records
+from supplygraph.graph import bookkeeping, companies, known, merges, records, verdicts
 from supplygraph.graph.lease import Writer
+from supplygraph.graph.merges import holders
 from supplygraph.operations.requests.data import MergeRequest, UnmergeRequest
 from supplygraph.provenance import merging
 from supplygraph.provenance.changes import PendingWrites
-from supplygraph.provenance.graph_state import GraphState, holders
+from supplygraph.provenance.graph_state import GraphState
 from supplygraph.session import embed
 from supplygraph.session.documents import refresh_claims
 from supplygraph.session.paid_for import refresh_paid_for
@@ -102,7 +104,9 @@ def unmerge(session: Session, request: UnmergeRequest, context: Context) -> Merg
             )
         id_, before = found[0], state.merged_into
         holder, steps = before[id_], {gone: done.into for gone, done in state.merges.items() if gone != id_}
-        user_edges = merges.own_edges(database, [holder])
+        # To a merge of format 2, OWNS was one of the user's own types.
+        once_own = [edge.type for edge in state.merges[id_].own_edges if edge.type in OWNERSHIP_TYPES]
+        user_edges = merges.own_edges(database, [holder], once_own)
         back = merging.own_edges_back(user_edges, state.merges[id_].own_edges, before, holders(steps))
         with writer.together() as together:
             _move(together, state, holder, steps)
@@ -118,12 +122,12 @@ def unmerge(session: Session, request: UnmergeRequest, context: Context) -> Merg
 
 def _move(together: Writer, state: GraphState, company: str, steps: dict[str, str]) -> None:
     """Move the statements and verdicts of a company. `steps` says which id each merged one goes into from now on."""
-    before, after = state.merged_into, holders(steps)
-    verdicts, remembered = merging.move_verdicts(merges.verdicts(together.database), state.verdicts(), before, after)
+    after = holders(steps)
+    given = verdicts.read(together.database, [company, after.get(company, company)])
+    given.follow(after)
     merging.move_statements(state, company, after)
     PendingWrites.of(state).write(together)
-    known.judge(together.database, verdicts, together)
-    merges.save_verdicts(together, remembered)
+    verdicts.save(together, given)
 
 
 def _refresh_derived(session: Session, writer: Writer, ids: list[str]) -> None:

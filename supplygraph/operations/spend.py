@@ -16,6 +16,7 @@ from supplygraph.graph import companies
 from supplygraph.operations.basis import Basis, basis_of
 from supplygraph.operations.requests.risk import SpendRequest
 from supplygraph.session.dealings import has_column, picked_dealings
+from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
 from supplygraph.session.settings import check_company_properties
 from supplygraph.support.context import Context, spell
@@ -73,7 +74,7 @@ class Spend(Basis):
 def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
     database, by = session.populated(), list(dict.fromkeys(request.by))
     buyers = {company.id: company.name for company in (companies.find(database, typed) for typed in request.buyer)}
-    properties = [key for key in by if key.lower() not in ("supplier", "buyer", *CALENDAR)]
+    properties = [key for key in by if key.lower() not in ("supplier", "buyer", "group", *CALENDAR)]
     table, picked = picked_dealings(session, request.where_edge, properties)
     of_buyers = table.companies(buyers)[table.buyer] if buyers else None
     period = table.period(*asked_days(request.as_of, request.since), of_buyers)
@@ -143,6 +144,12 @@ def _grouping(session: Session, table: DealingTable, key: str, rows: Array, mont
     name = key.lower()
     if name in ("supplier", "buyer"):
         return Grouping((table.seller if name == "supplier" else table.buyer)[rows], table.names)
+    if name == "group":
+        groups = known_groups(session)
+        tops, codes = np.unique(np.array(list(map(groups.top, table.ids)), dtype=object), return_inverse=True)
+        names = dict(zip(table.ids, table.names, strict=True))
+        names |= {id_: c.name for id_, c in companies.read(session.graph(), set(tops) - names.keys()).items()}
+        return Grouping(codes[table.seller[rows]], [names.get(top) or str(top) for top in tops])
     if name in CALENDAR:
         return by_calendar(months, name)
     if name == "category" or has_column(table, name):

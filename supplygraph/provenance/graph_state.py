@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from supplygraph.domain.money import Denomination
-from supplygraph.domain.properties import ALIASES, listed
-from supplygraph.domain.relations import CONSUMES, KNOWN_TYPES, REVIEW, SUPPLIES
-from supplygraph.domain.values import Company, KnownEdge, Verdict
+from supplygraph.domain.properties import ALIASES, LEI, listed
+from supplygraph.domain.relations import CONSUMES, KNOWN_TYPES, SUPPLIES
+from supplygraph.domain.values import Company
 from supplygraph.graph import bookkeeping, merges, records, schema, sources
-from supplygraph.graph.database import Database, native
+from supplygraph.graph.database import Database
+from supplygraph.graph.merges import holders
 from supplygraph.graph.records import EdgeKey, StoredItem
 from supplygraph.provenance import format_1, format_2
 from supplygraph.provenance.item import TrackedItem
@@ -103,32 +104,14 @@ class GraphState:
         theirs = {name for id_, merge in self.merges.items() for name in (id_, *merge.names)}
         for id_, (values, stating, _) in self.companies.items():
             aliases = {ALIASES: [a for a in listed(values[ALIASES]) if a not in theirs]} if ALIASES in values else {}
+            lei = {LEI: found_lei} if (found_lei := values.get(LEI) or values.get(LEI.upper())) else {}
             found[id_] = Company(
-                id_, str(values.get("name", id_)), str(values.get("description", "")), aliases, stating
+                id_, str(values.get("name", id_)), str(values.get("description", "")), aliases | lei, stating
             )
         for id_, (_, (name, *others), _) in self.merges.items():
             found[id_] = Company(id_, name, "", {ALIASES: others}, found[into[id_]].sources)
         return found
 
-    def verdicts(self) -> list[Verdict]:
-        judged = ((key, stored) for key, stored in self.edges.items() if REVIEW in (stored.sources or ()))
-        edges = (
-            KnownEdge(*key, (REVIEW,), {k: native(v) for k, v in stored.bookkeeping.items()}) for key, stored in judged
-        )
-        return list(filter(None, map(Verdict.of_edge, edges)))
-
     @staticmethod
     def _item(key: tuple[str, ...], kind: str, stored: StoredItem | None, record: ItemRecord | None) -> TrackedItem:
         return TrackedItem(key, kind, stored.properties if stored else None, stored.sources if stored else None, record)
-
-
-def holders(into: Mapping[str, str]) -> dict[str, str]:
-    """Map each merged id to the company at the end of its chain of merges."""
-    found = {}
-    for id_ in into:
-        holder, seen = id_, set()
-        while holder in into and holder not in seen:
-            seen.add(holder)
-            holder = into[holder]
-        found[id_] = holder
-    return found

@@ -1,12 +1,9 @@
-"""Moving statements, verdicts and the user's edges when companies are merged or unmerged."""
+"""Moving statements and the user's edges when companies are merged or unmerged."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
-from supplygraph.domain.relations import Claim
-from supplygraph.domain.values import Verdict
 from supplygraph.graph.merges import OtherNode, OwnEdge
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.item import TrackedItem
@@ -57,38 +54,6 @@ def _leaving(item: TrackedItem, into: Into) -> dict[Key, tuple[list[Statement], 
         ((key, (_, merged_edits)),) = leaving.items()
         merged_edits.append(replace(item.take_user_edits(), original_ids=key))
     return leaving
-
-
-def move_verdicts(
-    remembered: Sequence[Verdict], shown: Sequence[Verdict], before: Into, after: Into
-) -> tuple[list[Verdict], list[Verdict]]:
-    """Return the verdicts to give or withdraw, and those to remember as they were given. The newest shows."""
-    now, was = {verdict.claim: verdict for verdict in shown}, _newest(remembered, before)
-    given = [v for v in remembered if (moved := _moved(v, before)) is None or moved.claim in now]
-    given += [verdict for claim, verdict in now.items() if was.get(claim) != verdict]
-    given = list(_newest(given, {}).values())
-    wanted = _newest(given, after)
-    writes = [replace(verdict, holds=None) for claim, verdict in now.items() if claim not in wanted]
-    writes += [verdict for claim, verdict in wanted.items() if now.get(claim) != verdict]
-    crowded = {moved.claim for v in given if (moved := _moved(v, after)) and moved != v}
-    return writes, [v for v in given if (moved := _moved(v, after)) is None or moved.claim in crowded]
-
-
-def _moved(verdict: Verdict, into: Into) -> Verdict | None:
-    """Return the verdict on the companies that its ids lead to, or None if those have become one."""
-    source, target = (into.get(id_, id_) for id_ in (verdict.source, verdict.target))
-    return (
-        None
-        if source == target and verdict.source != verdict.target
-        else replace(verdict, source=source, target=target)
-    )
-
-
-def _newest(verdicts: Sequence[Verdict], into: Into) -> dict[Claim, Verdict]:
-    oldest_first = sorted(
-        verdicts, key=lambda v: (v.at or datetime.min.replace(tzinfo=UTC), v.source not in into, v.target not in into)
-    )
-    return {moved.claim: moved for verdict in oldest_first if (moved := _moved(verdict, into))}
 
 
 def own_edges_back(

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from dataclasses import replace
 
-from supplygraph.graph import records, schema, sources
+from supplygraph.graph import records, schema, sources, verdicts
 from supplygraph.graph.lease import Writer
 from supplygraph.provenance.changes import PendingWrites
 from supplygraph.provenance.graph_state import GraphState
@@ -24,6 +24,7 @@ def migrate(writer: Writer) -> None:
         _write_first_records(writer, state)
     else:
         _upgrade_dealings(writer, state)
+    verdicts.migrate(writer)
     schema.end_migration(writer)
 
 

@@ -21,6 +21,7 @@ from supplygraph.scoring.labels import Labels
 Parameters = dict[str, Array]
 Curve = tuple[float, float, float]
 """A logistic curve is its slope, its intercept and the share of true pairs in the data it was fitted on."""
+NO_GROUP = -1
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Task:
     """It is true if every company will be scored, so that an index may be worth building."""
     signal_columns: tuple[str, ...] = ()
     ignored_columns: tuple[str, ...] = ()
+    groups: Array | None = None
+    """Companies of one known group have one number here, and any other has `NO_GROUP`."""
 
     def with_labels(self, labels: Labels) -> Task:
         return replace(self, labels=labels)

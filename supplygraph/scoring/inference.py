@@ -8,7 +8,7 @@ from supplygraph.domain.paid_for import categories_in, paid_for
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Inference, Route
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, dots, positions
-from supplygraph.scoring.base import Scorer, Scores, Task
+from supplygraph.scoring.base import NO_GROUP, Scorer, Scores, Task
 from supplygraph.scoring.catalogue import NO_ROW, Queries
 from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.model import Model
@@ -91,6 +91,8 @@ class Inferrer:
             routes[pair].append(Route(ids[similar], ids[related], *values))
 
         reasons, grouped = explanations or ([""] * len(rows), np.zeros(len(rows), dtype=bool))
+        if (groups := self.task.groups) is not None:
+            grouped = grouped | ((rows != NO_ROW) & (groups[rows] != NO_GROUP) & (groups[rows] == groups[pairs.to]))
         base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
         ranks, shown = positions(pairs.at) + 1, pairs.value if explanations else contributions.sum(axis=1)
         columns = rows, pairs.to, ranks, shown, confidence, contributions, counts, likeness, warm, grouped

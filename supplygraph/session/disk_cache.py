@@ -72,5 +72,5 @@ def _stamp(version: object) -> bytes:
 def _code() -> int:
     """Return a hash of the source, since another release or an edited checkout may work things out differently."""
     package = Path(__file__).parents[1]
-    files = sorted([*package.glob("*/**/*.py"), *package.glob("*/data/*.npz")])
+    files = sorted([*package.glob("*/**/*.py"), *package.glob("*/data/*z")])
     return stable_hash(b"".join(file.read_bytes() for file in files))

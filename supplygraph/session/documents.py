@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from supplygraph.domain.documents import Document, EdgeKey, ReadClaim, claim_of, read_claims
-from supplygraph.graph import companies, documents, known, merges
+from supplygraph.graph import companies, documents, known
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
-from supplygraph.provenance.graph_state import holders
+from supplygraph.graph.merges import merged_into
 
 
 def open_claims(database: Database, every: Sequence[Document] | None = None) -> dict[EdgeKey, ReadClaim]:
@@ -16,9 +16,7 @@ def open_claims(database: Database, every: Sequence[Document] | None = None) -> 
         return {}
     claims = read_claims(every, merged_into(database))
     present = companies.read(database, {id_ for key in claims for id_ in key[:2]}).keys()
-    settled: set[object] = {
-        claim for edge in known.touching(database, _authors(database, every)) for claim in edge.claims()
-    }
+    settled = {claim for edge in known.touching(database, _authors(database, every)) for claim in edge.claims()}
     return {key: read for key, read in claims.items() if claim_of(key) not in settled and present >= {*key[:2]}}
 
 
@@ -28,10 +26,6 @@ def refresh_claims(writer: Writer, every: Sequence[Document] | None = None, also
     every = documents.read_all(database) if every is None else every
     if every or also:
         documents.replace_edges(writer, {*_authors(database, every), *also}, open_claims(database, every))
-
-
-def merged_into(database: Database) -> dict[str, str]:
-    return holders({id_: merge.into for id_, merge in merges.read_all(database).items()})
 
 
 def _authors(database: Database, every: Iterable[Document]) -> set[str]:

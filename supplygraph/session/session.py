@@ -44,7 +44,7 @@ class Session:
         self._connecting, self._turn_to_write = threading.RLock(), threading.Lock()
         self._calls: list[Context] = []
         self._close_when_idle = False
-        self._memo = Memo(8)
+        self._memo = Memo(12)
 
     @property
     def where(self) -> str:
@@ -104,11 +104,11 @@ class Session:
         labels = own_graph.labels(self.connect())
         return _OWN_NODES.format(some(labels)) if labels else _FIRST_STEP
 
-    def kept(self, key: str, make: Callable[[Hashable], T]) -> T:
-        """Return what `make` gave for the present version of the graph's content, which it is passed."""
+    def kept(self, key: str, make: Callable[[Hashable], T], also: Hashable = None) -> T:
+        """Return what `make` gave for `also` and the present version of the graph's content, which it is passed."""
         # The version dates from before the reading, so if anything changes meanwhile, nobody asks for it again.
         version = content_version(self.connect())
-        return self._memo.get(key, lambda: make(version), version)
+        return self._memo.get(key, lambda: make(version), (version, also))
 
     @contextmanager
     def writing(self, job: str) -> Iterator[Writer]:
@@ -124,6 +124,13 @@ class Session:
                 yield writer
         finally:
             self._turn_to_write.release()
+
+    def migrated(self) -> Database:
+        """Return the connection to a graph of this version's format, for a write that needs no lease."""
+        if schema.oldest_format(database := self.graph()) < schema.FORMAT:
+            with self.writing("migration"):
+                pass
+        return database
 
     @contextmanager
     def call(self, context: Context) -> Iterator[None]:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from supplygraph.analysis.groups import Groups
 from supplygraph.domain.documents import EdgeKey, ReadClaim
 from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import OWNERSHIP_TYPES, Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Company, KnownEdge, not_overruled
 from supplygraph.graph import bookkeeping, companies, known, vectors
 from supplygraph.graph.database import Database
 from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, unit
-from supplygraph.scoring.base import Task
+from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import Labels
 from supplygraph.session import packing
@@ -75,13 +77,17 @@ class Snapshot:
     def __init__(self, catalogue: Catalogue, edges: Sequence[KnownEdge], labels: Labels | None = None) -> None:
         """If `labels` are given, the edges must be exactly those that they were made of."""
         row_of = catalogue.row_of
+        self.ownership: Sequence[KnownEdge] = ()
+        """These are kept apart from `edges`, so that no scorer takes them for trade."""
         if labels is None:  # the edges were read a moment apart from the companies
             edges = [edge for edge in not_overruled(edges) if edge.source in row_of and edge.target in row_of]
+            self.ownership = [edge for edge in edges if edge.type in OWNERSHIP_TYPES]
+            edges = [edge for edge in edges if edge.type not in OWNERSHIP_TYPES]
         self.catalogue, self.edges, self.labels = catalogue, edges, labels or Labels.of(edges, row_of)
         self.version: Hashable = None
         self.claims: Mapping[EdgeKey, ReadClaim] = {}
         """These were read in documents, and are still open."""
-        self.inferrers = Memo(_INFERRERS_KEPT)
+        self.inferrers, self.derived = Memo(_INFERRERS_KEPT), Memo()
 
     @classmethod
     def of(cls, session: Session) -> Snapshot:
@@ -91,6 +97,7 @@ class Snapshot:
             cache = session.cache
             if snapshot := cls._from_cache(cache, version):
                 snapshot.claims = open_claims(session.graph())
+                snapshot.ownership = not_overruled(known.ownership(session.graph()))
             else:
                 snapshot = Contents.read(session.graph()).snapshot(cache)
                 snapshot.save_catalogue()
@@ -136,7 +143,9 @@ class Snapshot:
             labels = labels.without(np.flatnonzero(placeholders))
             allowed = ~placeholders if allowed is None else allowed & ~placeholders
         task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
-        return replace(task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns)
+        return replace(
+            task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns, groups=self.groups
+        )
 
     def read_pairs(self, relation: Relation) -> Pairs:
         """Return the companies and targets of one relation's open claims."""
@@ -150,9 +159,22 @@ class Snapshot:
         return Pairs(company, target, np.ones(len(ends), np.float32))
 
     def never_scored(self, relation: Relation) -> Sparse:
-        """Return the pairs that no scored list offers: those that are settled, and those that a document claims."""
+        """Return the pairs that no list offers: settled ones, those that a document claims, and rivals in one group."""
         size = len(self.catalogue)
-        return self.labels.settled(relation) + self.read_pairs(relation).matrix((size, size))
+        barred = self.labels.settled(relation) + self.read_pairs(relation).matrix((size, size))
+        if relation is not Relation.COMPETITORS or not self.ownership:
+            return barred
+        rows = np.flatnonzero(self.groups != NO_GROUP)
+        members = Pairs(rows, self.groups[rows], np.ones(len(rows), np.float32)).matrix((size, size))
+        return barred + members @ members.T
+
+    @cached_property
+    def groups(self) -> Array:
+        """Return for each company the row of its known group's top, or `NO_GROUP`."""
+        row_of, found = self.catalogue.row_of, np.full(len(self.catalogue), NO_GROUP)
+        for members in Groups(edge for edge in self.ownership if row_of.keys() >= {edge.source, edge.target}).all():
+            found[[row_of[id_] for id_ in members]] = row_of[members[0]]
+        return found
 
     def allowed(self, settings: Settings) -> Array | None:
         """Say which companies pass the conditions on targets. Return None if there is no condition."""

@@ -71,7 +71,7 @@ class Options:
                 continue
             parse = declared.parse or (Path if Path in declared.types else lambda given: given)
             if declared.repeatable:
-                values[declared.name] = tuple(map(parse, (value,) if isinstance(value, str) else value or ()))
+                values[declared.name] = tuple(map(parse, (value,) if isinstance(value, str | Path) else value or ()))
             else:
                 values[declared.name] = parse(value)
         return cls(**values)

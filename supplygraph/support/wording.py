@@ -16,6 +16,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 def when(condition: object, text: str) -> str:
     """Return the text if the condition holds, and otherwise nothing."""
     return text if condition else ""

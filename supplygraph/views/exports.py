@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from supplygraph.domain.sheets import COMPANY_COLUMNS, EDGE_COLUMNS, Sheet
+from supplygraph.domain.verdicts import ANSWERS
 from supplygraph.loaders.formats import read_tables
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.tables import exported
@@ -75,7 +76,7 @@ def _xlsx(path: Path, sheet: Sheet) -> None:
         raise InputError(f"{len(sheet.rows):,} rows are more than Excel holds. Filter them, or export to .csv.")
     with new_workbook(path) as book:
         page, bold = book.add_worksheet("supplygraph"), book.add_format({"bold": True})
-        answers = ["yes", "no", "2", "3"] if "id_2" in sheet.columns else ["yes", "no"]
+        answers = ["yes", "no", "2", "3"] if "id_2" in sheet.columns else list(ANSWERS.values())
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
         for place, column in enumerate(sheet.columns):

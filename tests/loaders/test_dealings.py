@@ -228,4 +228,6 @@ def test_an_export_keeps_its_sources_and_verdicts(write):
         ("x", ("A", "B", "SUPPLIES")): {"note": "hi"}
     }
     assert [verdict.by for verdict in stated.carried_verdicts] == ["Ann"]
-    assert [(verdict.target, verdict.holds) for verdict in stated.sheets["a"].values()] == [("C", True)]
+    assert [(verdict.target, verdict.holds) for sheet in stated.sheets.values() for verdict in sheet.values()] == [
+        ("C", True)
+    ]

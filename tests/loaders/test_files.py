@@ -95,7 +95,7 @@ def test_a_workbook_with_a_title_numbers_and_several_sheets(tmp_path):
         ("a.csv", "supplier,customer,date\nA,B,03/06/2025\n", "row 2: .* 03 June 2025 with --date-order dmy"),
         ("a.csv", "supplier,customer,date\nA,B,13/06/2025\nA,B,06/13/2025\n", "row 3: date is '06/13/2025'"),
         ("a.csv", "source,target\nA,B\n", "--type"),
-        ("a.csv", "source,target,type\nA,B,owns\n", "row 2: 'owns' is not a type"),
+        ("a.csv", "source,target,type\nA,B,likes\n", "row 2: 'likes' is not a type"),
         ("a.csv", f"id,description\n{'x' * 1001},y\n", "row 2: the id has 1,001 characters; the limit is 1,000"),
         ("a.csv", f"id,description\n1,{'x' * 100_001}\n", "the limit is 100,000"),
         ("a.csv", "", "is empty"),

@@ -90,7 +90,7 @@ def test_nodes_that_are_companies_already_and_a_clash_of_names(db, graph):
         (("Suplier", "no", "about"), {}, "There are: .*Supplier"),
         (("Supplier`) DELETE n //", "no", "about"), {}, "No node has the label"),
         (("Supplier", "no", "abuot"), {}, "text_property= one of: about"),
-        (("Supplier", "no", "about"), {"edge": "SUPPLIES_TO=owns"}, "not a type"),
+        (("Supplier", "no", "about"), {"edge": "SUPPLIES_TO=likes"}, "not a type"),
         (("Supplier", "no", "about"), {"edge": "SUPPLIES_TO"}, "YOUR_TYPE=supplies"),
     ],
 )

@@ -5,7 +5,8 @@ import json
 import openpyxl
 import pytest
 
-from supplygraph import InputError, UnknownCompanyError
+from supplygraph import DatabaseError, InputError, UnknownCompanyError
+from supplygraph.cypher.statements import Cypher
 from supplygraph.graph import lease
 
 FIRMS = """id,name,description,town
@@ -62,7 +63,7 @@ def test_a_checked_workbook_makes_aliases(db, firms, write, tmp_path):
     assert [(row["status"], row["id"]) for row in rows] == [
         ("matched", "T"), ("check", "L"), ("check", "A1"), ("new", None), ("new", None), ("matched", "T")
     ]  # fmt: skip
-    assert (rows[2]["candidates"][1], db.dump()) == ({"id": "A2", "name": "Acme GmbH", "score": 1.0}, before)
+    assert (rows[2]["candidates"][1], db.dump()) == ({"id": "A2", "name": "Acme GmbH", "score": 1.0, "why": ""}, before)
     book = openpyxl.load_workbook(out)
     book.active["F2"], book.active["F3"] = "yes", 2
     book.save(out)
@@ -124,18 +125,17 @@ def test_a_merge_that_is_killed_halfway_has_not_begun(db, twins, monkeypatch):
     before, commit_once = db.dump(), lease._commit_once
 
     class Halfway(list):
-        def __iter__(self):
-            self.reads = getattr(self, "reads", 0) + 1
-            yield from self[: len(self) // 2 if self.reads > 1 else None]
-            if self.reads > 1:  # the first reading only looks at the names
-                raise KeyboardInterrupt
+        def __getitem__(self, place):
+            """After the fence, the server is given half of the writes, and then a statement that fails."""
+            taken = super().__getitem__(place)
+            return taken if place == 0 else [*taken[: len(taken) // 2], (Cypher("killed", "RETURN 1 / 0"), {})]
 
     def die_halfway(database, writes, seconds):
         return commit_once(database, Halfway(writes) if len(writes) > 1 else writes, seconds)
 
     with monkeypatch.context() as patch:
         patch.setattr(lease, "_commit_once", die_halfway)
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(DatabaseError, match="zero"):
             twins.merge("F", "F2", yes=True)
     assert db.dump() == before
     assert twins.merge("F", "F2", yes=True).own_edges == 2

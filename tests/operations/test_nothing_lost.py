@@ -29,7 +29,7 @@ def test_only_an_empty_file_or_an_earlier_export_is_replaced_unasked(sample, wri
 def test_a_filled_in_sheet_a_page_and_an_edited_style_are_kept(db, sample, write, tmp_path):
     sheet, page = tmp_path / "checked.csv", write("map.html", "<p>mine")
     sample.export(sheet, "inferred", company="hotel-5")
-    sheet.write_text(sheet.read_text().replace(",,\n", ",yes,\n", 1))
+    sheet.write_text(sheet.read_text().replace(",,,,\n", ",yes,,,\n", 1))
     sample.browser_files(tmp_path)
     sample.browser_files(tmp_path)
     write("style.grass", "node { color: red; }")
@@ -56,7 +56,7 @@ def test_a_full_disk_leaves_the_old_file(db, sample, tmp_path, name):
 
 def test_an_old_sheet_never_overrules_a_newer_verdict(db, sample, write):
     sample.load(write("checked.csv", SHEET))
-    sample.reject("laundry-1", "hotel-5", "customers", by="buyer")
+    sample.reject("laundry-1", "hotel-5", "customers", by="buyer", settle=True)
     saved_again = write("checked.csv", SHEET + "hotel-5,INFERRED_CONSUMES,laundry-2,yes\n")
     copied = write("copy.csv", saved_again.read_text())
     never_loaded = write("earlier.csv", SHEET + "hotel-5,INFERRED_CONSUMES,laundry-3,\n")
@@ -65,13 +65,14 @@ def test_an_old_sheet_never_overrules_a_newer_verdict(db, sample, write):
         assert "hotel-5" not in (said := " ".join(sample.load(sheet).warnings))
         assert "Saltmarsh Lodge is not a customer of" in said
         assert db(VERDICTS) == [("NOT_SUPPLIES", "hotel-5"), ("CONSUMES", "laundry-2")]
-    sample.load(write("checked.csv", SHEET.replace("laundry-1,yes", "laundry-2,no")))
-    assert db(VERDICTS)[1] == ("NOT_CONSUMES", "laundry-2")
+    changed = sample.load(write("checked.csv", SHEET.replace("laundry-1,yes", "laundry-2,no")))
+    assert "reverses 1 verdict" in changed.warnings[0]
+    assert {verdict.id for verdict in sample.verdicts(disputed=True)} == {"laundry-2"}  # with its copy
 
 
 def test_undoing_an_old_receipt_leaves_a_later_verdict(db, sample, caplog):
     receipt = sample.accept("hotel-5", "laundry-1", "suppliers")
-    sample.reject("hotel-5", "laundry-1", "suppliers", by="buyer")
+    sample.reject("hotel-5", "laundry-1", "suppliers", by="buyer", settle=True)
     before = db.dump()
     sample.undo(receipt)
     assert (db.dump(), "buyer has given another" in caplog.text) == (before, True)

@@ -20,7 +20,7 @@ def test_a_verdict_clears_both_ends_and_outlives_reloads(db, sample):
     sample.expand(full=True)
     assert db(BETWEEN, **pair) == [("NOT_CONSUMES", ["review"])]
     assert db(VERDICTS) == [("hotel-1", "NOT_CONSUMES", "laundry-2", "buyer")]
-    sample.accept("laundry-2", "hotel-1", "customers")
+    sample.accept("laundry-2", "hotel-1", "customers", by="buyer")
     assert db(BETWEEN, **pair) == [("SUPPLIES", ["review"])]
 
 

@@ -80,13 +80,15 @@ def add_what_format_2_brought(graph, driver):
 
 
 def add_what_format_3_brought(graph):
-    """Add categories, a converted currency, an undated amount that supersedes another, and a claim that was read."""
+    """Add categories, a currency, an undated amount that supersedes another, a claim that was read, and a dispute."""
     graph.load(FILES / "abroad.csv", source="payments")
     graph.load([{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 10}], source="quote")
     graph.load(
         [{"supplier": "Keel Boatworks", "customer": "Harbour Bistro", "amount": 12}], source="bill", replace=True
     )
     graph.read(FILES / "report.txt", about="Dune Hotel")
+    graph.accept("Harbour Bistro", "Tern Brewery", "competitors", by="buyer", comment="Both serve lunch.")
+    graph.reject("Harbour Bistro", "Tern Brewery", "competitors", by="auditor")
 
 
 def spending(graph):

@@ -54,6 +54,14 @@ def test_it_answers_as_it_did(stored, graph):
     assert graph.explain("Dune Hotel", "Barley & Rye").known[0].get("reviewed_by") == "buyer"
 
 
+def test_its_verdicts_begin_the_history_and_can_be_disputed(stored, graph):
+    stored_before = graph.verdicts()
+    given = {(verdict.company_name, verdict.verdict, verdict.by, verdict.state) for verdict in stored_before}
+    assert given >= {("Dune Hotel", "yes", "buyer", "stands"), ("Gannet Hotel", "no", "buyer", "stands")}
+    assert graph.reject("Dune Hotel", "Barley & Rye", "suppliers", by="auditor").state == "disputed"
+    assert len(graph.verdicts()) == len(stored_before) + 1
+
+
 def test_expand_refits_its_model_and_keeps_all_that_people_stated(stored, db, graph):
     seen = "MATCH (a)-[r]->(b) WHERE r.run IS NOT NULL RETURN a.id + type(r) + b.id, r.first_seen"
     before = dict(db(seen))
@@ -88,6 +96,22 @@ def test_unload_takes_one_source_and_leaves_the_users_work(stored, db, graph):
         ("Gannet Hotel", "Tern Brewery")
     ]
     assert graph.expand().outcome == "done"
+
+
+def test_verdicts_that_a_merge_of_format_2_displaced_come_back(restored, db, graph):
+    db.paste(restored[2])
+    moved = [["t-1", "Gannet Hotel", "customers", True, "Ann", "2025-01-02T00:00:00+00:00"]]
+    moved += [["Stonecrop Mill", "Gannet Hotel", "customers", False, "Bob", "2025-01-01T00:00:00+00:00"]]
+    db("CREATE (:SupplyGraphMergedVerdicts {json: $json})", json=json.dumps(moved))
+    db(
+        "MATCH (a {id: 'Stonecrop Mill'}), (b {id: 'Gannet Hotel'}) CREATE (a)-[:SUPPLIES "
+        "{sources: ['review'], reviewed_by: 'Ann', reviewed_at: datetime('2025-01-02T00:00Z')}]->(b)"
+    )
+    graph.unmerge("t-1")
+    assert {(v.id, v.verdict, v.state) for v in graph.verdicts("Gannet Hotel") if v.by != "buyer"} == {
+        ("t-1", "yes", "stands"),
+        ("Stonecrop Mill", "no", "stands"),
+    }
 
 
 @pytest.fixture

@@ -4,16 +4,20 @@ import re
 from functools import lru_cache
 
 from supplygraph.domain.names import words
-from supplygraph.domain.relations import UNRELATED, Relation
+from supplygraph.domain.relations import ROLES, UNRELATED, Role
 from supplygraph.support.errors import InputError
 
-_PLAIN = {relation.known: relation.declared.phrases for relation in Relation}
-_NOUNS = {relation.known: f"({'|'.join(relation.declared.nouns)})s?" for relation in Relation}
+_PLAIN = {relation.known: relation.declared.phrases for relation in ROLES}
+_NOUNS = {relation.known: f"({'|'.join(relation.declared.nouns)})s?|{relation}" for relation in ROLES}
 _VERDICTS = {
     True: ("yes", "y", "true", "1", "accept", "accepted", "correct"),
     False: ("no", "n", "false", "0", "reject", "rejected", "wrong"),
 }
-EXAMPLES = "supplies, buys from, competes with, customer, supplier, competitor, any of those after 'not', or unrelated"
+UNSURE = ("unsure", "not sure", "don't know", "dont know", "maybe")
+EXAMPLES = (
+    "supplies, buys from, competes with, owns, customer, supplier, competitor, parent, subsidiary, any of those after "
+    "'not', or unrelated"
+)
 
 
 @lru_cache(maxsize=1024)
@@ -28,7 +32,7 @@ def edge_type(word: str) -> tuple[str, bool] | None:
     for table in (_PLAIN, _NOUNS):
         for name, pattern in table.items():
             if re.fullmatch(pattern, match[2]):
-                return prefix + name, table is _NOUNS and not Relation.of_type(name).symmetric
+                return prefix + name, table is _NOUNS and not Role.of_type(name).symmetric
     return None
 
 

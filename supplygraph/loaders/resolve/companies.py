@@ -51,6 +51,7 @@ class CompanyResolver:
                 if adds_to_others:
                     self.created[id_] = None
             linker.add(id_, values.get("name") or ("" if id_ in linker.names else name), listed(values.get(ALIASES)))
+            linker.add_lei(id_, values)
             if name != row.name:
                 linker.linked(row.name, id_)
             self.places[table.origin, id_].append(row.place)
@@ -136,7 +137,7 @@ class CompanyResolver:
 
     def unknown_rule(self, table: EdgeTable) -> str:
         """Return what is done with a table's unknown names: `create`, `refuse` or `skip`."""
-        return self.linker.options.unknown or ("create" if table.is_ledger else "refuse")
+        return self.linker.options.unknown or ("create" if table.is_ledger or table.of_ownership else "refuse")
 
     def of_mention(self, mention: Mention, rows: list[EdgeRow], table: EdgeTable) -> list[str]:
         """Return the companies that a mention in these rows means: one, several in a list, or none if it is unknown."""

@@ -8,8 +8,8 @@ from typing import Any
 
 from supplygraph.domain.dealings import DEALING_PROPERTIES
 from supplygraph.domain.properties import MOST_JOINED, joined
-from supplygraph.domain.relations import NEGATIVE_TYPES, REVIEW, Relation
-from supplygraph.domain.values import Verdict
+from supplygraph.domain.relations import NEGATIVE_TYPES, REVIEW, Role, as_stored
+from supplygraph.domain.verdicts import Verdict
 from supplygraph.loaders.batch import EdgeRow, EdgeTable, LeftOut, Mention
 from supplygraph.loaders.resolve.statements import SaidOfEdge, Statements, join_rows
 from supplygraph.loaders.tables.relationships import REVIEW_COLUMNS
@@ -40,9 +40,11 @@ class EdgeResolver:
                     table.left_out.append(LeftOut(row.number, amount, currency, reason))
                     self_payments += [row.number] if sources and targets else []
                     continue
+            if table.of_ownership and sources == targets:  # a group's head is often listed as its own parent
+                continue
             for source in sources:
                 for target in targets:
-                    by_edge[source, target, row.type].append(row)
+                    by_edge[as_stored(source, target, row.type)].append(row)
                     if row.verdict is not None or REVIEW in row.sources:
                         self._record_verdict(self.holder(source), self.holder(target), row, table)
         table.left_out.sort()
@@ -69,13 +71,15 @@ class EdgeResolver:
     def _record_verdict(self, source: str, target: str, row: EdgeRow, table: EdgeTable) -> None:
         origin, place = table.origin, table.at(row)
         if row.verdict is not None:
-            verdict = Verdict(source, target, Relation.of_type(row.type), row.verdict, self.reviewer, origin.saved)
-            if self.out.sheets.setdefault(origin.name, {}).setdefault(verdict.claim, verdict).holds != verdict.holds:
+            (holds, _, comment), (by, workbook) = row.verdict, row.verdict.giver(origin, self.reviewer)
+            verdict = Verdict(source, target, Role.of_type(row.type), holds, by, origin.saved, comment, False, workbook)
+            answers = self.out.sheets.setdefault(origin.path, {})
+            if answers.setdefault((verdict.claim, verdict.person), verdict).holds != holds:
                 raise InputError(f"{place}: an earlier row gives the opposite verdict on this pair. Keep one.")
             return
         by, at = (row.values[table.property_names.index(column)] for column in REVIEW_COLUMNS)
         try:
-            when, relation = datetime.fromisoformat(at).astimezone(UTC), Relation.of_type(row.type)
+            when, relation = datetime.fromisoformat(at).astimezone(UTC), Role.of_type(row.type)
         except ValueError as error:
             raise InputError(f"{place}: this verdict's type or reviewed_at was edited. Export it again.") from error
         self.out.carried_verdicts.append(Verdict(source, target, relation, row.type not in NEGATIVE_TYPES, by, when))

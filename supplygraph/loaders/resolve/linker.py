@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from rapidfuzz.fuzz import ratio
 
 from supplygraph.domain.names import fold
-from supplygraph.domain.properties import ALIASES, listed
+from supplygraph.domain.properties import ALIASES, LEI, listed
 from supplygraph.domain.values import Company
 from supplygraph.loaders import cells
 from supplygraph.loaders.batch import Batch, Mention
@@ -45,6 +46,7 @@ class NameLinker:
         self._spellings = Spellings(self._mentioned.usage, self.directory.holder)
         for company in existing.values():
             self._index(company.id, company.name, listed(company.properties.get(ALIASES)))
+        self._leis = {str(c.properties[LEI]): c.id for c in existing.values() if LEI in c.properties}
         self._by_name_only = {c.id for c in existing.values() if c.id == c.name and not c.properties.get(ALIASES)}
         self._numbered_here = {options.id_prefix + cells.identifier(id_) for id_ in self._mentioned.names_of_ids}
         self._adopted_ids: dict[str, str | None] = {}
@@ -55,6 +57,9 @@ class NameLinker:
         if id_ not in self.names:
             (self._by_name_only if id_ == name else self._numbered_here).add(id_)
         self._index(id_, name or self.names.get(id_, id_), aliases)
+
+    def add_lei(self, id_: str, values: Mapping[str, Any]) -> None:
+        self._leis |= {str(value): id_ for name, value in values.items() if name.lower() == LEI}
 
     def _index(self, id_: str, name: str, aliases: Sequence[str]) -> None:
         for known_as in aliases if self.names.get(id_) == name else (name, *aliases):
@@ -99,6 +104,8 @@ class NameLinker:
             return mention.typed
         if found := self.by_id(mention.typed, mention.name):
             return found
+        if mention.typed in self._leis:
+            return self._leis[mention.typed]
         if not mention.name:
             return self.by_name(mention.typed, place)
         # This may be another system's id beside the very name of a company. Two ids in one load are two companies.

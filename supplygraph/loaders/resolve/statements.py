@@ -7,7 +7,7 @@ from typing import Any
 from supplygraph.domain.dealings import Dealing
 from supplygraph.domain.properties import MOST_JOINED, joined
 from supplygraph.domain.relations import Claim
-from supplygraph.domain.values import Verdict
+from supplygraph.domain.verdicts import Verdict
 from supplygraph.loaders.batch import EdgeRow, EdgeTable, Origin
 
 
@@ -40,7 +40,8 @@ class Statements:
     """This has one for each file or sheet of edges, even if all its rows were left out."""
     row_ids: list[str] = field(default_factory=list)
     """This lists the company of each row that has a description column."""
-    sheets: dict[str, dict[Claim, Verdict]] = field(default_factory=dict)
+    sheets: dict[str, dict[tuple[Claim, str], Verdict]] = field(default_factory=dict)
+    """For the path of each file with verdicts filled in, this has them by claim and person."""
     carried_verdicts: list[Verdict] = field(default_factory=list)
     """These are the earlier verdicts that an export carries."""
     names: Mapping[str, str] = field(default_factory=dict)

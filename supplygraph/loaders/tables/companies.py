@@ -11,7 +11,7 @@ from supplygraph.loaders.batch import Batch, CompanyRow, CompanyTable, EdgeRow, 
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
-from supplygraph.loaders.tables import exported
+from supplygraph.loaders.tables import exported, ownership
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
@@ -92,6 +92,7 @@ def read_companies(
     batch.companies.append(CompanyTable(origin, rows, no_text, is_export))
     if not is_export:
         _read_partners(table, rows, used, origin, batch)
+        ownership.read_parents(table, [Mention(row.id or row.name) for row in rows], source, origin, batch)
 
 
 def _properties(columns: Columns, used: list[str | None]) -> list[dict[str, Any]]:

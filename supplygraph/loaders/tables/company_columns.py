@@ -28,7 +28,7 @@ def find(columns: Iterable[str], ends: EdgeEnds) -> Iterator[tuple[str, EdgeEnd,
         if "".join(rest) in (*_OF_A_COMPANY, *_IF_NAMED):
             # `Supplier Country` is stored as `Country`, where conditions look for it.
             name = headers.property_name(column)[len(role) :].lstrip(" _-.:")
-            yield from ((column, end, name) for end in named if role in _roles(end))
+            yield from ((column, end, name) for end in named if role in roles(end))
 
 
 def collect(edges: EdgeTable, mentions: list[Mention], name: str, values: list[Any]) -> None:
@@ -39,7 +39,7 @@ def collect(edges: EdgeTable, mentions: list[Mention], name: str, values: list[A
             found.update(value if isinstance(value, list) else [value])
 
 
-def _roles(end: EdgeEnd) -> tuple[str, ...]:
+def roles(end: EdgeEnd) -> tuple[str, ...]:
     """Return the words that a header may use for the company at this end."""
     key = headers.key(end.column or "")
     party = next((p for p in (headers.SUPPLIER, headers.CUSTOMER) if key in (*p.ids, *p.names)), None)

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from supplygraph.domain.relations import NEGATIVE_TYPES, Relation
+from supplygraph.domain.relations import Role
 from supplygraph.loaders.columns import edge_words
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import Row, TextTable
 from supplygraph.loaders.tables.ends import EdgeEnds, type_column
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
-from supplygraph.support.wording import count, some
+from supplygraph.support.wording import count, some, with_article
 
 
 def read_types(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> tuple[str | None, list[str]]:
@@ -70,8 +70,8 @@ def _type_source(table: TextTable, ends: EdgeEnds, options: ReadOptions) -> str 
 
 def _direction_warning(table: TextTable, row: Row, ends: EdgeEnds, word: str, edge_type: str) -> str:
     a, b = (end.company or row.cells[end.names or end.column or ""] for end in (ends.source, ends.target))
-    noun, is_ = Relation.of_type(edge_type).noun, "is not" if edge_type in NEGATIVE_TYPES else "is"
+    noun, is_ = Role.of_type(edge_type).noun, "is not" if edge_type.startswith("NOT_") else "is"
     return (
-        f'{table.at(row)}: {word!r} was read as "{b} {is_} a {noun} of {a}". '
+        f'{table.at(row)}: {word!r} was read as "{b} {is_} {with_article(noun)} of {a}". '
         f"If it is the other way round, write '{noun} of', or swap {spell('from_column')} and {spell('to_column')}."
     )

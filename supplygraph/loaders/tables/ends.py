@@ -1,10 +1,12 @@
 """This module decides whether a table holds relationships, and which of its columns name the two companies."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from supplygraph.domain.relations import Relation
-from supplygraph.loaders import headers, ledger_headers
+from supplygraph.domain.relations import OWNS, Relation
+from supplygraph.loaders import cells, headers, ledger_headers
+from supplygraph.loaders.batch import Mention
 from supplygraph.loaders.columns import dates, edge_words
 from supplygraph.loaders.headers import PartyHeaders
 from supplygraph.loaders.options import ReadOptions
@@ -46,7 +48,7 @@ def find_ends(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     given = [_chosen(table, table.named(column)) for column in (options.from_column, options.to_column)]
     if not any(given) and _is_company_table(table, options):
         return None
-    for rule in (_typed_pair, _supplier_and_customer, _ledger, _bare_pair, _company_and_partner):
+    for rule in (_typed_pair, _owner_and_owned, _supplier_and_customer, _ledger, _bare_pair, _company_and_partner):
         if (found := rule(table, options)) is None:
             continue
         source, target = given[0] or found.source, given[1] or found.target
@@ -70,7 +72,9 @@ def one_sided(table: TextTable, options: ReadOptions, *, any_names: bool) -> Edg
     outward = bool(options.from_company)
     fixed = EdgeEnd(None, company=options.from_company or options.to_company)
     chosen = _chosen(table, table.named(options.to_column if outward else options.from_column))
-    parties = {r: _end(table, headers.SUPPLIER if r is Relation.SUPPLIERS else p) for r, p in headers.PARTIES.items()}
+    parties = {
+        r: party_end(table, headers.SUPPLIER if r is Relation.SUPPLIERS else p) for r, p in headers.PARTIES.items()
+    }
     expected = Relation.CUSTOMERS if outward else Relation.SUPPLIERS
     relation = next((r for r in (expected, *Relation) if parties[r] and chosen in (None, parties[r])), expected)
     if not chosen and not any_names and _supplier_and_customer(table, options):
@@ -79,11 +83,25 @@ def one_sided(table: TextTable, options: ReadOptions, *, any_names: bool) -> Edg
     other = (
         chosen
         or parties[relation]
-        or (EdgeEnd(named) if named else _end(table, headers.COMPANY) if any_names else None)
+        or (EdgeEnd(named) if named else party_end(table, headers.COMPANY) if any_names else None)
     )
     if other is None:
         return None
     return EdgeEnds(fixed, other, relation.known) if outward else EdgeEnds(other, fixed, relation.inverse.known)
+
+
+def mentions_at(table: TextTable, end: EdgeEnd) -> list[Mention]:
+    """Return how each row names the company at one end."""
+    if end.column is None:
+        return [Mention(str(end.company), fixed=True)] * len(table.numbers)
+    if not end.names:
+        return list(map(cache(lambda cell: Mention(str(cell))), table.column(end.column)))
+
+    @cache
+    def with_name(id_: str, name: str) -> Mention:
+        return Mention(cells.one_line(name)) if cells.is_no_name(id_) else Mention(str(id_), cells.one_line(name))
+
+    return list(map(with_name, table.column(end.column), table.column(end.names)))
 
 
 def has_dealings(table: TextTable) -> bool:
@@ -103,7 +121,7 @@ def _is_company_table(table: TextTable, options: ReadOptions) -> bool:
     if exported.is_export(table):
         return "target" not in table.columns or "id" in table.columns[:1]
     lists = [column for column in table.columns if headers.key(column).endswith("s") and headers.list_relation(column)]
-    if len(lists) > 1 and _end(table, headers.COMPANY):
+    if len(lists) > 1 and party_end(table, headers.COMPANY):
         return True
     return bool(table.named(options.name_column) and (text_columns(table, options) or not _has_pair(table, options)))
 
@@ -124,8 +142,19 @@ def _typed_pair(table: TextTable, _: ReadOptions) -> EdgeEnds | None:
     return None
 
 
+def _owner_and_owned(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
+    """Beside a plain `Company`, an `Owner` may be a colleague, so that pair counts only with a stake."""
+    owner, owned = party_end(table, headers.OWNER), party_end(table, headers.OWNED)
+    if owner and owned:
+        return EdgeEnds(owner, owned, OWNS.type)
+    company = party_end(table, headers.COMPANY)
+    if not company or not table.find(headers.STAKE) or text_columns(table, options):
+        return None
+    return EdgeEnds(owner or company, owned or company, OWNS.type) if owner or owned else None
+
+
 def _supplier_and_customer(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
-    source, target = _end(table, headers.SUPPLIER), _end(table, headers.CUSTOMER)
+    source, target = party_end(table, headers.SUPPLIER), party_end(table, headers.CUSTOMER)
     if source and target and (has_dealings(table) or not _describes_companies(table, options)):
         return EdgeEnds(source, target, _SELLS_TO)
     return None
@@ -133,12 +162,12 @@ def _supplier_and_customer(table: TextTable, options: ReadOptions) -> EdgeEnds |
 
 def _ledger(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """Find a supplier beside whoever paid it. A description in such a table is of what was bought."""
-    supplier, payer = _end(table, headers.SUPPLIER), _end(table, headers.PAYER)
+    supplier, payer = party_end(table, headers.SUPPLIER), party_end(table, headers.PAYER)
     if not supplier or not payer or any(map(table.named, options.text_column)):
         return None
     if _describes_companies(table, options) and not has_dealings(table):
         return None
-    if payer != _end(table, headers.COMPANY) or not headers.key(payer.column or "").startswith("company"):
+    if payer != party_end(table, headers.COMPANY) or not headers.key(payer.column or "").startswith("company"):
         return EdgeEnds(supplier, payer, _SELLS_TO)
     return None
 
@@ -149,14 +178,14 @@ def _bare_pair(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
 
 def _company_and_partner(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     """Beside the description of a company that has one row, `supplier` is one of its columns."""
-    company = _end(table, _company_headers(table))
+    company = party_end(table, _company_headers(table))
     if company is None or company.column is None:
         return None
     if text_columns(table, options) and not has_dealings(table) and not _varies_by_row(table, company.column, options):
         return None
     partners = [*((party, r.known) for r, party in headers.PARTIES.items()), (headers.PARTNER, None)]
     for party, implied in sorted(partners, key=lambda pair: pair[0] is headers.CUSTOMER):
-        partner = _end(table, party)
+        partner = party_end(table, party)
         # `id` or `name` beside `supplier` may be that supplier's own.
         if partner and not _same_company(company, partner, table):
             return EdgeEnds(company, partner, implied)
@@ -165,7 +194,7 @@ def _company_and_partner(table: TextTable, options: ReadOptions) -> EdgeEnds | N
 
 def _company_headers(table: TextTable) -> PartyHeaders:
     """Beside amounts and a supplier or customer, `Account` is a category. Elsewhere it is a company, as in a CRM."""
-    has_party = _end(table, headers.SUPPLIER) or _end(table, headers.CUSTOMER)
+    has_party = party_end(table, headers.SUPPLIER) or party_end(table, headers.CUSTOMER)
     return headers.TRADER if has_party and _money_columns(table) else headers.COMPANY
 
 
@@ -190,7 +219,7 @@ def _varies_by_row(table: TextTable, company: str, options: ReadOptions) -> bool
 
 def _generic_pair(table: TextTable) -> EdgeEnds | None:
     for start, end in headers.ENDS:
-        source, target = _end(table, start), _end(table, end)
+        source, target = party_end(table, start), party_end(table, end)
         if source and target and not (_is_period(table, source) and _is_period(table, target)):
             return EdgeEnds(source, target)
     return None
@@ -206,8 +235,13 @@ def _is_period(table: TextTable, end: EdgeEnd) -> bool:
 
 def _refuse_half_a_ledger(table: TextTable, options: ReadOptions) -> None:
     for party, option, who in ((headers.SUPPLIER, "to", "paid"), (headers.CUSTOMER, "from", "was paid")):
-        end = _end(table, party)
-        if not end or not end.column or _end(table, _company_headers(table), names_only=True) or options.text_column:
+        end = party_end(table, party)
+        if (
+            not end
+            or not end.column
+            or party_end(table, _company_headers(table), names_only=True)
+            or options.text_column
+        ):
             continue
         amounts, days = _money_columns(table), ledger_headers.date_columns(table.columns)
         if amounts and (days or table.repeats(end.column)):
@@ -219,7 +253,7 @@ def _refuse_half_a_ledger(table: TextTable, options: ReadOptions) -> None:
             )
 
 
-def _end(table: TextTable, party: PartyHeaders, *, names_only: bool = False) -> EdgeEnd | None:
+def party_end(table: TextTable, party: PartyHeaders, *, names_only: bool = False) -> EdgeEnd | None:
     ids, names = None if names_only else table.find(party.ids), table.find((*party.names, *party.lists))
     if names and not ids and not names_only and headers.key(names)[1:].endswith("name"):
         ids = table.find([headers.key(names).removesuffix("name")])  # `Vendor` beside `Vendor Name`
@@ -236,8 +270,11 @@ def _chosen(table: TextTable, column: str | None) -> EdgeEnd | None:
     """A column of ids brings the names beside it, but one of names goes by name alone."""
     if column is None:
         return None
-    parties = headers.SUPPLIER, headers.PAYER, *headers.PARTIES.values(), *(p for pair in headers.ENDS for p in pair)
-    return next((end for party in parties if (end := _end(table, party)) and end.column == column), EdgeEnd(column))
+    parties = [headers.SUPPLIER, headers.PAYER, headers.OWNER, headers.OWNED, *headers.PARTIES.values()]
+    parties += [party for pair in headers.ENDS for party in pair]
+    return next(
+        (end for party in parties if (end := party_end(table, party)) and end.column == column), EdgeEnd(column)
+    )
 
 
 def _share(table: TextTable, column: str, test: Callable[[str], object]) -> float:

@@ -7,17 +7,17 @@ from typing import Any
 
 from supplygraph.domain import dealings
 from supplygraph.domain.dealings import Dealing, Details
-from supplygraph.domain.relations import NEGATIVE_TYPES, REVIEW, Relation
+from supplygraph.domain.relations import NEGATIVE_TYPES, REVIEW, Relation, is_ownership
 from supplygraph.loaders import cells, headers
-from supplygraph.loaders.batch import Batch, EdgeRow, EdgeTable, Mention, Origin
-from supplygraph.loaders.columns import edge_words
+from supplygraph.loaders.batch import Answer, Batch, EdgeRow, EdgeTable, Mention, Origin
 from supplygraph.loaders.columns.ledgers import Ledger
 from supplygraph.loaders.columns.reader import Columns
 from supplygraph.loaders.table import Row, TextTable
-from supplygraph.loaders.tables import company_columns, exported
+from supplygraph.loaders.tables import company_columns, exported, ownership
 from supplygraph.loaders.tables.blank_ends import fill_or_drop_blank_ends
 from supplygraph.loaders.tables.edge_types import read_types
-from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds
+from supplygraph.loaders.tables.ends import EdgeEnd, EdgeEnds, mentions_at
+from supplygraph.loaders.tables.shortlists import answer_in
 from supplygraph.support.context import check_cancelled
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, some
@@ -40,10 +40,23 @@ def read_relationships(
     size, all_types, verdict_column = len(types), set(types), table.find(headers.VERDICT)
     judged, types = _take_verdicts(table, ends, types, verdict_column)
 
+    unjudged = size - len(types) - len(judged)
     used, roles = [*ends.columns, types_from, verdict_column], {}
+    if not edges.exported and any(map(is_ownership, types)):
+        types = ownership.take_rows(
+            columns,
+            (mentions_at(table, ends.source), mentions_at(table, ends.target)),
+            types,
+            used,
+            source,
+            origin,
+            batch,
+        )
     if edges.exported:
         _read_export(edges, columns, ends, types, used, source)
-    else:
+    elif types or not size:
+        if not only_dealings:
+            _read_parents(table, ends, source, origin, batch)
         roles = _read_statements(edges, columns, ends, types, used, source, only_dealings=only_dealings)
     edges.rows += judged
     batch.edges.append(edges)
@@ -55,7 +68,7 @@ def read_relationships(
         + "".join(f"; {role} from {column!r}" for role, column in roles.items())
         + (f"; {count(len(judged), 'verdict')}." if verdict_column else ".")
     )
-    if unjudged := size - len(types) - len(judged):
+    if unjudged:
         batch.notes.append(f"{table.name}: {count(unjudged, 'inferred edge')} with no verdict left as they are.")
     return [types_from, *(column for role, column in roles.items() if role != "category")]
 
@@ -86,12 +99,20 @@ def _read_statements(
         edges.columns = tuple(sorted(name for column, name in names.items() if column not in ledger.roles.values()))
         of_rows = zip(ledger.all_dealings(_details(values, edges.columns)), strict=True)
     for column, end, name in company_columns.find([c for c in names if c != ledger.category_column], ends):
-        company_columns.collect(edges, _mentions(table, end), name, values.pop(names[column]))
+        company_columns.collect(edges, mentions_at(table, end), name, values.pop(names[column]))
     values |= ledger.dates_as_properties()
     edges.property_names = tuple(values)
     row_values = zip(*values.values(), strict=True) if values else repeat(())
     _add_rows(edges, table, ends, zip(types, repeat((source,)), row_values, of_rows, strict=False))
     return ledger.roles
+
+
+def _read_parents(table: TextTable, ends: EdgeEnds, source: str, origin: Origin, batch: Batch) -> None:
+    """Read `Supplier parent`, or a bare `Parent` where the rows name one company each."""
+    named = [end for end in ends[:2] if end.column]
+    for end in named if any("parent" in headers.key(column) for column in table.columns) else ():
+        for role in (*company_columns.roles(end), *([""] if len(named) == 1 else ())):
+            ownership.read_parents(table, mentions_at(table, end), source, origin, batch, role)
 
 
 def _details(values: dict[str, list[Any]], names: tuple[str, ...]) -> Iterator[Details] | None:
@@ -109,7 +130,7 @@ def _read_export(
 ) -> None:
     """Fill in the edges of a file that `export` wrote, whose rows name their own sources."""
     table, rows = columns.table, columns.table.rows
-    properties = exported.properties(table, rows, [*used, "sources", *REVIEW_COLUMNS])
+    properties = exported.properties(table, rows, [*used, "sources", *REVIEW_COLUMNS, "reviewer"])
     names = tuple(dict.fromkeys(name for values in properties for name in values))
     edges.property_names, stated = (*names, *REVIEW_COLUMNS), []
     for row, edge_type, values in zip(rows, types, properties, strict=True):
@@ -128,7 +149,7 @@ def _add_rows(
     stated: Iterable[tuple[str, tuple[str, ...], tuple[Any, ...], tuple[Dealing, ...]]],
 ) -> None:
     """Add an `EdgeRow` for each pair of companies in each row. `stated` has its type, sources, values and dealings."""
-    firsts, seconds = _mentions(table, ends.source), _mentions(table, ends.target)
+    firsts, seconds = mentions_at(table, ends.source), mentions_at(table, ends.target)
     split_first, split_second = (cache(lambda mention, end=end: _several(mention, end)) for end in ends[:2])
     for number, first, second, said in zip(table.numbers, firsts, seconds, stated, strict=True):
         if number % 10_000 == 0:
@@ -138,20 +159,6 @@ def _add_rows(
             edges.rows.append(EdgeRow(number, first, second, *said))
         else:
             edges.rows += [EdgeRow(number, a, b, *said) for a in split_first(first) for b in split_second(second)]
-
-
-def _mentions(table: TextTable, end: EdgeEnd) -> list[Mention]:
-    """Return how each row names the company at one end."""
-    if end.column is None:
-        return [Mention(str(end.company), fixed=True)] * len(table.numbers)
-    if not end.names:
-        return list(map(cache(lambda cell: Mention(str(cell))), table.column(end.column)))
-
-    @cache
-    def with_name(id_: str, name: str) -> Mention:
-        return Mention(cells.one_line(name)) if cells.is_no_name(id_) else Mention(str(id_), cells.one_line(name))
-
-    return list(map(with_name, table.column(end.column), table.column(end.names)))
 
 
 def _several(mention: Mention, end: EdgeEnd) -> list[Mention]:
@@ -169,11 +176,11 @@ def _take_verdicts(
     """Drop the rows that state no edge: verdicts and inferred edges. Return the verdicts, and the types that remain."""
     judged = []
     if column:
-        firsts, seconds = _mentions(table, ends.source), _mentions(table, ends.target)
+        firsts, seconds = mentions_at(table, ends.source), mentions_at(table, ends.target)
         for index, cell in enumerate(table.column(column)):
-            if cell and (holds := _verdict(table, table.row(index), column, types[index])) is not None:
+            if cell and (answer := _verdict(table, table.row(index), column, types[index])) is not None:
                 judged.append(
-                    EdgeRow(table.numbers[index], firsts[index], seconds[index], types[index], (), verdict=holds)
+                    EdgeRow(table.numbers[index], firsts[index], seconds[index], types[index], (), verdict=answer)
                 )
     gone = {row.number for row in judged}
     gone.update(number for number, kind in zip(table.numbers, types, strict=True) if kind.startswith("INFERRED_"))
@@ -182,11 +189,11 @@ def _take_verdicts(
     return judged, remaining
 
 
-def _verdict(table: TextTable, row: Row, column: str, kind: str) -> bool | None:
-    holds = edge_words.verdict(row.cells[column], table.at(row))
-    if holds is not None and kind in NEGATIVE_TYPES:
+def _verdict(table: TextTable, row: Row, column: str, kind: str) -> Answer | None:
+    answer = answer_in(table, row, column)
+    if answer and (kind in NEGATIVE_TYPES or kind.startswith("NOT_")):
         raise InputError(
             f"{table.at(row)}: {row.cells[column]!r} on a {kind} row could mean either. "
             f"Change its type to {some(relation.known for relation in Relation)}, and say whether that holds."
         )
-    return holds
+    return answer

@@ -1,11 +1,15 @@
 """Reads the verdicts that a reviewer typed into a report workbook. Nothing else in the workbook is loaded."""
 
-from supplygraph.domain.sheets import ABOUT_REPORT, CLAIM, VERDICT
+from supplygraph.domain.sheets import ABOUT_REPORT, ANSWER_COLUMNS, CLAIM, VERDICT
+from supplygraph.domain.watch_lists import HIT
 from supplygraph.loaders import cells
+from supplygraph.loaders.batch import Answer, Batch, Origin
+from supplygraph.loaders.columns import edge_words
 from supplygraph.loaders.table import Row, TextTable
 from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count
 
-_COLUMNS = ["source", "type", "target", "verdict"]
+_COLUMNS = ["source", "type", "target", "verdict", *ANSWER_COLUMNS]
 
 
 def is_report(tables: list[TextTable]) -> bool:
@@ -26,7 +30,26 @@ def verdict_tables(tables: list[TextTable]) -> list[TextTable]:
 def _row(table: TextTable, row: Row) -> Row | None:
     claim, verdict = cells.text_list(row.cells[CLAIM]) or (), row.cells[table.named(VERDICT) or VERDICT]
     if len(claim) == 3:
-        return Row(row.number, dict(zip(_COLUMNS, [*claim, verdict], strict=True)))
+        beside = (row.cells.get(table.named(name) or "", "") for name in ANSWER_COLUMNS)
+        return Row(row.number, dict(zip(_COLUMNS, [*claim, verdict, *beside], strict=True)))
     if verdict:
         raise InputError(f"{table.at(row)} was added to the list. Clear its verdict, and use `accept` or `reject`.")
     return None
+
+
+def answer_in(table: TextTable, row: Row, column: str) -> Answer | None:
+    """Return a row's verdict with its reviewer and comment, or None if it is blank."""
+    is_unsure = row.cells[column].lower() in edge_words.UNSURE
+    holds = None if is_unsure else edge_words.verdict(row.cells[column], table.at(row))
+    reviewer, comment = (row.cells.get(table.find([name]) or "", "") for name in ANSWER_COLUMNS)
+    return Answer(holds, cells.one_line(reviewer), str(comment)) if holds is not None or is_unsure else None
+
+
+def has_hits(table: TextTable) -> bool:
+    return table.columns == _COLUMNS and HIT in table.column("type")
+
+
+def read_hits(table: TextTable, origin: Origin, batch: Batch) -> None:
+    answers = [(row, answer) for row in table.rows if (answer := answer_in(table, row, "verdict"))]
+    batch.hit_verdicts += [(origin, row.cells["source"], row.cells["target"], answer) for row, answer in answers]
+    batch.notes.append(f"{table.name}: {count(len(answers), 'verdict')} on hits.")

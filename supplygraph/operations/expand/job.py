@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
+from supplygraph.analysis.likely_owners import LikelyOwner
+from supplygraph.domain.documents import READ
 from supplygraph.domain.results import Result
 from supplygraph.graph import bookkeeping, companies, inferred, schema
 from supplygraph.graph.lease import Writer
@@ -14,16 +16,21 @@ from supplygraph.operations.expand.likeness import LikenessEdges
 from supplygraph.operations.expand.relation import Output, RunContext
 from supplygraph.operations.expand.rescoring import Rescoring
 from supplygraph.operations.load.attach import refresh_attached
+from supplygraph.operations.requests.groups import ScreenRequest
 from supplygraph.operations.requests.inference import ExpandRequest
+from supplygraph.operations.screen.job import screen_at, stored_hits
+from supplygraph.operations.screen.result import CLEARED
 from supplygraph.session import embed
 from supplygraph.session.blocks import block_map
 from supplygraph.session.documents import refresh_claims
 from supplygraph.session.models import Refit
+from supplygraph.session.owners import likely_owners
 from supplygraph.session.paid_for import described_by_dealings, refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
 from supplygraph.session.snapshot import Contents, Snapshot
 from supplygraph.support.context import Context
+from supplygraph.support.wording import count, some
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +75,15 @@ def expand(session: Session, request: ExpandRequest, context: Context) -> Expand
                 job.perform(writer, run)
             finally:
                 run.results |= job.counts()
+    if request.screen:
+        hits = screen_at(session, ScreenRequest(lists=request.screen), run.started).hits
+        if new := [hit for hit in stored_hits(database, run.started) if hit.status != CLEARED]:
+            log.warning(
+                "Screening found %s, of %d in all: %s.",
+                count(len(new), "new hit"),
+                len(hits),
+                some(h.name for h in new),
+            )
     return job.result(run.id, run.results["outcome"])
 
 
@@ -114,6 +130,9 @@ class _Expansion:
         rescoring.run(self.context._replace(output=Output(writer, run, likeness)), self.refit)
         checkpoints.add(rescoring.lists)
         rescoring.remember(run.id, likeness.leave_only_those_of(rescoring.lists))
+        inferred.replace_likely_owners(
+            writer, {guess[:2]: _as_edge(guess) for guess in likely_owners(snapshot) if guess.evidence != READ}
+        )
         snapshot.save_catalogue()
         snapshot.catalogue.save_searches()
 
@@ -134,3 +153,9 @@ class _Expansion:
             log.warning("%s", warning)
         embedder = embed.graph_embedder(self.session, bookkeeping.encoder(self.database))
         return replace(Contents.read(self.database), encoder=embedder.id), embedder
+
+
+def _as_edge(guess: LikelyOwner) -> dict[str, Any]:
+    quoted = {"quotes": [guess.quote], "documents": ["its description"], "pages": [0]} if guess.quote else {}
+    ranked = {"confidence": guess.confidence, "calibration": "none", "rank": 0}
+    return {"scorer": guess.evidence, "reason": guess.reason, **ranked, **quoted}

@@ -22,7 +22,7 @@ from supplygraph.graph.database import Database
 from supplygraph.operations.expand.lists import GONE, NONE, Lists
 from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.arrays import Array, Pairs, blocks, distinct, entries, join, places_in
-from supplygraph.scoring.base import Task
+from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.inference import ROUTES_KEPT, Inferrer
 from supplygraph.scoring.labels import Labels
@@ -41,7 +41,7 @@ def inputs_digest(contents: Contents, settings: Settings) -> str:
     for c in contents.companies:
         digest.update(repr((c.id, c.name, c.description, sorted(c.properties.items()), settings.allows(c))).encode())
     for edge in contents.edges:
-        digest.update(repr((edge.key, edge.sources, settings.uses(edge))).encode())
+        digest.update(repr((edge.key, edge.sources, settings.uses(edge), edge.properties.get("stake"))).encode())
     digest.update(repr(sorted(contents.claims)).encode())
     return digest.hexdigest()[:32]
 
@@ -76,6 +76,11 @@ class Inputs(NamedTuple):
             np.add.at(edges, labels.target, ids[labels.source] * (kinds * 2 + 3))
         for place, pairs in enumerate(read):
             np.add.at(edges, pairs.at, ids[pairs.to] * (1001 + 2 * place))
+        if task.groups is not None:
+            grouped = np.flatnonzero(task.groups != NO_GROUP)
+            members = np.zeros(every.size, np.int64)
+            np.add.at(members, task.groups[grouped], ids[grouped])
+            edges[grouped] += members[task.groups[grouped]]
         return cls(ids, task.catalogue.checksums, edges)
 
     def since(self, then: Arrays) -> InputChanges:

@@ -18,6 +18,7 @@ from supplygraph.operations.impact.result import Affected, Impact
 from supplygraph.operations.impact.stand_ins import advise
 from supplygraph.operations.requests.risk import ImpactRequest
 from supplygraph.session.dealings import picked_dealings
+from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.session.targets import passing_ids
@@ -83,6 +84,14 @@ def _out(session: Session, request: ImpactRequest, buyer: str | None) -> set[str
         if buyer in chosen:
             log.warning("The buyer passes the conditions too, but is taken to go on working.")
         out |= chosen - {buyer}
+    if request.group:
+        groups = known_groups(session)
+        whole = {member for id_ in out for member in groups.members(id_)}
+        if buyer in whole:
+            log.warning("The buyer is of the same group, but is taken to go on working.")
+        elif whole == out:
+            log.warning("No other company is known to be of the same group. `group` shows any that are likely to be.")
+        out = whole - {buyer}
     return out
 
 

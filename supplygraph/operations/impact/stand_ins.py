@@ -9,7 +9,7 @@ import numpy as np
 
 from supplygraph.analysis.links import SupplyNetwork
 from supplygraph.domain.placeholders import is_placeholder
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import INFERRED_OWNS, Relation
 from supplygraph.graph import inferred
 from supplygraph.matching.groups import GroupGuess
 from supplygraph.matching.spelling import spelling
@@ -18,6 +18,7 @@ from supplygraph.operations.impact.result import Replacement
 from supplygraph.operations.impact.trade_labels import broad_categories, category_keys, main_categories
 from supplygraph.operations.impact.trades import Category, Trade, Trades
 from supplygraph.scoring.arrays import Array, Sparse
+from supplygraph.scoring.base import NO_GROUP
 from supplygraph.scoring.trade_likeness import sample_of
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
@@ -80,6 +81,8 @@ class _Adviser:
         self._free[[row_of[id_] for id_ in down if id_ in row_of]] = False
         self._rejected = _cells(labels.rejections(Relation.SUPPLIERS))
         self._rivals = _cells(labels.claims(Relation.COMPETITORS))
+        self._unrelated = {frozenset(edge.key[:2]) for edge in snapshot.ownership if not edge.positive}
+        self._read_as_one = {frozenset(key[:2]) for key in snapshot.claims if key[2] == INFERRED_OWNS}
 
     def gaps(self, buyer: str) -> Iterator[_Gap]:
         """Yield the buyer's affected suppliers, the largest first. A placeholder has no trade, and is left out."""
@@ -160,8 +163,12 @@ class _Adviser:
                 yield row
 
     def _of_one_group(self, supplier: int, other: int) -> bool:
-        """A statement that two compete outranks a likeness of their names."""
+        """A statement that two compete, or that one does not own the other, outranks a likeness of their names."""
+        if self._snapshot.groups[supplier] == self._snapshot.groups[other] != NO_GROUP:
+            return True
         pair = self._catalogue.companies[supplier], self._catalogue.companies[other]
+        if (ids := frozenset(company.id for company in pair)) in self._unrelated or ids in self._read_as_one:
+            return ids not in self._unrelated
         groups = self._groups
         return groups.said_to_be_one(*pair) or (groups.named_as_one(*pair) and (supplier, other) not in self._rivals)
 

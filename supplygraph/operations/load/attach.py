@@ -112,7 +112,7 @@ def _edge_types(database: Database, given: Sequence[str]) -> dict[str, str]:
             raise InputError(
                 f"No edge has the type {theirs!r}. There are: {some(own_graph.types(database), 20) or 'none'}."
             )
-        if meaning is None or meaning[0] in INFERRED_TYPES:
+        if meaning is None or meaning[0].startswith("INFERRED_"):
             raise InputError(f"In {theirs}={word}, {word!r} is not a type of relationship. Use {edge_words.EXAMPLES}.")
         if theirs in (*KNOWN_TYPES, *INFERRED_TYPES) and theirs != meaning[0]:
             raise InputError(

@@ -1,11 +1,14 @@
 """`load`, `add` and `unload`."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
+from supplygraph.domain.names import fold
 from supplygraph.domain.relations import MANUAL, REVIEW
-from supplygraph.graph import companies, schema, sources
+from supplygraph.domain.watch_lists import HitVerdict
+from supplygraph.graph import companies, schema, screening, sources
 from supplygraph.loaders import cells
-from supplygraph.loaders.batch import CompanyRow, Origin
+from supplygraph.loaders.batch import Batch, CompanyRow, Origin
 from supplygraph.loaders.columns import currencies
 from supplygraph.loaders.rates import ExchangeRates
 from supplygraph.loaders.read import read_files
@@ -17,6 +20,7 @@ from supplygraph.operations.load.embedding import EmbedOptions
 from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.load.update import Update
 from supplygraph.operations.requests.data import AddRequest, LoadRequest, UnloadRequest
+from supplygraph.operations.screen.hits import Decisions
 from supplygraph.provenance.apply import ApplyOptions
 from supplygraph.provenance.graph_state import GraphState
 from supplygraph.provenance.money import MoneyOptions
@@ -65,7 +69,22 @@ def load(session: Session, request: LoadRequest, context: Context) -> LoadResult
         notes=batch.notes,
         warnings=batch.warnings,
     )
-    return update.run(dry_run=request.dry_run, adopt=request.adopt)
+    result = update.run(dry_run=request.dry_run, adopt=request.adopt)
+    return replace(result, verdicts=result.verdicts + _record_hit_verdicts(session, batch, request, context))
+
+
+def _record_hit_verdicts(session: Session, batch: Batch, request: LoadRequest, context: Context) -> int:
+    """Return how many of a workbook's verdicts on hits are new."""
+    if not batch.hit_verdicts:
+        return 0
+    database, given = session.graph(), []
+    for origin, company, hit, answer in batch.hit_verdicts:
+        by, workbook = answer.giver(origin, context.user)
+        given.append(HitVerdict(company, hit, answer.holds, workbook or fold(by), by, origin.saved, answer.comment))
+    new = list(filter(Decisions(screening.verdicts(database)).is_new, given))
+    if not request.dry_run:
+        screening.add_verdicts(database, new)
+    return len(new)
 
 
 def _undated_rule(request: LoadRequest) -> UndatedAmounts:
@@ -103,8 +122,13 @@ def unload(session: Session, request: UnloadRequest, context: Context) -> LoadRe
     source, every = request.source, sources.read_all(session.graph())
     if source in (REVIEW, MANUAL):
         raise InputError("Verdicts and hand-made items cannot be unloaded. Change a verdict with `accept` or `reject`.")
+    if source not in every and source in (lists := screening.titles(session.graph())):
+        if not request.dry_run:
+            screening.delete(session.graph(), source)
+        note = f"{'This would take' if request.dry_run else 'Took'} back the watch list {source!r} and its hits."
+        return Update(session, lambda _: Statements(), has_edges=False, notes=[note]).run(dry_run=request.dry_run)
     if source not in every:
-        listed = some(sorted(every.keys() - {MANUAL}), 20) or "none"
+        listed = some([*sorted(every.keys() - {MANUAL}), *lists], 20) or "none"
         raise InputError(f"No source is named {source!r}. The graph has: {listed}.")
     if every[source].attached:
         # The other attachments may mirror edges to its nodes.

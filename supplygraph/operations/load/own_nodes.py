@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from supplygraph.domain.attachments import Attachment
 from supplygraph.domain.dealings import DEALING_PROPERTIES
 from supplygraph.domain.properties import listed
+from supplygraph.domain.relations import as_stored
 from supplygraph.graph import own_graph, records
 from supplygraph.graph.database import Database, native
 from supplygraph.graph.own_graph import UserEnd, UserNode
@@ -146,7 +147,7 @@ class OwnGraphReader:
         apart = {"sources", *REVIEW_COLUMNS, *(name for name in ledger.roles.values() if name in DEALING_PROPERTIES)}
         for (a, b, values), row in sorted(zip(edges, table.rows, strict=True), key=lambda pair: repr(pair[0])):
             said = self.stated.edges.setdefault(
-                (origin, user_type, origin.name, (a, b, known_type)), SaidOfEdge(read, {}, [])
+                (origin, user_type, origin.name, as_stored(a, b, known_type)), SaidOfEdge(read, {}, [])
             )
             join_rows(said.values, {name: value for name, value in values.items() if name not in apart})
             said.dealings += ledger.dealings(row)

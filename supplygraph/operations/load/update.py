@@ -6,9 +6,13 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from supplygraph.analysis.groups import Groups
 from supplygraph.domain.money import Denomination
+from supplygraph.domain.relations import OWNS
+from supplygraph.domain.values import KnownEdge
+from supplygraph.domain.verdicts import VerdictLog
 from supplygraph.embedding.encoder import Vectors
-from supplygraph.graph import bookkeeping, companies, documents, known, records, schema, sources
+from supplygraph.graph import bookkeeping, companies, documents, records, schema, sources, verdicts
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
 from supplygraph.loaders.resolve.resolver import Statements
@@ -88,14 +92,31 @@ class _Plan:
         self.applied = apply(self.state, stated, update.options)
         sheets = {name: list(answers.values()) for name, answers in stated.sheets.items()}
         before = bookkeeping.sheets(database) if database and sheets else {}
-        self.verdicts = plan_verdicts(self.state.verdicts(), before, stated.carried_verdicts, sheets, stated.names)
-        judged = {end for _, *ends in self.verdicts.new for end in ends}
+        about = {verdict.source for given in (stated.carried_verdicts, *sheets.values()) for verdict in given}
+        given = verdicts.read(database, about) if database and about else VerdictLog((), (), {})
+        self.verdicts = plan_verdicts(given, before, stated.carried_verdicts, sheets, stated.names)
+        judged = {end for verdict in self.verdicts.new for end in (verdict.source, verdict.target)}
         self.changes = PendingWrites.of(self.state, database, self.applied.unstated, judged)
         self.embedding = Embedding(update.session, database, update.embedding, update.given, stated, self.changes)
         self.warnings = [*update.warnings, *stated.warnings, *self.applied.warnings, *self.verdicts.warnings]
-        self.warnings += self.applied.money.warnings
+        self.warnings += self.applied.money.warnings + self._of_ownership()
         if database and not update.options.refresh and (left_out := companies.left_out(database)):
             self.warnings.append(left_out)
+
+    def _of_ownership(self) -> list[str]:
+        """Report the cycles and stakes that cannot be, among the owners that the graph will have."""
+        new = {key: said.values for (*_, key), said in self.stated.edges.items() if key[2] == OWNS.type}
+        replaced, into = set(self.update.options.replaced), self.state.merged_into
+        kept = {
+            key: stored.properties
+            for key, stored in (self.state.edges.items() if new else ())
+            if key[2] == OWNS.type and not (stored.sources and replaced.issuperset(stored.sources))
+        }
+        for (owner, owned, kind), values in new.items():
+            key = into.get(owner, owner), into.get(owned, owned), kind
+            kept[key] = kept.get(key, {}) | values
+        groups = Groups(KnownEdge(*key, properties=values) for key, values in kept.items())
+        return groups.problems(self.stated.names)
 
     def questions(self) -> list[str]:
         counts, options = self.applied.counts, self.update.options
@@ -134,7 +155,8 @@ class _Plan:
         if money.converts_graph or (self.state.denomination and not money.denomination):
             bookkeeping.save_denomination(writer, money.denomination)
         _save_changed(writer, finished, begun)
-        known.judge(writer.database, self.verdicts.new.values())
+        if self.verdicts.new:
+            verdicts.record(writer.database, {verdict.source for verdict in self.verdicts.new}, self.verdicts.add_to)
         for name, answers in self.verdicts.sheets.items():
             bookkeeping.save_sheet(writer, name, answers)
         self.embedding.after(writer)

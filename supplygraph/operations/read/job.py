@@ -12,6 +12,7 @@ from supplygraph.domain.relations import MANUAL, REVIEW
 from supplygraph.domain.values import not_overruled
 from supplygraph.graph import companies, documents, known, sources
 from supplygraph.graph.database import Database
+from supplygraph.graph.merges import merged_into
 from supplygraph.loaders.batch import Origin
 from supplygraph.loaders.documents import documents_in
 from supplygraph.loaders.resolve.statements import SaidOfCompany, Statements
@@ -20,7 +21,7 @@ from supplygraph.operations.load.update import Update
 from supplygraph.operations.read.one_document import DocumentReader
 from supplygraph.operations.read.result import DocumentClaim, ReadResult, UnknownName
 from supplygraph.operations.requests.data import ReadRequest
-from supplygraph.session.documents import merged_into, refresh_claims
+from supplygraph.session.documents import refresh_claims
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, progress, spell
 from supplygraph.support.errors import InputError
@@ -117,7 +118,7 @@ def _claims(database: Database, done: Sequence[Document]) -> list[DocumentClaim]
     said = [(into.get(d.author, d.author), into.get(f.id, f.id), d, f) for d in done for f in d.findings if f.id]
     present = companies.read(database, (id_ for author, other, *_ in said for id_ in (author, other)))
     edges = not_overruled(known.touching(database, {author for author, *_ in said}))
-    holds: dict[object, bool] = {claim: edge.positive for edge in edges for claim in edge.claims()}
+    holds = {claim: edge.positive for edge in edges for claim in edge.claims()}
     claims = []
     for author, other, document, found in said:
         settled = holds.get(claim_of(edge_keys(author, other, found.relation)[0]))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, dataclass_transform
 
 from supplygraph.domain import limits
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import ROLES, Relation, Role
 from supplygraph.support.context import Context
 from supplygraph.support.options import Options, option
 
@@ -19,6 +19,7 @@ R = TypeVar("R")
 T = TypeVar("T", bound="type[Request[Any]]")
 Texts = tuple[str, ...]
 RELATION: dict[str, Any] = {"choices": tuple(relation.value for relation in Relation), "parse": Relation.parse}
+ROLE: dict[str, Any] = {"choices": tuple(role.value for role in ROLES), "parse": Role.parse}
 CONDITION: dict[str, Any] = {"metavar": "CONDITION"}
 TOP, SHARE = (1, limits.TOP), (0, 1)
 

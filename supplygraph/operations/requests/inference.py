@@ -1,18 +1,15 @@
-"""Requests that find likely partners, and that take verdicts on them."""
+"""Requests that find likely partners."""
 
-from dataclasses import MISSING, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from supplygraph.domain import limits
 from supplygraph.domain.days import Day
-from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Rows
 from supplygraph.domain.values import Inference
 from supplygraph.operations.requests.base import (
     CONDITION,
-    RELATION,
-    SHARE,
     TOP,
     OperationKind,
     Request,
@@ -24,15 +21,13 @@ from supplygraph.operations.requests.base import (
 )
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError, UsageError
-from supplygraph.support.options import Options, option
+from supplygraph.support.options import option
 
 if TYPE_CHECKING:
     from supplygraph.operations.expand.job import ExpandResult  # noqa: F401
     from supplygraph.operations.find import Found  # noqa: F401
     from supplygraph.operations.needs import Needs  # noqa: F401
     from supplygraph.operations.recommend.explanation import Explanation  # noqa: F401
-    from supplygraph.operations.review.questions import Question  # noqa: F401
-    from supplygraph.operations.review.verdicts import Receipt  # noqa: F401
 
 _SCORER = "evidence (the default), tsr-a to tsr-q, lir, lir-span, popularity, cosine or random."
 _COMPANY, _TEXT = "A company's id or name.", "A description, in place of a company."
@@ -90,6 +85,9 @@ class ExpandRequest(Request["ExpandResult"], ScoringOptions):
     save: bool = option("Make these settings the graph's defaults.", False)
     digest: Path | None = option("After each run, write a digest: .html or .xlsx.", metavar="FILE", path=True)
     digest_since: str | None = option("What it covers: 7d, or a date. By default, the last changes.", metavar="SPAN")
+    screen: tuple[Path, ...] = option(
+        "After each run, screen against this list.", (), metavar="LIST", path=True, parse=Path
+    )
     scheduler: str | None = option("Embed and score on this Dask cluster.", metavar="tcp://...")
     adopt: bool = option("Take on a database that already has Company nodes.", False)
 
@@ -97,6 +95,8 @@ class ExpandRequest(Request["ExpandResult"], ScoringOptions):
         super().__post_init__()
         if (self.digest_since and not self.digest) or (self.digest and self.dry_run):
             raise InputError(f"{spell('digest_since')} needs {spell('digest')}, and a dry run writes no digest.")
+        if self.screen and self.dry_run:
+            raise InputError(f"A dry run screens nothing, so leave out {spell('screen')}.")
 
 
 @request_for("expand.runs.runs")
@@ -131,38 +131,3 @@ class EvaluateRequest(Request[Rows[dict[str, Any]]], ScoringOptions):
         super().__post_init__()
         if (self.protocol == "dated") != (self.as_of is not None):
             raise InputError(f"{spell('protocol', 'dated')} needs {spell('as_of')}, and no other protocol takes it.")
-
-
-@request_for("review.questions.questions")
-class QuestionsRequest(Request[Rows["Question"]]):
-    """Go through inferences and say yes or no. Each answer is saved at once."""
-
-    company: str | None = option("Ask only about this company's lists.")
-    relation: tuple[Relation, ...] = option("The relation to ask about. By default, all.", (), **RELATION)
-    min_confidence: float = option("Leave out weaker inferences.", 0.0, limits=SHARE)
-    count: int = option("How many questions.", 50, limits=(0, limits.QUESTIONS))
-
-
-@dataclass(frozen=True, kw_only=True)
-class VerdictOptions(Options):
-    company: str = argument(_COMPANY)
-    other: str = argument("The other company.")
-    relation: Relation = option("What OTHER is, or is not, to COMPANY.", MISSING, **RELATION)
-    by: str | None = option("Who gives the verdict. By default, your login.")
-
-
-@request_for("review.verdicts.accept", OperationKind.WRITE)
-class AcceptRequest(Request["Receipt"], VerdictOptions):
-    """Record that OTHER is a customer, supplier or competitor of COMPANY."""
-
-
-@request_for("review.verdicts.reject", OperationKind.WRITE)
-class RejectRequest(Request["Receipt"], VerdictOptions):
-    """Record that OTHER is not a customer, supplier or competitor of COMPANY."""
-
-
-@request_for("review.verdicts.undo", OperationKind.WRITE)
-class UndoRequest(Request[None]):
-    """Take back a verdict, and restore what it displaced."""
-
-    receipt: Any = argument("What `accept` or `reject` returned.")

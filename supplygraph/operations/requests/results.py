@@ -6,10 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from supplygraph.domain import limits
-from supplygraph.domain.relations import Relation
+from supplygraph.domain.relations import Relation, Role
 from supplygraph.domain.results import Rows
 from supplygraph.domain.sheets import Sheet
-from supplygraph.operations.requests.base import RELATION, SHARE, Request, ScoringOptions, Texts, argument, request_for
+from supplygraph.operations.requests.base import (
+    RELATION,
+    ROLE,
+    SHARE,
+    Request,
+    ScoringOptions,
+    Texts,
+    argument,
+    request_for,
+)
 from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.options import option
@@ -40,7 +49,7 @@ class ExportRequest(Request[Sheet]):
     path: Path = argument("The file to write.", metavar="FILE", path=True)
     what: str = option("Which edges, or the companies.", "both", choices=("both", "inferred", "known", "companies"))
     company: Texts = option("Only this company's.", ())
-    relation: tuple[Relation, ...] = option("Only this relation's.", (), **RELATION)
+    relation: tuple[Role, ...] = option("Only this relation's.", (), **ROLE)
     min_confidence: float = option("Leave out weaker inferences.", 0.0, limits=SHARE)
 
 

@@ -35,7 +35,7 @@ class SpendRequest(Request["Spend"], PeriodOptions):
 
     buyer: Texts = argument("The buyers. By default, all.", ())
     by: Texts = option(
-        "supplier, category, buyer, month, quarter, year or a property. Two nest.", ("supplier",), metavar="KEY"
+        "supplier, group, category, buyer, month, quarter, year or a property. Two nest.", ("supplier",), metavar="KEY"
     )
     where: Texts = option("Count only these suppliers: country=GB", (), **CONDITION)
     top: int | None = option(
@@ -71,7 +71,7 @@ class ExposureRequest(Request["Exposure"], TierOptions):
     inferred: bool = option(
         "Add likely paths, apart from the known ones. It does by default.", True, flag="--inferred/--no-inferred"
     )
-    by: str | None = option("Split each tier by this, such as country.", metavar="PROPERTY")
+    by: str | None = option("Split each tier by group, or by a property such as country.", metavar="PROPERTY")
 
 
 @request_for("impact.job.impact", asks=True)
@@ -80,6 +80,7 @@ class ImpactRequest(Request["Impact"], TierOptions):
 
     company: Texts = argument("The companies that stop.", ())
     where: Texts = option("All of these stop too: country=Taiwan", (), **CONDITION)
+    group: bool = option("Each of them stops with its whole known group.", False)
     for_: str | None = option("Keep only what reaches this company.", metavar="COMPANY")
     inferred: bool = option("Add likely paths, apart from the known ones.", False)
 

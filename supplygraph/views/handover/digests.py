@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from supplygraph.support.context import spell
 from supplygraph.support.wording import count, when
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Column, Report, Table
+from supplygraph.views.handover.screenings import hit_table
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _PAGE_LINES, _HEADING_LINES, _ONE_LINE, _PAGE_NAME = 36, 3, 36, 60
 """So many lines of tables fit two printed sheets of A4 or Letter. A long name takes two lines, and is then cut."""
+_PAGE_HITS = 10
 _LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
 _INFERENCE = (Column("Confidence", "number"), Column("First inferred"))
 _KINDS = {
@@ -32,6 +35,9 @@ def of_digest(result: Digest, *, page: bool = False) -> Report:
     """A `page` is cut to fit two printed sheets. Any other report has every change."""
     changes: dict[str, list[Change]] = {kind: getattr(result, kind) for kind in _KINDS}
     shown = {kind: len(found) for kind, found in changes.items()}
+    hits = replace(
+        hit_table("New hits on watch lists", result.hits[: _PAGE_HITS if page else None], {}, None), claims=()
+    )
     figures = [(percent(result.foreseen), "of the newly known foreseen")] if result.newly_known else []
     figures += [(f"{number:,}", kind) for kind, number in shown.items()]
     if page:  # its figures are all in its answer, and would take a printed sheet to themselves
@@ -40,7 +46,8 @@ def of_digest(result: Digest, *, page: bool = False) -> Report:
     return Report(
         f"What changed{watched} since {result.since.astimezone():%Y-%m-%d %H:%M}",
         _answer(result),
-        [_table(kind, found, shown[kind], page) for kind, found in changes.items() if found],
+        ([hits] if result.hits else [])
+        + [_table(kind, found, shown[kind], page) for kind, found in changes.items() if found],
         [notes.CONFIDENCE, _NO_NEWS],
         figures,
         hints=[when(any(changes.values()), f"{spell('format', 'csv')} lists every change.")],
@@ -56,7 +63,8 @@ def _answer(result: Digest) -> str:
         )
     numbers = {kind: len(getattr(result, kind)) for kind in _KINDS if kind != "unforeseen"}
     counts = ", ".join(f"{number:,} {kind}" for kind, number in numbers.items() if number)
-    return f"{known}. Inferences: {counts or 'no change'}."
+    hits = when(result.hits, f"{count(len(result.hits), 'new hit')} on watch lists (see `screen`). ")
+    return f"{hits}{known}. Inferences: {counts or 'no change'}."
 
 
 def _shared_out(changes: Mapping[str, list[Change]], wanted: dict[str, int]) -> dict[str, int]:

@@ -147,8 +147,19 @@ class _ExposureReport:
 
     def _choke_points(self) -> list[Table]:
         direct = {dependency.id: dependency.amount for dependency in self.first}
-        rows = [[p.name, p.amount, p.share, direct.get(p.id, 0), p.only_way_to] for p in self.result.choke_points]
+        rows = [
+            [
+                p.name + when(p.members, " (group)"),
+                p.amount,
+                p.share,
+                total(direct.get(id_, 0) for id_ in p.members or [p.id]),
+                p.only_way_to,
+                some((self.names[id_] for id_ in p.members), 5, "; "),
+            ]
+            for p in self.result.choke_points
+        ]
         columns = [_COMPANY, *self.size, self.figures.column("Of which direct"), Column("Only way to", "number")]
+        columns += [Column("Members", "prose")]
         note = (
             f"This much of the company's {self.money} passes through each, in all tiers together. The part that is not "
             f"direct is an estimate, and is too high where few of a {self.noun}'s own {self.noun}s are known."

@@ -38,6 +38,7 @@ class Table:
     note: str = ""
     claims: Sequence[tuple[str, str, str]] = ()
     """For each row, the edge that a verdict on it would judge. Without them there is no verdict column."""
+    yes_means: str = 'yes means "trades with us today" (or, of a competitor, competes today), not "worth a call".'
 
     def without_blank_columns(self) -> Table:
         filled = [any(row[place] not in (None, "") for row in self.rows) for place in range(len(self.columns))]

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from supplygraph.domain.sheets import ABOUT_REPORT, CLAIM, VERDICT
+from supplygraph.domain.sheets import ABOUT_REPORT, ANSWER_COLUMNS, CLAIM, VERDICT
+from supplygraph.domain.verdicts import ANSWERS
 from supplygraph.loaders.formats import read_tables
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.tables import shortlists
@@ -77,13 +78,14 @@ def _add_table(book: Any, table: Table) -> None:
         for column in table.columns
     ]
     # A company's own column may be called Verdict too, and must not be read as one.
-    titles = [f"Its {c.title}" if c.title.lower() == VERDICT.lower() else c.title for c in table.columns]
+    to_fill = [VERDICT, *map(str.capitalize, ANSWER_COLUMNS)]
+    titles = [f"Its {c.title}" if c.title.capitalize() in to_fill else c.title for c in table.columns]
     for place, column in enumerate(table.columns):
         longest = max([len(column.title) + 2, *(len(shown(row[place])) + 2 for row in table.rows)])
         sheet.set_column(place, place, min(longest + 2, _WIDEST.get(column.kind, 26)))
     if table.claims:
-        _add_verdicts(sheet, len(titles), len(table.rows))
-        titles += [VERDICT, CLAIM]
+        _add_verdicts(sheet, len(titles), table)
+        titles += [*to_fill, CLAIM]
     for place, title in enumerate(titles):
         sheet.write_string(0, place, title, heading)
     for number, row in enumerate(table.rows, 1):
@@ -103,9 +105,10 @@ def _add_table(book: Any, table: Table) -> None:
     sheet.repeat_rows(0)
 
 
-def _add_verdicts(sheet: Any, place: int, rows: int) -> None:
+def _add_verdicts(sheet: Any, place: int, table: Table) -> None:
     """The claims are ids, for `load` alone. They lie inside the filter, so that they are sorted with their rows."""
-    prompt = 'yes means "trades with us today" (or, of a competitor, competes today), not "worth a call".'
-    sheet.set_column(place, place, 12)
-    sheet.set_column(place + 1, place + 1, None, None, {"hidden": True})
-    sheet.data_validation(1, place, rows, place, {"validate": "list", "source": ["yes", "no"], "input_message": prompt})
+    sheet.set_column(place, place + 1, 14)
+    sheet.set_column(place + 2, place + 2, 30)
+    sheet.set_column(place + 3, place + 3, None, None, {"hidden": True})
+    choices = {"validate": "list", "source": list(ANSWERS.values()), "input_message": table.yes_means}
+    sheet.data_validation(1, place, len(table.rows), place, choices)

@@ -1,0 +1,111 @@
+"""Screening against watch lists."""
+
+import openpyxl
+import pytest
+
+import supplygraph
+from benchmarks import groups
+from supplygraph.matching.screening import ListIndex
+
+SDN = """10,"OAO ZARYANEFT OIL COMPANY",-0- ,"X",-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0-
+11,"SEA WANDERER","vessel","X",-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0-
+12,"KORVEX MICRO SYSTEMS CO., LTD.",-0- ,"X",-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0-
+\x1a"""
+ALT = '12,1,"aka","KMS",-0- \n'
+LEDGER = """Date,Buyer,Supplier,Amount
+2025-01-05,Us,Pump Works,1000
+2025-01-06,Us,KMS,70
+2025-01-06,Us,Sea Wanderer,5
+2025-01-06,Pump Works,Valve Shop,400
+"""
+OWNERS = """Owner,Owned,Stake
+Zaryaneft Oil Company PJSC,Mid,50%
+Mid,Valve Shop,25%
+Zaryaneft Oil Company PJSC,Valve Shop,25%
+Mid,Pump Works,49%
+"""
+
+
+@pytest.fixture
+def lists(graph, write):
+    graph.load(write("ledger.csv", LEDGER), write("owners.csv", OWNERS))
+    return write("SDN.CSV", SDN), write("ALT.CSV", ALT)
+
+
+def statuses(result):
+    return {hit.name: (hit.status, hit.basis) for hit in result.hits}
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "certain"),
+    [
+        ("Korvex Mfg Intl Corp", "KORVEX MANUFACTURING INTERNATIONAL CORPORATION", True),
+        ("Oil Company Zaryaneft PJSC", "OTKRYTOE AKTSIONERNOE OBSHCHESTVO ZARYANEFT OIL COMPANY", True),
+        ("Зарянефть Сервис", "Zarjaneft Servis", True),
+        ("Korvexon", "Hangzhou Korvexon Digital Technology Co., Ltd.", False),
+        ("Zaryaneftegas", "ZARYANEFTEGAZ", False),
+        ("KMSC", "Korvex Micro Systems Corporation", False),
+        ("Delta Ltd", "DELTA LIMITED", False),
+    ],
+)
+def test_a_name_is_found_under_another_spelling(name, listed, certain):
+    assert [found.is_certain for found in ListIndex([[listed], ["Other Trading Company"]]).find([name])] == [certain]
+
+
+def test_listed_and_owned_companies_with_their_place_in_a_buyers_supply(graph, lists):
+    assert statuses(graph.screen(*lists)) == {
+        "Zaryaneft Oil Company PJSC": ("matched", "listed"),
+        "Mid": ("matched", "owned"),
+        "Valve Shop": ("matched", "owned"),
+        "KMS": ("check", "listed"),
+    }
+    result = graph.screen(for_="Us")
+    assert [(hit.id, hit.tier, hit.path, hit.amount, hit.stake) for hit in result.hits] == [
+        ("Valve Shop", 2, ("Us", "Pump Works", "Valve Shop"), 1000, 0.5),
+        ("KMS", 1, ("Us", "KMS"), 70, None),
+    ]
+    assert (result.screened, result.lists[0].entries, result.lists[0].skipped) == (4, 2, 1)
+    assert [hit.id for hit in graph.screen(for_="Us", since="2025-01-06").former] == ["Valve Shop"]
+
+
+def test_a_cleared_hit_stays_cleared_until_its_entry_changes(graph, lists, write, tmp_path):
+    graph.screen(*lists, out=(path := tmp_path / "hits.xlsx"))
+    book = openpyxl.load_workbook(path)
+    assert "no legal clearance" in str(list(book["About"].values))
+    book["To check"]["E2"] = "no"
+    book.save(path)
+    assert (graph.load(path).verdicts, graph.load(path).verdicts) == (1, 0)
+    assert statuses(graph.screen(*lists))["KMS"][0] == "cleared"
+    assert graph.resolve_hit("KMS", "yes", by="Ann")[0].status == "check"
+    graph.resolve_hit("KMS", "no", by="Ann")
+    write("ALT.CSV", ALT + '12,2,"aka","KORVEX",-0- \n')
+    assert statuses(graph.screen(*lists))["KMS"][0] == "check"
+
+    graph.resolve_hit("Zaryaneft Oil Company PJSC", "no")
+    assert "Valve Shop" not in statuses(graph.screen())
+
+
+def test_a_digest_has_only_the_new_hits_and_a_list_can_be_unloaded(db, graph, lists, write):
+    graph.expand(screen=lists)
+    assert len(graph.digest().hits) == 4
+    graph.load(write("more.csv", "Date,Buyer,Supplier,Amount\n2025-03-01,Us,Korvex Microsystems Ltd,9\n"))
+    graph.expand(screen=lists)
+    latest = graph.runs()[0]["run"]
+    assert [hit.name for hit in graph.digest(since=graph.runs()[1]["run"]).hits] == ["Korvex Microsystems Ltd"]
+    assert graph.digest(since=latest).hits == []
+    graph.unload("OFAC")
+    assert db("MATCH (n:SupplyGraphList|SupplyGraphHit) RETURN n") == []
+
+
+def test_a_list_with_no_company_clears_nobody(graph, lists, write):
+    with pytest.raises(supplygraph.InputError, match=r"Give SDN\.CSV too"):
+        graph.screen(lists[1])
+    with pytest.raises(supplygraph.InputError, match="names no company"):
+        graph.screen(write("people.csv", "id,schema,name,aliases,dataset\n1,Person,A B,,X\n"))
+
+
+@pytest.mark.floors
+def test_real_lists_and_families(data):
+    found, right, to_check = groups.screening()
+    assert (found >= 0.95, right >= 0.95, to_check < 0.01) == (True, True, True)
+    assert groups.ledger_families()[2] >= 0.9
