@@ -15,6 +15,7 @@ from supplygraph.domain.money import Denomination
 
 Array = NDArray[Any]
 NO_DAY = 0
+ROW_ARRAYS = ("seller", "buyer", "units", "paid", "start", "end", "month", "edited", "overruled", "from_format_2")
 
 
 class CodedColumn(NamedTuple):
@@ -140,6 +141,14 @@ class DealingTable:
         """Say whether every payment is on 1 January, as it is when a file gives only years."""
         days = np.flatnonzero(np.bincount(self.paid)[1:]) + 1
         return len(days) > 0 and all(date.fromordinal(day).timetuple().tm_yday == 1 for day in days.tolist())
+
+
+def by_first_appearance(codes: Array) -> tuple[Array, Array]:
+    """Number some codes from 0 in the order in which they first appear. Return the new codes, and each one's old."""
+    first = np.full(int(codes.max(initial=-1)) + 1, len(codes))
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    old = np.argsort(first, kind="stable")
+    return np.argsort(old).astype(codes.dtype)[codes], old[: np.count_nonzero(first < len(codes))]
 
 
 def month_of(day: date) -> int:

@@ -52,18 +52,16 @@ class Groups:
 
     def top(self, company: str) -> str:
         """Return the topmost owner, which names the group. A company with none is its own."""
-        top = company
-        while top in self._above:
-            top = self._above[top]
-        while company != top:  # shorten the way, for long chains
-            following = self._above[company]
-            self._above[company] = top
-            company = following
-        return top
+        way = [company]
+        while way[-1] in self._above:
+            way.append(self._above[way[-1]])
+        self._above.update(dict.fromkeys(way[:-1], way[-1]))  # so that a long chain is walked once
+        return way[-1]
 
     def members(self, company: str) -> list[str]:
         """Return the company's whole group, the top first."""
-        return [top := self.top(company), *self._members.get(top, ())]
+        top = self.top(company)
+        return [top, *self._members.get(top, ())]
 
     def pairs(self, company: str) -> list[tuple[str, str]]:
         """Return the owner and the owned of each known stake in the company, and of each that it holds."""

@@ -14,6 +14,13 @@ MATCH (:Company {id: id})-[r:<KNOWN>]-(other:Company) WHERE other.id IS :: STRIN
 WITH DISTINCT r
 RETURN startNode(r).id, [[endNode(r).id, type(r), properties(r)]]
 
+// name: between
+UNWIND $pairs AS pair
+MATCH (a:Company {id: pair[0]}), (b:Company {id: pair[1]})
+MATCH (a)-[r:<KNOWN>]-(b)
+WITH DISTINCT r
+RETURN startNode(r).id, [[endNode(r).id, type(r), properties(r)]]
+
 // name: have_property
 RETURN EXISTS { MATCH (:Company)-[r:<KNOWN>]->(:Company) WHERE any(key IN $keys WHERE r[key] IS NOT NULL) }
 

@@ -5,6 +5,9 @@
 // name: all
 MATCH (r:SupplyGraphRecord) RETURN r.of, r.company, CASE WHEN $edges THEN r.edges END
 
+// name: by_ids
+MATCH (r:SupplyGraphRecord) WHERE r.of IN $ids RETURN r.of, r.company, CASE WHEN $edges THEN r.edges END
+
 // name: write_only
 UNWIND $rows AS row
 MERGE (r:SupplyGraphRecord {of: row.id})

@@ -22,6 +22,11 @@ def touching(database: Database, ids: Iterable[str]) -> list[KnownEdge]:
     return _edges(database.rows(statement("known.touching"), ids=list(ids)))
 
 
+def between(database: Database, pairs: Iterable[tuple[str, str]]) -> list[KnownEdge]:
+    """Return the edges between each two companies, in either direction."""
+    return _edges(database.rows(statement("known.between"), pairs=list(map(list, pairs))))
+
+
 def count(database: Database) -> int:
     return int(database.value(statement("schema.count_known")))
 

@@ -16,6 +16,7 @@ import neo4j
 
 from supplygraph.cypher.statements import Cypher, fenced, statement
 from supplygraph.domain import limits
+from supplygraph.graph import journal
 from supplygraph.graph.database import Database, Row, TooLargeError, first_column
 from supplygraph.support.context import uncancellable
 from supplygraph.support.errors import DatabaseError, InputError, LeaseError, SupplyGraphError
@@ -23,8 +24,6 @@ from supplygraph.support.errors import DatabaseError, InputError, LeaseError, Su
 log = logging.getLogger(__name__)
 
 _LEAST_WRITE_SECONDS = 10
-_DERIVED = ("lease.", "inferred.", "likeness.", "runs.", "history.", "screening.", "bookkeeping.set_model")
-"""The statements that change nothing that a snapshot holds (see `graph.version`)."""
 Write = tuple[Cypher, Mapping[str, Any]]
 Read = Callable[..., list[Row]]
 """This returns the rows of a statement, given its parameters as keywords."""
@@ -78,8 +77,8 @@ def _commit_once(
             done += [*writes[1:], *decide(read)]
             for query, parameters in done[1:]:
                 read(query, **parameters)
-        derived = all(query.name.startswith(_DERIVED) for query, _ in done)
-        read(statement("lease.note_commit"), commit=commit, derived=int(derived))
+        entries = [] if all(journal.is_derived(query) for query, _ in done) else [journal.entry(done)]
+        read(statement("lease.note_commit"), commit=commit, entries=entries, length=journal.LENGTH)
         return first or []
 
     return database.transact(work, seconds)

@@ -47,9 +47,13 @@ def stored_edges(database: Database) -> dict[EdgeKey, StoredItem]:
     return database.stream(statement("known.all"), read)
 
 
-def read_texts(database: Database, *, edges: bool) -> list[tuple[str, str | None, str | None]]:
+def read_texts(
+    database: Database, *, edges: bool, ids: Iterable[str] | None = None
+) -> list[tuple[str, str | None, str | None]]:
     """Return each company's id, the text of its record, and the text of the records of the edges that leave it."""
-    return database.rows(statement("records.all"), edges=edges)
+    return database.rows(
+        statement("records.all" if ids is None else "records.by_ids"), edges=edges, ids=list(ids or ())
+    )
 
 
 def write_only(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeGuard
 
 from supplygraph.domain.days import day_of
@@ -61,9 +61,13 @@ class EdgeDealings(NamedTuple):
         return None if self.statement.file.path and isinstance(value, str) and JOINED_BY in value else value
 
 
-def read_dealings(database: Database, to: Denomination) -> Iterator[EdgeDealings]:
-    edges, stating = known.read_without_lists(database), sources.read_all(database)
-    texts = {id_: text for id_, _, text in records.read_texts(database, edges=True)}
+def read_dealings(
+    database: Database, to: Denomination, pairs: Collection[tuple[str, str]] | None = None
+) -> Iterator[EdgeDealings]:
+    """Yield the dealings of every pair of companies, or of these. Each pair's come together."""
+    edges = known.read_without_lists(database) if pairs is None else known.between(database, pairs)
+    ids, stating = None if pairs is None else {id_ for pair in pairs for id_ in pair}, sources.read_all(database)
+    texts = {id_: text for id_, _, text in records.read_texts(database, edges=True, ids=ids)}
     standing = {edge.key for edge in not_overruled(edges)}
     supply = {edge.key: edge for edge in edges if edge.type in (SUPPLIES.type, CONSUMES.type)}
     stated: dict[tuple[str, str, str], list[Stated]] = {}
@@ -74,7 +78,8 @@ def read_dealings(database: Database, to: Denomination) -> Iterator[EdgeDealings
         check_cancelled()
         stored = CompanyRecords(None, text)
         # After a buyer and its supplier are merged they have no edge, but the money was still spent.
-        for key in {*leaving[id_], (id_, id_, SUPPLIES.type), (id_, id_, CONSUMES.type)} if text else ():
+        loops = [(id_, id_, kind.type) for kind in (SUPPLIES, CONSUMES) if pairs is None or (id_, id_) in pairs]
+        for key in {*leaving[id_], *loops} if text else ():
             if record := stored.edge(key):
                 present = supply[key].sources if key in supply else ()
                 statements = format_2.upgraded(record, stating).statements
@@ -82,7 +87,7 @@ def read_dealings(database: Database, to: Denomination) -> Iterator[EdgeDealings
                 if ledgers := stated_on(key, kept):
                     stated[key] = ledgers
                     supply.setdefault(key, KnownEdge(*key))
-    by_hand = {key[0] for key, edge in supply.items() if key not in stated and edge.properties["dates"]}
+    by_hand = {key[0] for key, edge in supply.items() if key not in stated and edge.properties.get("dates")}
     with_lists = {edge.key: edge for edge in known.touching(database, by_hand)} if by_hand else {}
     claims: dict[tuple[str, str], list[KnownEdge]] = defaultdict(list)
     for key, edge in sorted(supply.items()):

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from supplygraph.analysis.dealing_table import NO_DAY, CodedColumn, DealingTable
+from supplygraph.analysis.dealing_changes import in_order, with_pairs
+from supplygraph.analysis.dealing_table import NO_DAY, ROW_ARRAYS, CodedColumn, DealingTable
 from supplygraph.domain.conditions import Condition
 from supplygraph.domain.dealings import Dealing
 from supplygraph.domain.money import Denomination
 from supplygraph.graph import bookkeeping, companies, sources
 from supplygraph.graph.database import Database
+from supplygraph.graph.journal import Touched
+from supplygraph.graph.version import Version, touched_since
 from supplygraph.scoring.array_cache import Arrays
 from supplygraph.session import packing
 from supplygraph.session.session import Session
@@ -22,9 +26,9 @@ from supplygraph.support.context import spell
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import some
 
-_ARRAYS = ("seller", "buyer", "units", "paid", "start", "end", "month", "edited", "overruled", "from_format_2")
 _ALWAYS = ("category", "sources")
 _MOST_DECIMALS = 8
+_SAVED_EVERY = 50
 
 
 def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable:
@@ -32,26 +36,22 @@ def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable
     names = sorted({name.lower() for name in columns} | {*_ALWAYS})
     key = f"dealings with {names}"
 
-    def make(version: Hashable) -> DealingTable:
-        if not (arrays := session.cache.get(key, version)):
-            session.cache.put(key, version, arrays := _read(session.graph(), names))
-        ids, company_names, denomination, decimals, unfinished = packing.unpack_values(arrays["about"])
-        coded = {
-            name: CodedColumn(arrays[f"codes {place}"], packing.unpack_values(arrays[f"values {place}"]))
-            for place, name in enumerate(names)
-        }
-        rows = {name: arrays[name] for name in _ARRAYS}
-        return DealingTable(
-            ids,
-            company_names,
-            Denomination(*denomination),
-            decimals,
-            **rows,
-            columns=coded,
-            unfinished=dict(unfinished),
-        )
+    def make(version: Version, latest: tuple[DealingTable, Touched] | None) -> DealingTable:
+        database = session.graph()
+        earlier, touched = latest or _from_cache(session, key, names, version) or (None, None)
+        if earlier and touched and touched.only_verdicts:
+            # A verdict moves no money, but it can overrule a link, or make one.
+            table = (
+                with_pairs(earlier, _read(database, names, touched.pairs), touched.pairs) if touched.pairs else earlier
+            )
+            if table is earlier or (latest and version.own % _SAVED_EVERY):
+                return table
+        else:
+            table = in_order(_read(database, names))
+        session.cache.put(key, None, _packed(table, version))
+        return table
 
-    return session.kept(key, make)
+    return session.kept_up(key, make)
 
 
 def picked_dealings(
@@ -85,16 +85,50 @@ def has_column(table: DealingTable, name: str) -> bool:
     return any(value not in (None, "") for value in table.columns[name.lower()].values)
 
 
-def _read(database: Database, columns: Sequence[str]) -> Arrays:
+def _packed(table: DealingTable, version: Version) -> Arrays:
+    about = table.ids, table.names, table.denomination, table.decimals, list(table.unfinished.items()), version
+    arrays = {name: getattr(table, name) for name in ROW_ARRAYS} | {"about": packing.pack_values(about)}
+    for place, (codes, values) in enumerate(table.columns.values()):
+        arrays |= {f"codes {place}": codes, f"values {place}": packing.pack_values(values)}
+    return arrays
+
+
+def _from_cache(session: Session, key: str, names: list[str], now: Version) -> tuple[DealingTable, Touched] | None:
+    if not (arrays := session.cache.get(key, None)):
+        return None
+    ids, company_names, denomination, decimals, unfinished, saved = packing.unpack_values(arrays["about"])
+    coded = {
+        name: CodedColumn(
+            arrays[f"codes {place}"], list(map(_hashable, packing.unpack_values(arrays[f"values {place}"])))
+        )
+        for place, name in enumerate(names)
+    }
+    rows = {name: arrays[name] for name in ROW_ARRAYS}
+    table = DealingTable(
+        ids, company_names, Denomination(*denomination), decimals, **rows, columns=coded, unfinished=dict(unfinished)
+    )
+    touched = touched_since(session.graph(), Version(*saved), now)
+    return (table, touched) if touched else None
+
+
+def _hashable(value: Any) -> Any:
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
+
+
+def _read(database: Database, columns: Sequence[str], pairs: Collection[tuple[str, str]] | None = None) -> DealingTable:
     from supplygraph.provenance.dealings import read_dealings  # which an answer from the cache need not wait for
 
-    denomination, name_of = bookkeeping.denomination(database) or Denomination(), companies.names(database)
+    denomination = bookkeeping.denomination(database) or Denomination()
+    if pairs is None:
+        name_of = companies.names(database)
+    else:
+        name_of = {id_: company.name for id_, company in companies.read(database, chain(*pairs)).items()}
     unfinished = {name: sorted(s.unfinished) for name, s in sources.read_all(database).items() if s.unfinished}
     row_of: dict[str, int] = {}
     groups, amounts, days = [], [], []
     places: list[dict[Any, int]] = [{} for _ in columns]
     codes: list[list[int]] = [[] for _ in columns]
-    for found in read_dealings(database, denomination):
+    for found in read_dealings(database, denomination, pairs):
         ends = (row_of.setdefault(id_, len(row_of)) for id_ in found.seller_and_buyer)
         groups.append((*ends, found.edited, found.overruled, found.statement.file.from_format_2, len(found.dealings)))
         amounts += [dealing.value for dealing in found.dealings]
@@ -110,11 +144,15 @@ def _read(database: Database, columns: Sequence[str]) -> Arrays:
     since_1970 = (day - date(1970, 1, 1).toordinal()).astype("M8[D]").astype("M8[M]").astype(np.int32)
     month = np.where(day == NO_DAY, -1, since_1970 + 1970 * 12)
     rows = seller, buyer, np.rint(values * 10**decimals), paid, start, end, month, *(flag > 0 for flag in flags)
-    about = list(row_of), [name_of.get(id_, id_) for id_ in row_of], denomination, decimals, list(unfinished.items())
-    arrays = dict(zip(_ARRAYS, rows, strict=True)) | {"about": packing.pack_values(about)}
-    for place, (place_of, column) in enumerate(zip(places, codes, strict=True)):
-        arrays |= {f"codes {place}": np.array(column, np.int32), f"values {place}": packing.pack_values(list(place_of))}
-    return arrays
+    # Values take the form that the cache gives back, so that an answer does not depend on where the table came from.
+    coded = {
+        name: CodedColumn(
+            np.array(column, np.int32), list(map(_hashable, packing.unpack_values(packing.pack_values(list(place_of)))))
+        )
+        for name, place_of, column in zip(columns, places, codes, strict=True)
+    }
+    names, arrays = [name_of.get(id_, id_) for id_ in row_of], dict(zip(ROW_ARRAYS, rows, strict=True))
+    return DealingTable(list(row_of), names, denomination, decimals, **arrays, columns=coded, unfinished=unfinished)
 
 
 def _days(dealing: Dealing) -> tuple[date | None, ...]:

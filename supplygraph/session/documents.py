@@ -20,6 +20,13 @@ def open_claims(database: Database, every: Sequence[Document] | None = None) -> 
     return {key: read for key, read in claims.items() if claim_of(key) not in settled and present >= {*key[:2]}}
 
 
+def claims_and_pairs(database: Database) -> tuple[dict[EdgeKey, ReadClaim], frozenset[tuple[str, str]]]:
+    """Return the open claims, and each two companies that any claim is about, the lesser id first."""
+    every = documents.read_all(database)
+    named = read_claims(every, merged_into(database)) if every else {}
+    return open_claims(database, every), frozenset((min(key[:2]), max(key[:2])) for key in named)
+
+
 def refresh_claims(writer: Writer, every: Sequence[Document] | None = None, also: Sequence[str] = ()) -> None:
     """Give the graph an inferred edge for each open claim. `also` are other companies that may have stale ones."""
     database = writer.database

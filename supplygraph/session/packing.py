@@ -1,8 +1,9 @@
 """Companies and known edges as arrays for the cache. One is unpacked only when it is looked at."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
+from itertools import pairwise
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -39,17 +40,52 @@ class _Packed(Sequence[T]):
             self._all = self[:]
         return iter(self._all)
 
+    def texts(self) -> list[bytes]:
+        whole = self._text.tobytes()
+        return [whole[start:end] for start, end in pairwise(self._starts.tolist())]
 
-def pack_companies(companies: Iterable[Company]) -> Arrays:
-    return _pack((c.id, c.name, c.description, c.properties, c.sources, c.embedding_of, c.derived) for c in companies)
+
+class Spliced(Sequence[T]):
+    """Items of a long sequence and of a few more, in a given order. None is unpacked until it is looked at."""
+
+    def __init__(self, long: Sequence[T], more: Sequence[T], places: Array) -> None:
+        """A place is one in `long` or, counting on from its end, in `more`."""
+        if isinstance(long, Spliced):  # so that a series of changes does not nest
+            first_new = len(long.long) + len(long.more)
+            places = np.concatenate([long.places, first_new + np.arange(len(more))])[places]
+            more = [*long.more, *more]
+            long = long.long
+        self.long: Sequence[T] = long
+        self.more: Sequence[T] = more
+        self.places: Array = places
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @overload
+    def __getitem__(self, place: int) -> T: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[T]: ...
+    def __getitem__(self, place: int | slice) -> T | list[T]:
+        if isinstance(place, slice):
+            return [self[row] for row in range(len(self))[place]]
+        found = int(self.places[place])
+        return self.long[found] if found < len(self.long) else self.more[found - len(self.long)]
+
+    def __iter__(self) -> Iterator[T]:
+        return map([*self.long, *self.more].__getitem__, self.places.tolist())
+
+
+def pack_companies(companies: Sequence[Company]) -> Arrays:
+    return _pack(companies, lambda c: (c.id, c.name, c.description, c.properties, c.sources, c.embedding_of, c.derived))
 
 
 def unpack_companies(arrays: Arrays) -> Sequence[Company]:
     return _Packed(arrays, _company)
 
 
-def pack_edges(edges: Iterable[KnownEdge]) -> Arrays:
-    return _pack((*edge.key, edge.sources, edge.properties) for edge in edges)
+def pack_edges(edges: Sequence[KnownEdge]) -> Arrays:
+    return _pack(edges, lambda edge: (*edge.key, edge.sources, edge.properties))
 
 
 def unpack_edges(arrays: Arrays) -> Sequence[KnownEdge]:
@@ -74,12 +110,17 @@ def _edge(source: str, target: str, kind: str, sources: list[str], properties: A
     return KnownEdge(source, target, kind, tuple(sources), properties)
 
 
-def _pack(rows: Iterable[tuple[Any, ...]]) -> Arrays:
-    text, starts = bytearray(), [0]
-    for row in rows:
-        text += _ENCODER.encode(row).encode()
-        starts.append(len(text))
-    return {"text": np.frombuffer(text, np.uint8), "starts": np.array(starts)}
+def _pack(items: Sequence[T], fields: Callable[[T], tuple[Any, ...]]) -> Arrays:
+    """Items that are still packed are copied as they are."""
+    texts = _texts(items, fields)
+    return {"text": np.frombuffer(b"".join(texts), np.uint8), "starts": np.cumsum([0, *map(len, texts)])}
+
+
+def _texts(items: Sequence[T], fields: Callable[[T], tuple[Any, ...]]) -> list[bytes]:
+    if isinstance(items, Spliced):
+        both = _texts(items.long, fields) + _texts(items.more, fields)
+        return [both[place] for place in items.places.tolist()]
+    return items.texts() if isinstance(items, _Packed) else [_ENCODER.encode(fields(item)).encode() for item in items]
 
 
 def _tagged(value: object) -> Any:

@@ -7,14 +7,15 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from supplygraph.domain.places import Address, default_home
 from supplygraph.embedding.own import OwnEncoder
 from supplygraph.graph import companies, own_graph, schema
 from supplygraph.graph.database import Database, Driver
+from supplygraph.graph.journal import Touched
 from supplygraph.graph.lease import Writer, writing
-from supplygraph.graph.version import content_version
+from supplygraph.graph.version import Version, content_version, touched_since
 from supplygraph.local_neo4j.local import LocalServer
 from supplygraph.support.context import Context, check_cancelled, spell
 from supplygraph.support.errors import InputError
@@ -45,6 +46,7 @@ class Session:
         self._calls: list[Context] = []
         self._close_when_idle = False
         self._memo = Memo(12)
+        self._latest: dict[str, tuple[Version, Any]] = {}
 
     @property
     def where(self) -> str:
@@ -104,11 +106,26 @@ class Session:
         labels = own_graph.labels(self.connect())
         return _OWN_NODES.format(some(labels)) if labels else _FIRST_STEP
 
-    def kept(self, key: str, make: Callable[[Hashable], T], also: Hashable = None) -> T:
+    def kept(self, key: str, make: Callable[[Version], T], also: Hashable = None) -> T:
         """Return what `make` gave for `also` and the present version of the graph's content, which it is passed."""
         # The version dates from before the reading, so if anything changes meanwhile, nobody asks for it again.
         version = content_version(self.connect())
         return self._memo.get(key, lambda: make(version), (version, also))
+
+    def kept_up(self, key: str, make: Callable[[Version, tuple[T, Touched] | None], T]) -> T:
+        """Do as `kept`, but also pass `make` what it gave last and what has changed since, if that can be told."""
+
+        def from_latest(version: Version) -> T:
+            latest = self._latest.get(key)
+            touched = touched_since(self.connect(), latest[0], version) if latest else None
+            made = make(version, (latest[1], touched) if latest and touched else None)
+            held = {name for name, *_ in self._memo.items()}
+            self._latest = {name: entry for name, entry in self._latest.items() if name in held} | {
+                key: (version, made)
+            }
+            return made
+
+        return self.kept(key, from_latest)
 
     @contextmanager
     def writing(self, job: str) -> Iterator[Writer]:
@@ -162,6 +179,7 @@ class Session:
                 self._database.close()
             self._database = None
             self._memo.clear()
+            self._latest = {}
 
 
 def chosen_address(

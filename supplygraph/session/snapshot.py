@@ -14,15 +14,18 @@ from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
 from supplygraph.domain.relations import OWNERSHIP_TYPES, Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Company, KnownEdge, not_overruled
-from supplygraph.graph import bookkeeping, companies, known, vectors
+from supplygraph.graph import bookkeeping, companies, journal, known, vectors
 from supplygraph.graph.database import Database
+from supplygraph.graph.journal import Touched
+from supplygraph.graph.version import Version, touched_since
 from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, unit
 from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import Labels
 from supplygraph.session import packing
-from supplygraph.session.documents import open_claims
+from supplygraph.session.documents import claims_and_pairs, open_claims
+from supplygraph.session.patching import with_companies, with_edges
 from supplygraph.session.session import Session
 from supplygraph.support.memo import Memo
 
@@ -87,27 +90,9 @@ class Snapshot:
         self.version: Hashable = None
         self.claims: Mapping[EdgeKey, ReadClaim] = {}
         """These were read in documents, and are still open."""
+        self._named_in_documents: frozenset[tuple[str, str]] | None = None
+        self._saved: Version | None = None
         self.inferrers, self.derived = Memo(_INFERRERS_KEPT), Memo()
-
-    @classmethod
-    def of(cls, session: Session) -> Snapshot:
-        """Return the session's snapshot. An operation takes it once, so that its whole answer is from one moment."""
-
-        def read(version: Hashable) -> Snapshot:
-            cache = session.cache
-            if snapshot := cls._from_cache(cache, version):
-                snapshot.claims = open_claims(session.graph())
-                snapshot.ownership = not_overruled(known.ownership(session.graph()))
-            else:
-                snapshot = Contents.read(session.graph()).snapshot(cache)
-                snapshot.save_catalogue()
-                labels = {name: np.asarray(column) for name, column in vars(snapshot.labels).items()}
-                catalogue = {"catalogue": np.array(snapshot.catalogue.version)}
-                cache.put("edges", version, packing.pack_edges(snapshot.edges) | labels | catalogue)
-            snapshot.version = version
-            return snapshot
-
-        return session.kept("snapshot", read)
 
     def save_catalogue(self) -> None:
         catalogue = self.catalogue
@@ -120,8 +105,58 @@ class Snapshot:
         catalogue.cache.put("catalogue", None, arrays)
 
     @classmethod
-    def _from_cache(cls, cache: ArrayCache, version: object) -> Snapshot | None:
-        if not (edges := cache.get("edges", version)) or not (cached := cache.get("catalogue", None)):
+    def of(cls, session: Session) -> Snapshot:
+        """Return the session's snapshot. An operation takes it once, so that its whole answer is from one moment."""
+
+        def read(version: Version, latest: tuple[Snapshot, Touched] | None) -> Snapshot:
+            database, cache = session.graph(), session.cache
+            earlier = latest or cls._from_cache(database, cache, version)
+            snapshot = earlier[0]._changed(database, earlier[1]) if earlier else Contents.read(database).snapshot(cache)
+            snapshot.version, snapshot._saved = version, earlier[0]._saved if earlier else None
+            if not earlier or earlier[1].companies:
+                snapshot.save_catalogue()
+            if not earlier or earlier[1].companies or snapshot._is_far_from_saved(version):
+                snapshot._save_edges(version)
+            return snapshot
+
+        return session.kept_up("snapshot", read)
+
+    def _changed(self, database: Database, touched: Touched) -> Snapshot:
+        """Return the snapshot that a fresh read would give, reading only what has been touched."""
+        catalogue, rows = with_companies(self.catalogue, database, touched.companies)
+        between = not_overruled(known.between(database, touched.pairs)) if touched.pairs else []
+        between = [edge for edge in between if edge.source in catalogue.row_of and edge.target in catalogue.row_of]
+        trade = [edge for edge in between if edge.type not in OWNERSHIP_TYPES]
+        changed = Snapshot(
+            catalogue, *with_edges(self.edges, self.labels, rows, catalogue.row_of, touched.pairs, trade)
+        )
+        kept = (edge for edge in self.ownership if (min(edge.key[:2]), max(edge.key[:2])) not in touched.pairs)
+        changed.ownership = sorted(
+            [*kept, *(edge for edge in between if edge.type in OWNERSHIP_TYPES)], key=lambda edge: edge.key
+        )
+        # A verdict can open or settle only the claims about its own pair.
+        named = self._named_in_documents
+        stands = touched.only_verdicts and named is not None and named.isdisjoint(touched.pairs)
+        changed.claims, changed._named_in_documents = (self.claims, named) if stands else claims_and_pairs(database)
+        return changed
+
+    def _is_far_from_saved(self, version: Version) -> bool:
+        """Another process catches up from the saved edges through the journal, which is only so long."""
+        return self._saved is None or version.own - self._saved.own > journal.LENGTH // 2
+
+    def _save_edges(self, version: Version) -> None:
+        labels = {name: np.asarray(column) for name, column in vars(self.labels).items()}
+        about = {"catalogue": np.array(self.catalogue.version), "version": packing.pack_values(version)}
+        self.catalogue.cache.put("edges", None, packing.pack_edges(self.edges) | labels | about)
+        self._saved = version
+
+    @classmethod
+    def _from_cache(cls, database: Database, cache: ArrayCache, now: Version) -> tuple[Snapshot, Touched] | None:
+        """Return the snapshot that was saved last and what has changed since, if that can be told."""
+        if not (edges := cache.get("edges", None)):
+            return None
+        saved = Version(*packing.unpack_values(edges["version"]))
+        if not (touched := touched_since(database, saved, now)) or not (cached := cache.get("catalogue", None)):
             return None
         ids, names, (encoder,) = (packing.unpack_values(cached[name]) for name in ("ids", "names", "encoder"))
         catalogue = Catalogue.ready(packing.unpack_companies(cached), ids, names, cached["vectors"], encoder, cache)
@@ -129,7 +164,9 @@ class Snapshot:
         if catalogue.version != edges["catalogue"]:
             return None
         columns = (edges[name] for name in ("source", "target", "kind", "origin", "verdict"))
-        return cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *columns))
+        snapshot = cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *columns))
+        snapshot.ownership, snapshot._saved = not_overruled(known.ownership(database)), saved
+        return snapshot, touched
 
     def task(self, relation: Relation, settings: Settings, seed: int = 0, hidden: str | None = None) -> Task:
         """Return what a scorer needs for one relation. `hidden` is a company whose edges are left out."""

@@ -1,0 +1,78 @@
+"""A snapshot or a table of dealings that follows the product's own writes is just what a fresh read would give."""
+
+import numpy as np
+import pytest
+
+from supplygraph.analysis.dealing_table import ROW_ARRAYS
+from supplygraph.graph import companies, known
+from supplygraph.scoring.array_cache import ArrayCache
+from supplygraph.session.dealings import dealing_table
+from supplygraph.session.session import Session
+from supplygraph.session.snapshot import Snapshot
+
+IDS = ["hotel-1", "hotel-5", "bakery-1", "farm-1", "laundry-1"]
+RELATIONS = ["customers", "suppliers", "competitors", "owners"]
+
+
+class Uncached(Session):
+    cache = ArrayCache()
+
+
+def contents(session):
+    snapshot, table = Snapshot.of(session), dealing_table(session)
+    catalogue = snapshot.catalogue
+    arrays = [catalogue.vectors, catalogue.checksums, snapshot.groups, *vars(snapshot.labels).values()]
+    arrays += [*(getattr(table, name) for name in ROW_ARRAYS), *(column.codes for column in table.columns.values())]
+    return {
+        "companies": (catalogue.ids, catalogue.names, [(c.id, c.description, c.sources) for c in catalogue.companies]),
+        "edges": [(edge.key, edge.sources, edge.get("amount")) for edge in (*snapshot.edges, *snapshot.ownership)],
+        "claims": dict(snapshot.claims),
+        "table": (table.ids, table.names, [column.values for column in table.columns.values()]),
+        "arrays": [np.nan_to_num(np.asarray(array, float), nan=-1).round(6).tolist() for array in arrays],
+    }
+
+
+def change(graph, db, generator, ids, write):
+    a, b = generator.choice(ids, 2, replace=False).tolist()
+    kind, by = generator.integers(12), str(generator.choice(["Ann", "Bob"]))
+    if kind < 6:
+        give = (graph.accept, graph.reject, graph.unsure)[kind % 3]
+        give(a, b, str(generator.choice(RELATIONS)), by=by)
+    elif kind < 8:
+        ids.append(new := f"{generator.choice(list('agz'))}-{len(ids)}")
+        graph.add(new, "Sells rope and sails.")
+    elif kind < 10:
+        edge = {"source": a, "type": str(generator.choice(["supplies", "unrelated"])), "target": b}
+        graph.load([edge], source=by)
+    elif kind < 11:
+        graph.read(
+            write("note.txt", f"Our suppliers include {companies.find(graph._session.graph(), b).name}."), about=a
+        )
+    else:
+        db("MATCH (c:Company {id: $id}) SET c.name = c.name + 'x'", id=a)
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+def test_random_histories(db, sample, write, seed):
+    generator, ids = np.random.default_rng(seed), list(IDS)
+    for step in range(16):
+        for _ in range(generator.integers(1, 4)):
+            change(sample, db, generator, ids, write)
+        if step % 4 == 3:
+            sample.close()  # so that it goes on from the cache on disk
+        fresh = Uncached(None, db.address)
+        assert contents(sample._session) == contents(fresh)
+        fresh.close()
+
+
+def test_a_verdict_makes_nobody_read_the_whole_graph(db, sample, monkeypatch):
+    for give in (sample.accept, sample.reject):  # Neo4j commits each new name of a property by itself
+        give("hotel-1", "farm-1", "suppliers")
+    first, total = sample.recommend("hotel-5", "suppliers")[0], sample.spend().total
+    for module, name in ((companies, "read_all"), (known, "read_all"), (known, "read_without_lists")):
+        monkeypatch.delattr(module, name)
+    sample.reject("hotel-5", first.id, "suppliers")
+    with db.connect() as other:
+        for graph in (sample, other):
+            assert first.id not in {found.id for found in graph.recommend("hotel-5", "suppliers")}
+            assert graph.spend().total == total
