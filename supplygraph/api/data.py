@@ -78,12 +78,14 @@ class DataMethods(Connection):
         source: str | None = None,
         date: Day = None,
         dry_run: bool = False,
+        scheduler: str | None = None,
         reader: Reader | None = None,
     ) -> ReadResult:
         """Read PDF, HTML, Word and text files, or folders of them, for claims with their quotes.
 
         `about` is the company that they mean by "we". `as_` says that each is one list of `suppliers`, `customers`,
         `competitors` or `subsidiaries`. `reader` is a function of your own in place of the default: see `Reader`.
+        `scheduler` is the address of a Dask cluster to read on.
         """
         return self._run(ReadRequest, locals())
 

@@ -24,14 +24,18 @@ class Cypher(NamedTuple):
 
 
 @cache
-def statement(name: str, edge_type: str | None = None) -> Cypher:
-    """Return a statement. Cypher takes no parameter for an edge type, so `<TYPE>` is filled in from the fixed types."""
+def statement(name: str, edge_type: str | None = None, each: tuple[str, ...] = KNOWN_TYPES) -> Cypher:
+    """Return a statement. Cypher takes no parameter for an edge type, so `<TYPE>` is filled in from the fixed types.
+
+    A part between `<EACH_KNOWN>` tags is repeated for those known types that are in `each`.
+    """
     topic, _, title = name.partition(".")
     if edge_type not in (None, *KNOWN_TYPES, *INFERRED_TYPES, INFERRED_OWNS):
         raise ValueError(f"{edge_type!r} is not an edge type")
     types = _EVERYWHERE | ({"TYPE": edge_type} if edge_type else {})
     text = _EACH.sub(
-        lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES), _topic(topic)[title]
+        lambda part: "".join(part[1].replace("<TYPE>", known) for known in KNOWN_TYPES if known in each),
+        _topic(topic)[title],
     )
     return Cypher(name, re.sub(r"<(KNOWN|OWNERSHIP|INFERRED|ANY_INFERRED|TYPE)>", lambda match: types[match[1]], text))
 

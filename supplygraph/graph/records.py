@@ -74,7 +74,8 @@ def detach_nodes(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
 def write_edges(writer: Writer, rows: Sequence[dict[str, Any]]) -> None:
     """Write edges with their records. A row has all the changes to the edges that leave one company."""
     for batch in _batches(rows):
-        writer.run_rows(statement("records.write_edges"), batch)
+        types = tuple(sorted({edge_type for row in batch for edge_type in row["edges"]}))
+        writer.run_rows(statement("records.write_edges", each=types), batch)
 
 
 def sweep(writer: Writer) -> None:

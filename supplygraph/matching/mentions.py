@@ -12,7 +12,8 @@ from supplygraph.matching.spelling import spelling
 from supplygraph.support.hashing import stable_hash
 
 _CAPITALISED = re.compile(r"\b[A-Z0-9][\w&'\u2019-]*(?:(?: | & | of | and )[A-Z][\w&'\u2019-]*)*")
-_OWNED = re.compile(r"(subsidiary|partner|division|unit|affiliate|part) of (the )?$", re.IGNORECASE)
+_PARTS = ("subsidiary", "partner", "division", "unit", "affiliate", "part")
+_OWNED = re.compile(f"({'|'.join(_PARTS)}) of (the )?$", re.IGNORECASE)
 _OF_ANY_GROUP = {"group", "holding", "state", "the", "companies", "and"}
 
 
@@ -27,6 +28,13 @@ def phrases_in(text: str) -> dict[int, bool]:
     return found
 
 
+@lru_cache(maxsize=2**14)
+def owners_in(text: str) -> frozenset[int]:
+    """Return the hashes of the phrases that a text calls the owner."""
+    may_have_one = any(f"{word} of " in text.lower() for word in _PARTS)
+    return frozenset(key for key, is_owner in phrases_in(text).items() if is_owner) if may_have_one else frozenset()
+
+
 @lru_cache(maxsize=2**16)
 def phrase_keys(run: str) -> set[int]:
     """Hash the names that some capitalised words may be: all of them, or those on either side of "and"."""
@@ -34,6 +42,7 @@ def phrase_keys(run: str) -> set[int]:
     return {stable_hash(" ".join(_core(phrase))) for phrase in phrases}
 
 
+@lru_cache(maxsize=2**16)
 def name_keys(name: str, common: frozenset[str]) -> tuple[int, int, int]:
     """Hash the whole name, its first word if that is uncommon, and then its first two. A missing key is 0.
 

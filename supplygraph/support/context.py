@@ -62,11 +62,11 @@ class Context:
 
 
 _current: ContextVar[Context] = ContextVar("context")
-_OUTSIDE_ANY_CALL = Context()
+OUTSIDE_ANY_CALL = Context()
 
 
 def current() -> Context:
-    return _current.get(_OUTSIDE_ANY_CALL)
+    return _current.get(OUTSIDE_ANY_CALL)
 
 
 @contextmanager

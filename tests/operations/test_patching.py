@@ -1,10 +1,13 @@
 """A snapshot or a table of dealings that follows the product's own writes is just what a fresh read would give."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from supplygraph.analysis.dealing_table import ROW_ARRAYS
 from supplygraph.graph import companies, known
+from supplygraph.operations.load import repeats
 from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.session.dealings import dealing_table
 from supplygraph.session.session import Session
@@ -76,3 +79,15 @@ def test_a_verdict_makes_nobody_read_the_whole_graph(db, sample, monkeypatch):
         for graph in (sample, other):
             assert first.id not in {found.id for found in graph.recommend("hotel-5", "suppliers")}
             assert graph.spend().total == total
+
+
+def test_a_load_is_skipped_only_while_it_would_change_nothing(db, graph, write, monkeypatch):
+    monkeypatch.setattr(repeats, "LEAST_BYTES", 0)
+    ledger = write("ledger.csv", "Date,Buyer,Supplier,Amount\n2025-01-05,Us,Mill,10.5\n2025-01-06,Us,Us,2\n")
+    graph.load(ledger)
+    skipped, worked_out = graph.load(ledger), graph.load(ledger, dry_run=True)
+    assert "nothing has changed" in skipped.notes[0]
+    assert replace(skipped, notes=[], dry_run=True) == replace(worked_out, notes=[], warnings=[])
+    db("MATCH ()-[r:SUPPLIES]->() DELETE r")
+    assert graph.load(ledger).edges_added == 1
+    assert graph.load(write("ledger.csv", ledger.read_text().replace("10.5", "11.5"))).money.added == 11.5

@@ -158,3 +158,14 @@ def test_published_documents(data, graph, name, as_, about, least, some):
     result = graph.read(data / "documents" / name, as_=as_)
     assert [(claim.company, claim.name) for claim in result.claims] == [(about, some)]
     assert len(result.unknown) >= least
+
+
+@pytest.mark.slow
+def test_a_cluster_reads_the_same(sample, write):
+    from distributed import LocalCluster
+
+    files = [sample_files()[0].parent / "documents", write("nobody.txt", "We buy flour."), write("empty.txt", "")]
+    here = sample.read(*files, dry_run=True)
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+        assert sample.read(*files, dry_run=True, scheduler=cluster.scheduler_address) == here
+    assert (len(here.claims) > 2, len(here.failed)) == (True, 2)

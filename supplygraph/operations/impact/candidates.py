@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.operations.impact.trade_labels import industry_of
+from supplygraph.operations.impact.trade_labels import label_codes
 from supplygraph.scoring.arrays import Array, row_entries
 from supplygraph.scoring.trade_likeness import shortlist
 from supplygraph.session.snapshot import Snapshot
@@ -28,6 +27,12 @@ class Candidates:
             for supplier, other in zip(pairs.at.tolist(), pairs.to.tolist(), strict=True):
                 if free[other]:
                     self._near[supplier].append(other)
+        self._industries = label_codes(self._catalogue)[:, 0]
+        self._by_industry: dict[int, list[int]] = defaultdict(list)
+        labelled = np.flatnonzero(free & (self._industries != 0))
+        for row, industry in zip(labelled.tolist(), self._industries[labelled].tolist(), strict=True):
+            if len(self._by_industry[industry]) < _EACH_LABEL:
+                self._by_industry[industry].append(row)
         sellers: dict[str, list[tuple[float, int]]] = defaultdict(list)
         for row, standings in categories.items():
             for key, standing in standings.items() if free[row] else ():
@@ -36,18 +41,6 @@ class Candidates:
 
     def of(self, supplier: int, categories: Iterable[str]) -> list[int]:
         """Return its known competitors, those described most like it, and some that share a category or industry."""
-        catalogue, same_industry = self._catalogue, []
-        if industry := industry_of(catalogue.companies[supplier]):
-            same_industry = self._by_industry.get(industry, [])
+        same_industry = self._by_industry.get(int(self._industries[supplier]), [])
         by_category = (self._by_category.get(key, []) for key in sorted(categories))
         return list(dict.fromkeys(chain(self._near[supplier], *by_category, same_industry)))
-
-    @cached_property
-    def _by_industry(self) -> dict[str, list[int]]:
-        catalogue = self._catalogue
-        industries = catalogue.derived("industry labels", lambda: list(map(industry_of, catalogue.companies)))
-        found: dict[str, list[int]] = defaultdict(list)
-        for row in np.flatnonzero(self._free).tolist():
-            if len(found[industries[row]]) < _EACH_LABEL:
-                found[industries[row]].append(row)
-        return found

@@ -1,14 +1,13 @@
 """Which affected suppliers are sole sources, and which unaffected companies could stand in for them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from supplygraph.analysis.links import SupplyNetwork
-from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.relations import INFERRED_OWNS, Relation
 from supplygraph.graph import inferred
 from supplygraph.matching.groups import GroupGuess
@@ -75,8 +74,9 @@ class _Adviser:
         catalogue, labels, row_of = snapshot.catalogue, snapshot.labels, snapshot.catalogue.row_of
         self._standings = {row_of[id_]: found for id_, found in main_categories(network.table).items() if id_ in row_of}
         self._main = {row: frozenset(standings) for row, standings in self._standings.items()}
+        self._company, self._of_one_group = cache(catalogue.companies.__getitem__), cache(self._are_of_one_group)
         self._broad = broad_categories(self._main.values())
-        self._named = catalogue.derived("named", lambda: ~np.array(list(map(is_placeholder, catalogue.names)), bool))
+        self._named = ~catalogue.placeholders
         self._free = self._named.copy()
         self._free[[row_of[id_] for id_ in down if id_ in row_of]] = False
         self._rejected = _cells(labels.rejections(Relation.SUPPLIERS))
@@ -162,11 +162,11 @@ class _Adviser:
                 seen.add(name)
                 yield row
 
-    def _of_one_group(self, supplier: int, other: int) -> bool:
+    def _are_of_one_group(self, supplier: int, other: int) -> bool:
         """A statement that two compete, or that one does not own the other, outranks a likeness of their names."""
         if self._snapshot.groups[supplier] == self._snapshot.groups[other] != NO_GROUP:
             return True
-        pair = self._catalogue.companies[supplier], self._catalogue.companies[other]
+        pair = self._company(supplier), self._company(other)
         if (ids := frozenset(company.id for company in pair)) in self._unrelated or ids in self._read_as_one:
             return ids not in self._unrelated
         groups = self._groups
@@ -174,7 +174,7 @@ class _Adviser:
 
     @cached_property
     def _groups(self) -> GroupGuess:
-        return self._catalogue.derived("group guess", lambda: GroupGuess(sample_of(self._catalogue)))
+        return self._catalogue.derived("group guess", lambda: GroupGuess(partial(sample_of, self._catalogue)))
 
 
 def _cells(matrix: Sparse) -> set[tuple[int, int]]:

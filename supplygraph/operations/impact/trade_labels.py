@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +13,9 @@ from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.prose import stems
 from supplygraph.domain.values import Company
 from supplygraph.industries.placement import by_code, label
+from supplygraph.scoring.arrays import Array
+from supplygraph.scoring.catalogue import Catalogue
+from supplygraph.support.hashing import stable_hash
 
 _MAIN_SHARE, _MOST_SELLERS = 0.25, 100
 _SECTOR_COLUMN = re.compile(r"(primary|gics|business|industry)?sector(name)?")
@@ -45,6 +48,16 @@ def sector_of(company: Company) -> str:
         if isinstance(value, str) and _SECTOR_COLUMN.fullmatch("".join(words(column))):
             return trade_key(value)
     return ""
+
+
+def label_codes(catalogue: Catalogue) -> Array:
+    """Return a number for each company's industry and one for its sector, as two columns. 0 means that it has none."""
+
+    def describe(companies: Sequence[Company], _: Array) -> Array:
+        labels = (label for company in companies for label in (industry_of(company), sector_of(company)))
+        return np.array([stable_hash(label) if label else 0 for label in labels], np.int64).reshape(-1, 2)
+
+    return np.asarray(catalogue.by_company("trade labels", describe))
 
 
 def broad_categories(of_sellers: Iterable[frozenset[str]]) -> frozenset[str]:

@@ -5,9 +5,9 @@ from enum import IntEnum
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.operations.impact.trade_labels import industry_of, sector_of
+from supplygraph.operations.impact.trade_labels import label_codes
 from supplygraph.scoring.arrays import Array, entries
-from supplygraph.scoring.trade_likeness import TradeLikeness, sample_of
+from supplygraph.scoring.trade_likeness import TradeLikeness
 from supplygraph.session.snapshot import Snapshot
 
 _ALIKE, _ALIKE_AT_HAND, _RELATED, _ALIKE_DESPITE_LABELS = 0.46, 0.4, 0.35, 0.7
@@ -40,12 +40,8 @@ class Trades:
         catalogue, labels, rows = snapshot.catalogue, snapshot.labels, np.unique(rows)
         self._likeness, self._described = TradeLikeness(catalogue, rows), catalogue.described
         self._rivals, self._denied = labels.claims(Relation.COMPETITORS), labels.rejections(Relation.COMPETITORS)
-        companies = [catalogue.companies[row] for row in rows.tolist()]
-        self._industry, self._sector = np.zeros((2, len(catalogue)), dtype=np.int64)
-        for codes, read in ((self._industry, industry_of), (self._sector, sector_of)):
-            code_of = {"": 0}
-            codes[rows] = [code_of.setdefault(read(company), len(code_of)) for company in companies]
-        sectors = catalogue.derived("sectors", lambda: set(map(sector_of, sample_of(catalogue))) - {""})
+        self._industry, self._sector = label_codes(catalogue).T
+        sectors = np.setdiff1d(self._sector, [0])
         self._alike_in_a_sector = _ALIKE_IN_A_FINE_SECTOR if len(sectors) > _FINE_SECTORS else _RELATED
 
     def compare(self, at: Array, to: Array, category: Array, at_hand: Array) -> tuple[Array, Array]:

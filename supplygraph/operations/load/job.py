@@ -17,6 +17,7 @@ from supplygraph.loaders.tables.companies import check_lengths
 from supplygraph.loaders.vectors import read_vectors
 from supplygraph.operations.load.attach import attached_update
 from supplygraph.operations.load.embedding import EmbedOptions
+from supplygraph.operations.load.repeats import RememberedLoad
 from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.load.update import Update
 from supplygraph.operations.requests.data import AddRequest, LoadRequest, UnloadRequest
@@ -34,6 +35,9 @@ from supplygraph.support.wording import some
 def load(session: Session, request: LoadRequest, context: Context) -> LoadResult:
     if request.report_currency and currencies.code(request.report_currency) != request.report_currency:
         raise InputError(f"{request.report_currency!r} is no currency. Give an ISO code, such as GBP.")
+    remembered = RememberedLoad(session, request)
+    if repeated := remembered.repeated():
+        return repeated
     batch = read_files(request.files, request)
     if request.replace and not request.source and not any(t.amount_column and not t.date_columns for t in batch.edges):
         raise InputError(f"{spell('replace')} needs {spell('source')}, to say whose statements these files replace.")
@@ -70,6 +74,11 @@ def load(session: Session, request: LoadRequest, context: Context) -> LoadResult
         warnings=batch.warnings,
     )
     result = update.run(dry_run=request.dry_run, adopt=request.adopt)
+    has_verdicts = batch.hit_verdicts or any(
+        row.verdict or REVIEW in row.sources for table in batch.edges for row in table.rows
+    )
+    if update.left and not has_verdicts:
+        remembered.remember(result, update.left)
     return replace(result, verdicts=result.verdicts + _record_hit_verdicts(session, batch, request, context))
 
 

@@ -15,6 +15,7 @@ from supplygraph.embedding.encoder import Vectors
 from supplygraph.graph import bookkeeping, companies, documents, records, schema, sources, verdicts
 from supplygraph.graph.database import Database
 from supplygraph.graph.lease import Writer
+from supplygraph.graph.version import Version, content_version
 from supplygraph.loaders.resolve.resolver import Statements
 from supplygraph.operations.load.embedding import Embedding, EmbedOptions
 from supplygraph.operations.load.result import LoadResult
@@ -47,6 +48,8 @@ class Update:
     """For each source that is a part of the user's own graph, this says which part."""
     agreed: bool = False
     """If this is set, nothing is asked."""
+    left: Version | None = None
+    """Once it has been written, this is the version of the graph that it left."""
 
     def run(self, *, dry_run: bool = False, adopt: bool = False) -> LoadResult:
         database = self.session.connect() if self.session.exists else None
@@ -169,6 +172,7 @@ class _Plan:
                 check_saved_settings(writer.database)
             except InputError as error:
                 self.warnings.append(str(error))
+        update.left = content_version(writer.database)
         return self.result(dry_run=False)
 
     def _unfinished(self, finished: dict[str, sources.Source]) -> dict[str, sources.Source]:

@@ -21,6 +21,7 @@ from supplygraph.operations.load.update import Update
 from supplygraph.operations.read.one_document import DocumentReader
 from supplygraph.operations.read.result import DocumentClaim, ReadResult, UnknownName
 from supplygraph.operations.requests.data import ReadRequest
+from supplygraph.session.blocks import block_map
 from supplygraph.session.documents import refresh_claims
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, progress, spell
@@ -43,15 +44,15 @@ def read(session: Session, request: ReadRequest, context: Context) -> ReadResult
     reader = DocumentReader(session, request, stored, None if request.date is None else str(request.date))
     done: list[Document] = []
     failed: list[str] = []
-    with progress("Reading", len(files), "documents") as advance:
+    with block_map(request.scheduler) as map_blocks, progress("Reading", len(files), "documents") as advance:
         for start in range(0, len(files), _SAVED_AT_ONCE):
             batch = []
-            for file, folder in files[start : start + _SAVED_AT_ONCE]:
-                try:
-                    batch.append(_checked(reader.read(file, folder)))
-                except InputError as error:
-                    failed.append(str(error))
-                    log.log(logging.WARNING if len(files) > 1 else logging.DEBUG, "%s", error)
+            for found in map(_checked, reader.read(files[start : start + _SAVED_AT_ONCE], map_blocks)):
+                if isinstance(found, Document):
+                    batch.append(found)
+                else:
+                    failed.append(found)
+                    log.log(logging.WARNING if len(files) > 1 else logging.DEBUG, "%s", found)
                 advance(1)
             batch = _with_unknown_names(database, batch, stored, create=request.unknown == "create")
             if not request.dry_run:
@@ -63,10 +64,10 @@ def read(session: Session, request: ReadRequest, context: Context) -> ReadResult
     return ReadResult(len(done), _claims(database, done), unknown, reader.unchanged, failed, request.dry_run)
 
 
-def _checked(document: Document) -> Document:
-    if document.source in (REVIEW, MANUAL):
-        raise InputError(f"{document.path}: the source name {document.source!r} is reserved. Give {spell('source')}.")
-    return document
+def _checked(found: Document | str) -> Document | str:
+    if isinstance(found, Document) and found.source in (REVIEW, MANUAL):
+        return f"{found.path}: the source name {found.source!r} is reserved. Give {spell('source')}."
+    return found
 
 
 def _with_unknown_names(

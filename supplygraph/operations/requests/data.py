@@ -71,6 +71,7 @@ class ReadRequest(Request["ReadResult"]):
     source: str | None = option("The name to unload it by. By default, the file's or the folder's.")
     date: Day = option("The documents' date, which is shown beside their quotes.", metavar="DATE")
     dry_run: bool = option(_DRY_RUN, False)
+    scheduler: str | None = option("Read on this Dask cluster.", metavar="tcp://...")
     reader: Any = option("A reader of your own.", python_only=True)
 
 
