@@ -38,6 +38,8 @@ class SpendRow(Result):
     before: float | None = None
     """In a comparison, this is the amount in the period before, and `change` is `amount` less that."""
     change: float | None = None
+    ids: tuple[str, ...] = ()
+    """This is `key` as `dealings` takes it, with a company's id in place of its name. "Others" has none."""
 
 
 class Grouping(NamedTuple):
@@ -46,6 +48,8 @@ class Grouping(NamedTuple):
     codes: Array
     labels: Sequence[str]
     ordered: bool = False
+    ids: Sequence[str] = ()
+    """Where the labels are the names of companies, these are their ids."""
 
 
 def by_value(column: CodedColumn) -> Grouping:
@@ -103,11 +107,12 @@ class SpendSums:
         ends = (
             self._distinct(place, end, len(shown) + 1) if counts else [0] * len(sums[0]) for end in ("seller", "buyer")
         )
-        codes = zip(*(column[shown].tolist() for column in self._codes), strict=True)
+        codes = list(zip(*(column[shown].tolist() for column in self._codes), strict=True))
         keys = [[key.labels[code] for key, code in zip(self._keys, row, strict=True)] for row in codes]
         keys += [[OTHERS] * len(self._keys)] if len(rest) else []
+        ids = [tuple((key.ids or key.labels)[code] for key, code in zip(self._keys, row, strict=True)) for row in codes]
         now, before = zip(*sums[:3], strict=True), zip(*sums[3:], strict=True)
-        return list(map(self._row, keys, now, before, *ends))
+        return list(map(self._row, keys, now, before, *ends, [*ids, ()]))
 
     def _columns(self) -> tuple[Array, ...]:
         return self.units, self._priced, self._dealings, self._before, self._priced_before, self._dealings_before
@@ -129,14 +134,16 @@ class SpendSums:
         ).tolist()
         return counts
 
-    def _row(self, key: list[str], now: _Sums, before: _Sums, suppliers: int, buyers: int) -> SpendRow:
+    def _row(
+        self, key: list[str], now: _Sums, before: _Sums, suppliers: int, buyers: int, ids: tuple[str, ...]
+    ) -> SpendRow:
         amount, earlier = (
             self._table.amount(units) if priced or not dealings else None for units, priced, dealings in (now, before)
         )
         (units, _, dealings), earlier = now, earlier if self._compares else None
         share = round(units / self._whole, 6) if amount is not None and self._whole else None
         change = None if earlier is None or amount is None else total([amount, -earlier])
-        return SpendRow(key, amount, share, int(dealings), suppliers, buyers, earlier, change)
+        return SpendRow(key, amount, share, int(dealings), suppliers, buyers, earlier, change, ids)
 
 
 def _groups(keys: Sequence[Grouping]) -> tuple[Array, list[Array]]:

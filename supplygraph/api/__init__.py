@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from supplygraph.api.browsing import BrowsingMethods
 from supplygraph.api.calls import File
 from supplygraph.api.data import DataMethods
 from supplygraph.api.groups import GroupMethods
@@ -35,6 +36,7 @@ class SupplyGraph(
     RiskMethods,
     GroupMethods,
     ResultMethods,
+    BrowsingMethods,
 ):
     """A connection, made by `connect()`. It connects, and starts the local server, when first needed.
 

@@ -12,6 +12,8 @@ from supplygraph.domain.values import Company, Inference, InferredEdge, KnownEdg
 from supplygraph.domain.verdicts import Verdict
 from supplygraph.embedding.own import TextEncoder
 from supplygraph.operations.basis import Basis
+from supplygraph.operations.company import Partner, Profile
+from supplygraph.operations.dealings import DealingRow, Dealings
 from supplygraph.operations.demo import DemoResult
 from supplygraph.operations.digest import Change, Digest
 from supplygraph.operations.expand.job import ExpandResult
@@ -24,12 +26,15 @@ from supplygraph.operations.load.result import LoadResult
 from supplygraph.operations.match import Candidate, Match
 from supplygraph.operations.merge import MergeResult
 from supplygraph.operations.needs import Industry, Member, Need, Needs
+from supplygraph.operations.overview import Overview
+from supplygraph.operations.preview import TablePreview
 from supplygraph.operations.read.result import DocumentClaim, ReadResult, UnknownName
 from supplygraph.operations.recommend.explanation import Explanation
 from supplygraph.operations.review.history import LoggedVerdict
 from supplygraph.operations.review.questions import Question
 from supplygraph.operations.review.verdicts import Receipt
 from supplygraph.operations.screen.result import Hit, ListUsed, Screening
+from supplygraph.operations.search import Named
 from supplygraph.operations.spend import Spend, SpendSummary
 from supplygraph.reading.reader import NameInText, Reader
 from supplygraph.support.errors import (
@@ -57,6 +62,8 @@ __all__ = [
     "CompanyGroup",
     "Coverage",
     "DatabaseError",
+    "DealingRow",
+    "Dealings",
     "DemoResult",
     "Dependency",
     "Digest",
@@ -83,10 +90,14 @@ __all__ = [
     "Member",
     "MergeResult",
     "NameInText",
+    "Named",
     "Need",
     "Needs",
     "OutputError",
+    "Overview",
     "Ownership",
+    "Partner",
+    "Profile",
     "Question",
     "Quote",
     "ReadResult",
@@ -110,6 +121,7 @@ __all__ = [
     "SupplyGraph",
     "SupplyGraphError",
     "SupplyGraphWarning",
+    "TablePreview",
     "TextEncoder",
     "Through",
     "UnknownCompanyError",

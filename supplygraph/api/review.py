@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from supplygraph.api.calls import Connection
+from supplygraph.api.calls import Connection, Consent, File
 from supplygraph.domain.results import Rows
 from supplygraph.domain.settings import Names
 from supplygraph.operations.requests.review import (
@@ -63,7 +63,9 @@ class ReviewMethods(Connection):
         """Accept every likely owner and subsidiary that `group` lists, but for the members in `except_`."""
         return self._run(AcceptGroupRequest, locals())
 
-    def verdicts(self, company: str | None = None, *, disputed: bool = False) -> Rows[LoggedVerdict]:
+    def verdicts(
+        self, company: str | None = None, *, disputed: bool = False, out: File | None = None, yes: Consent = False
+    ) -> Rows[LoggedVerdict]:
         """Who said what of each claim, or of each about one company; the latest first."""
         return self._run(VerdictsRequest, locals())
 

@@ -9,9 +9,16 @@ from supplygraph.api.calls import Connection, Consent, File
 from supplygraph.domain.days import Day
 from supplygraph.domain.limits import INFERRED_PATHS
 from supplygraph.domain.settings import Names, many
-from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest, SpendRequest
+from supplygraph.operations.requests.risk import (
+    DealingsRequest,
+    DigestRequest,
+    ExposureRequest,
+    ImpactRequest,
+    SpendRequest,
+)
 
 if TYPE_CHECKING:
+    from supplygraph.operations.dealings import Dealings
     from supplygraph.operations.digest import Digest
     from supplygraph.operations.exposure import Exposure
     from supplygraph.operations.impact.result import Impact
@@ -31,6 +38,7 @@ class RiskMethods(Connection):
         buyer: Names = None,
         *more: str,
         by: Names = "supplier",
+        supplier: Names = None,
         where: Names = None,
         where_edge: Names = None,
         top: int | None = None,
@@ -44,9 +52,30 @@ class RiskMethods(Connection):
         """Where the money of these buyers went, or that of all.
 
         `by` is one or two of `supplier`, `group`, `category`, `buyer`, `month`, `quarter`, `year` or a property.
-        `where` picks suppliers. `compare` adds the period before, and `shared` keeps those that several buyers pay.
+        `supplier` and `where` pick suppliers, and `shared` keeps those that several buyers pay. `compare` adds the
+        period before.
         """
         return self._run(SpendRequest, locals(), buyer=[*many(buyer), *more])
+
+    def dealings(
+        self,
+        buyer: Names = None,
+        *more: str,
+        by: Names = "supplier",
+        supplier: Names = None,
+        key: Names = None,
+        where: Names = None,
+        where_edge: Names = None,
+        top: int | None = None,
+        as_of: Day = None,
+        since: Day = None,
+        until: Day = None,
+        shared: bool = False,
+        out: File | None = None,
+        yes: Consent = False,
+    ) -> Dealings:
+        """The payments and contracts behind `spend` with the same options, or behind its row whose `ids` are `key`."""
+        return self._run(DealingsRequest, locals(), buyer=[*many(buyer), *more])
 
     def exposure(
         self,

@@ -2,7 +2,7 @@
 
 import click
 
-from supplygraph.cli import data, groups, inference, results, review, risk, server
+from supplygraph.cli import browsing, data, groups, inference, results, review, risk, server
 from supplygraph.cli.common import PLACE
 
 
@@ -13,11 +13,12 @@ def main(context: click.Context, home: str | None, uri: str | None) -> None:
     """Who probably supplies, buys from and competes with any company, as explained edges in Neo4j.
 
     Start with `supplygraph demo`, or `supplygraph load FILE` and then `supplygraph expand`.
+    `supplygraph serve` does it all in a browser.
     """
     context.obj = {"home": home, "uri": uri}
 
 
-for _module in (server, data, inference, review, risk, groups, results):
+for _module in (server, browsing, data, inference, review, risk, groups, results):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

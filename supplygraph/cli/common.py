@@ -45,9 +45,11 @@ class Invocation(Generic[R]):
     parsed: dict[str, Any]
     context: Context
 
+    def given(self) -> dict[str, Any]:
+        return {declared.name: value_of(declared, self.parsed) for declared in self.request_type.options()}
+
     def run(self, **changes: Any) -> R:
-        given = {declared.name: value_of(declared, self.parsed) for declared in self.request_type.options()}
-        return self.run_other(self.request_type, **given | changes)
+        return self.run_other(self.request_type, **self.given() | changes)
 
     def run_other(self, request_type: type[Request[T]], /, **given: Any) -> T:
         from supplygraph.dispatch import execute

@@ -1,5 +1,6 @@
 """Commands that find likely partners."""
 
+import logging
 import signal
 import sys
 from typing import Any
@@ -34,7 +35,7 @@ def expand(call: Invocation[Any]) -> None:
     from supplygraph import dispatch
     from supplygraph.cli.messages import show_messages
 
-    show_messages(quiet=not sys.stderr.isatty())
+    show_messages(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     every = call.parsed["every"]
     call.parsed["form"] = call.parsed["form"] or ("table" if sys.stdout.isatty() else "json")
     # Unwinding records the run and frees the lease. Being stopped is how a schedule ends, so that is no failure.

@@ -18,7 +18,8 @@ class _Handler(logging.Handler):
 _handler = _Handler()
 
 
-def show_messages(*, quiet: bool = False) -> None:
+def show_messages(level: int = logging.INFO) -> None:
     log.addHandler(_handler)
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    _handler.setLevel(level)
+    log.setLevel(min(level, logging.WARNING))
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # its failures are reported as ours

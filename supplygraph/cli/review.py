@@ -56,14 +56,10 @@ def accept_group(call: Invocation[Any]) -> None:
 @command(requests.VerdictsRequest)
 @format_option
 def verdicts(call: Invocation[Any]) -> None:
-    from supplygraph.views.terminal import print_table
+    from supplygraph.views.handover.terminal import print_report
+    from supplygraph.views.handover.verdicts import of_verdicts
 
-    def print_history(given: Any) -> None:
-        claims = ({"company": v.company_name, "has as a": v.relation.noun, "name": v.name} for v in given)
-        said = ({name: getattr(v, name) for name in ("verdict", "by", "at", "state", "comment")} for v in given)
-        print_table([claim | verdict for claim, verdict in zip(claims, said, strict=True)])
-
-    call.show(call.run(), print_history)
+    call.show(call.run(), lambda given: print_report(of_verdicts(given), None))
 
 
 @command(requests.QuestionsRequest)

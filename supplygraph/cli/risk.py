@@ -31,6 +31,14 @@ def spend(call: Invocation[Any]) -> None:
     call.show(call.run(), print_pack)
 
 
+@command(requests.DealingsRequest)
+@format_option
+def dealings(call: Invocation[Any]) -> None:
+    from supplygraph.views.handover.dealings import of_dealings
+
+    _show(call, of_dealings)
+
+
 @command(requests.ExposureRequest)
 @_rows
 @format_option

@@ -21,6 +21,15 @@ MATCH (a)-[r:<KNOWN>]-(b)
 WITH DISTINCT r
 RETURN startNode(r).id, [[endNode(r).id, type(r), properties(r)]]
 
+// name: around
+// A company's known edges, its own inferred lists, and guesses at its owners. The lists of payments are left out.
+MATCH (c:Company {id: $id})-[r:<KNOWN>|<ANY_INFERRED>]-(other:Company)
+WHERE (NOT (r:<INFERRED>) OR startNode(r) = c OR other.id = $only)
+  AND other <> c AND other.id IS :: STRING NOT NULL AND other.id = coalesce($only, other.id)
+RETURN coalesce(toStringOrNull(other.name), other.id), startNode(r).id, endNode(r).id, type(r), r.sources,
+       r {.amount, .confidence, .calibration, .reason, .quotes, .documents, .pages,
+          last_seen: coalesce(last([] + r.dates), r.until, r.since)}
+
 // name: have_property
 RETURN EXISTS { MATCH (:Company)-[r:<KNOWN>]->(:Company) WHERE any(key IN $keys WHERE r[key] IS NOT NULL) }
 

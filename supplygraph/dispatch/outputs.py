@@ -9,11 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from supplygraph.operations.requests.base import ReportOptions, Request
+from supplygraph.operations.requests.browsing import CompanyRequest
 from supplygraph.operations.requests.data import MatchRequest
 from supplygraph.operations.requests.groups import GroupRequest, ScreenRequest
 from supplygraph.operations.requests.inference import ExpandRequest, FindRequest, NeedsRequest, RecommendRequest
 from supplygraph.operations.requests.results import ExportRequest, PlotRequest
-from supplygraph.operations.requests.risk import DigestRequest, ExposureRequest, ImpactRequest, SpendRequest
+from supplygraph.operations.requests.review import VerdictsRequest
+from supplygraph.operations.requests.risk import (
+    DealingsRequest,
+    DigestRequest,
+    ExposureRequest,
+    ImpactRequest,
+    SpendOptions,
+    SpendRequest,
+)
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
@@ -81,7 +90,7 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
     def write(result: Any) -> None:
         ids = (
             []
-            if isinstance(request, SpendRequest | GroupRequest | ScreenRequest)
+            if isinstance(request, SpendOptions | GroupRequest | ScreenRequest | VerdictsRequest | CompanyRequest)
             else [row["id"] for row in result.to_rows() if "id" in row]
         )
         found = background(session, ids, given.get("show", ()), subject)
@@ -92,7 +101,18 @@ def _report(session: Session, request: Request[Any], path: Path, context: Contex
 
 
 def _as_report(request: Request[Any], result: Any, found: Background, *, page: bool) -> Report:
-    from supplygraph.views.handover import digests, exposures, groups, impacts, screenings, shortlists, spending
+    from supplygraph.views.handover import (
+        dealings,
+        digests,
+        exposures,
+        groups,
+        impacts,
+        profiles,
+        screenings,
+        shortlists,
+        spending,
+        verdicts,
+    )
 
     match request:
         case FindRequest():
@@ -103,6 +123,12 @@ def _as_report(request: Request[Any], result: Any, found: Background, *, page: b
             return shortlists.of_inferences(result, found.subject, request.text, found.details)
         case SpendRequest():
             return spending.of_spend(result)
+        case DealingsRequest():
+            return dealings.of_dealings(result)
+        case VerdictsRequest():
+            return verdicts.of_verdicts(result)
+        case CompanyRequest():
+            return profiles.of_profile(result)
         case GroupRequest():
             return groups.of_group(result)
         case ScreenRequest():

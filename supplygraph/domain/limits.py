@@ -5,6 +5,7 @@ NAME_LENGTH = 1_000  # names are indexed too, and an index key holds about 8 kB
 DESCRIPTION_LENGTH = 100_000
 COMMENT_LENGTH = 10_000
 FILE_BYTES = 200 * 1024**2  # unpacked, and for all the files of one load
+UPLOAD_BYTES = 200 * 1024**2
 ROWS = 2_000_000
 CELLS = 20_000_000
 DOCUMENT_BYTES = 100 * 1024**2

@@ -36,7 +36,7 @@ class Verdict(Result):
     settles: bool = False
     """It replaces the earlier verdicts that differ from it, whoever gave them."""
     workbook: str = ""
-    """A workbook that names no reviewer counts as a person, and this is its path."""
+    """A workbook that names no reviewer counts as a person, and this is who loaded it, with its path."""
     withdrawn: bool = False
     """The edge that it gave was deleted or changed in Cypher, so it no longer counts."""
 

@@ -27,6 +27,19 @@ def between(database: Database, pairs: Iterable[tuple[str, str]]) -> list[KnownE
     return _edges(database.rows(statement("known.between"), pairs=list(map(list, pairs))))
 
 
+def around(database: Database, id_: str, only: str | None = None) -> list[tuple[str, KnownEdge]]:
+    """Return a company's edges, inferred ones too, each after the name at its other end. `only` is one such end."""
+    return [
+        (
+            name,
+            KnownEdge(
+                source, target, kind, tuple(listed(sources)), values | {"last_seen": native(values["last_seen"])}
+            ),
+        )
+        for name, source, target, kind, sources, values in database.rows(statement("known.around"), id=id_, only=only)
+    ]
+
+
 def count(database: Database) -> int:
     return int(database.value(statement("schema.count_known")))
 

@@ -63,7 +63,7 @@ class Answer(NamedTuple):
         """Return who gave it. If the row names nobody, the file counts as a person, and its path is returned too."""
         if self.reviewer or not origin.is_file:
             return self.reviewer or login, ""
-        return f"{login} ({'/'.join(PurePath(origin.path).parts[-2:])})", origin.path
+        return f"{login} ({'/'.join(PurePath(origin.path).parts[-2:])})", f"{login}: {origin.path}"
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from supplygraph.domain.days import asked_days
 from supplygraph.domain.results import Result
 from supplygraph.graph import companies
 from supplygraph.operations.basis import Basis, basis_of
-from supplygraph.operations.requests.risk import SpendRequest
+from supplygraph.operations.requests.risk import SpendOptions, SpendRequest
 from supplygraph.session.dealings import has_column, picked_dealings
 from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
@@ -67,28 +67,52 @@ class Spend(Basis):
     def to_rows(self) -> list[dict[str, Any]]:
         """Return one row for each of `rows`, with a column for each part of its key."""
         names = [f"by_{name}" if name in SpendRow.__annotations__ else name for name in self.by]
-        figures = [{name: value for name, value in vars(row).items() if name != "key"} for row in self.rows]
+        figures = [
+            {name: value for name, value in vars(row).items() if name not in ("key", "ids")} for row in self.rows
+        ]
         return [dict(zip(names, row.key, strict=True)) | rest for row, rest in zip(self.rows, figures, strict=True)]
 
 
-def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
-    database, by = session.populated(), list(dict.fromkeys(request.by))
+class Selection(NamedTuple):
+    """The dealings that a request is about."""
+
+    table: DealingTable
+    picked: Array
+    """This marks the rows that pass its conditions, whether or not they are in the period."""
+    period: Period
+    buyers: dict[str, str]
+    conditions: list[str]
+
+
+def selection(session: Session, request: SpendOptions) -> Selection:
+    database = session.populated()
     buyers = {company.id: company.name for company in (companies.find(database, typed) for typed in request.buyer)}
-    properties = [key for key in by if key.lower() not in ("supplier", "buyer", "group", *CALENDAR)]
+    properties = [key for key in request.by if key.lower() not in ("supplier", "buyer", "group", *CALENDAR)]
     table, picked = picked_dealings(session, request.where_edge, properties)
-    of_buyers = table.companies(buyers)[table.buyer] if buyers else None
-    period = table.period(*asked_days(request.as_of, request.since), of_buyers)
-    if of_buyers is not None:
-        picked &= of_buyers
+    suppliers = {
+        company.id: company.name for company in (companies.find(database, typed) for typed in request.supplier)
+    }
+    of_buyers, of_suppliers = table.companies(buyers)[table.buyer], table.companies(suppliers)[table.seller]
+    subject = of_buyers if buyers else of_suppliers if suppliers else None
+    period = table.period(*asked_days(request.as_of, request.since), subject)
+    picked &= (of_buyers if buyers else True) & (of_suppliers if suppliers else True)
     if request.where:
         from supplygraph.session.targets import passing_ids  # which loads the scoring libraries
 
         picked &= table.companies(passing_ids(session, request.where))[table.seller]
+    if request.shared:
+        picked &= _shared(table, picked & table.within(period), len(buyers))[table.seller]
+    conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
+    conditions += [some(suppliers.values(), 3, " or ")] if suppliers else []
+    conditions += ["a supplier that several buyers pay"] if request.shared else []
+    return Selection(table, picked, period, buyers, conditions)
+
+
+def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
+    (table, picked, period, buyers, conditions), by = selection(session, request), list(dict.fromkeys(request.by))
     if request.compare and not period.first:
         raise InputError(f"No payment has a date, so there is no period before for {spell('compare')}.")
     counts = table.within(period)
-    if request.shared:
-        picked &= _shared(table, picked & counts, len(buyers))[table.seller]
     now = np.flatnonzero(picked & counts)
     before = np.flatnonzero(picked & table.within(period.before())) if period.first else now[:0]
     if not len(now):
@@ -97,9 +121,7 @@ def spend(session: Session, request: SpendRequest, context: Context) -> Spend:
         )
     rows, earlier = _both(now, before) if request.compare else (now, None)
     months = _months(table, period, rows, earlier)
-    keys = [_grouping(session, table, key, rows, months) for key in by]
-    conditions = [*request.where_edge, *(f"supplier's {condition}" for condition in request.where)]
-    conditions += ["a supplier that several buyers pay"] if request.shared else []
+    keys = [grouping(session, table, key, rows, months) for key in by]
     paid_before = (table.paid[before] != NO_DAY).any()
     ends = _early_ends(table, period, np.concatenate([now, before])) if paid_before else {}
     # A period that runs on past the end of the ledger would show a fall that nobody asked about.
@@ -140,16 +162,16 @@ def _months(table: DealingTable, period: Period, rows: Array, earlier: Array | N
     return np.where(earlier & (table.paid[rows] != NO_DAY), months + length, months)
 
 
-def _grouping(session: Session, table: DealingTable, key: str, rows: Array, months: Array) -> Grouping:
+def grouping(session: Session, table: DealingTable, key: str, rows: Array, months: Array) -> Grouping:
     name = key.lower()
     if name in ("supplier", "buyer"):
-        return Grouping((table.seller if name == "supplier" else table.buyer)[rows], table.names)
+        return Grouping((table.seller if name == "supplier" else table.buyer)[rows], table.names, ids=table.ids)
     if name == "group":
         groups = known_groups(session)
         tops, codes = np.unique(np.array(list(map(groups.top, table.ids)), dtype=object), return_inverse=True)
         names = dict(zip(table.ids, table.names, strict=True))
         names |= {id_: c.name for id_, c in companies.read(session.graph(), set(tops) - names.keys()).items()}
-        return Grouping(codes[table.seller[rows]], [names.get(top) or str(top) for top in tops])
+        return Grouping(codes[table.seller[rows]], [names.get(top) or str(top) for top in tops], ids=tops.tolist())
     if name in CALENDAR:
         return by_calendar(months, name)
     if name == "category" or has_column(table, name):

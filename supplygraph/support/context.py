@@ -5,6 +5,7 @@ through the functions of this module, so that it need not be passed through ever
 """
 
 import getpass
+import json
 import logging
 import os
 import shlex
@@ -37,6 +38,11 @@ def as_flag(name: str, value: object = None) -> str:
 def as_keyword(name: str, value: object = None) -> str:
     """Spell a field as Python does: `date_order=`, `yes=True` or `unknown='create'`."""
     return f"{name}=" if value is None else f"{name}={value!r}"
+
+
+def as_json_field(name: str, value: object = None) -> str:
+    """Spell a field as a request in JSON does: `"date_order"`, `"yes": true` or `"unknown": "create"`."""
+    return f'"{name.rstrip("_")}"' + ("" if value is None else f": {json.dumps(value, default=str)}")
 
 
 def login_name() -> str:

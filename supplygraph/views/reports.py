@@ -105,3 +105,4 @@ def print_demo(result: DemoResult) -> None:
     say(f"Neo4j Browser: {result.browser}")
     say(f"Log in as {result.username}, with the password {result.password}")
     say("`supplygraph down` stops the server.")
+    say("To open the workbench in your browser, run `supplygraph serve`.")

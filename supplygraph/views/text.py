@@ -9,6 +9,8 @@ from dataclasses import asdict, is_dataclass
 from datetime import date, datetime, time
 from typing import Any, TextIO
 
+from supplygraph.domain.results import Result
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"^(?='*\s*[=+\-@])")
 
@@ -22,6 +24,11 @@ def to_json(value: Any, indent: int | None = None, *, ascii_only: bool = False) 
     """Control characters are escaped, as JSON is read on terminals too."""
     text = json.dumps(_plain(value), ensure_ascii=ascii_only, indent=indent)
     return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def as_json(result: Any) -> Any:
+    """Return a result in the shape in which a command prints it, made of JSON's own types."""
+    return _plain(result.to_rows() if isinstance(result, Result) and isinstance(result, list) else result)
 
 
 def _plain(value: Any) -> Any:

@@ -10,6 +10,7 @@ from supplygraph.domain.documents import READ
 from supplygraph.domain.results import Result
 from supplygraph.graph import bookkeeping, companies, inferred, schema
 from supplygraph.graph.lease import Writer
+from supplygraph.graph.version import content_version
 from supplygraph.operations.expand import runs, staleness
 from supplygraph.operations.expand.checkpoints import Checkpoints
 from supplygraph.operations.expand.likeness import LikenessEdges
@@ -111,6 +112,8 @@ class _Expansion:
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
         self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.context.map_blocks)
+        # From here on, a run writes only derived data. `overview` tells by this number whether more has been written.
+        run.results["content_commits"] = content_version(database).own
         inputs, previous = staleness.inputs_digest(contents, self.settings), self._previous(running=True)
         if previous.get("fingerprint") == staleness.fingerprint(database, inputs) and not self.tally["embedded"]:
             scored = {relation.inferred for relation in self.settings.relations}

@@ -59,7 +59,7 @@ class Relatedness:
 class _Context(NamedTuple):
     """What is needed of the graph to read any document. A worker on a cluster gets a copy."""
 
-    index: CompanyIndex
+    companies: CompanyIndex
     names: dict[str, str]
     relatedness: Relatedness
     reader: Reader
@@ -83,10 +83,10 @@ def _read(context: _Context, unread: _Unread) -> tuple[Document | str, list[str]
     except InputError as error:
         return str(error), warnings
     text, names = "\n".join(pages), context.names
-    author = context.about or author_of(name_as_text(file.stem), text, context.index, names) or document.author
+    author = context.about or author_of(name_as_text(file.stem), text, context.companies, names) or document.author
     if author not in names:
         return f"{file}: cannot tell which company of the graph it is by. {context.ask_for_author}", warnings
-    finder = NameFinder(context.index, text, partial(context.relatedness, author))
+    finder = NameFinder(context.companies, text, partial(context.relatedness, author))
     by = claims.Author(author, names[author])
     if document.listed_as:
         found = lists.listed(pages, by, document.listed_as, finder)

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 from supplygraph.domain import limits
 from supplygraph.domain.relations import Role
 from supplygraph.domain.results import Rows
-from supplygraph.operations.requests.base import ROLE, SHARE, OperationKind, Request, Texts, argument, request_for
+from supplygraph.operations.requests.base import (
+    ROLE,
+    SHARE,
+    OperationKind,
+    ReportOptions,
+    Request,
+    Texts,
+    argument,
+    request_for,
+)
 from supplygraph.support.options import Options, option
 
 if TYPE_CHECKING:
@@ -76,8 +85,8 @@ class UndoRequest(Request[None]):
     receipt: Any = argument("What `accept` or `reject` returned.", python_only=True)
 
 
-@request_for("review.history.verdicts")
-class VerdictsRequest(Request[Rows["LoggedVerdict"]]):
+@request_for("review.history.verdicts", asks=True)
+class VerdictsRequest(Request[Rows["LoggedVerdict"]], ReportOptions):
     """List who said what of which claim, the latest first."""
 
     company: str | None = argument("Only the claims about this company.", None)

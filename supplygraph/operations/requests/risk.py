@@ -11,6 +11,7 @@ from supplygraph.support.errors import UsageError
 from supplygraph.support.options import option
 
 if TYPE_CHECKING:
+    from supplygraph.operations.dealings import Dealings  # noqa: F401
     from supplygraph.operations.digest import Digest  # noqa: F401
     from supplygraph.operations.exposure import Exposure  # noqa: F401
     from supplygraph.operations.impact.result import Impact  # noqa: F401
@@ -29,25 +30,44 @@ class PeriodOptions(ReportOptions):
     where_edge: Texts = option("Count only these dealings: category=Cleaning", (), **CONDITION)
 
 
-@request_for("spend.spend", asks=True)
-class SpendRequest(Request["Spend"], PeriodOptions):
-    """Say where the money went: how much, on what, to whom, and what moved most."""
-
+@dataclass(frozen=True, kw_only=True)
+class SpendOptions(PeriodOptions):
     buyer: Texts = argument("The buyers. By default, all.", ())
     by: Texts = option(
         "supplier, group, category, buyer, month, quarter, year or a property. Two nest.", ("supplier",), metavar="KEY"
     )
+    supplier: Texts = option("Count only what was paid to this company.", (), metavar="COMPANY")
     where: Texts = option("Count only these suppliers: country=GB", (), **CONDITION)
-    top: int | None = option(
-        "Show this many rows, and the rest as one. A terminal shows 15 by default.", limits=(1, 10**9)
-    )
-    compare: bool = option("Set each row beside the period before, and sort by the change.", False)
     shared: bool = option("Count only the suppliers that two or more of the buyers pay.", False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 1 <= len(self.by) <= 2 or not all(self.by):
             raise UsageError(f"Give {spell('by')} one or two keys, such as category.")
+
+
+@request_for("spend.spend", asks=True)
+class SpendRequest(Request["Spend"], SpendOptions):
+    """Say where the money went: how much, on what, to whom, and what moved most."""
+
+    top: int | None = option(
+        "Show this many rows, and the rest as one. A terminal shows 15 by default.", limits=(1, 10**9)
+    )
+    compare: bool = option("Set each row beside the period before, and sort by the change.", False)
+
+
+@request_for("dealings.dealings", asks=True)
+class DealingsRequest(Request["Dealings"], SpendOptions):
+    """List the payments and contracts behind the total of `spend`, or behind one of its rows."""
+
+    key: Texts = option("A row's key, one for each of its groupings. A company is given by its id.", ())
+    until: Day = option("Count payments only up to this day.", metavar="DATE")
+    top: int | None = option("Show only this many, the largest.", limits=(1, 10**9))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.by) == 2 and len(self.key) > 2:
+            raise UsageError(f"With two of {spell('by')}, give at most two of {spell('key')}.")
 
 
 @dataclass(frozen=True, kw_only=True)

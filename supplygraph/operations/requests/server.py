@@ -1,10 +1,11 @@
 """Requests about the server."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from supplygraph.domain.results import Record, Rows
-from supplygraph.operations.requests.base import OperationKind, Request, argument, request_for
+from supplygraph.operations.requests.base import OperationKind, Request, Texts, argument, request_for
 from supplygraph.support.options import option
 
 if TYPE_CHECKING:
@@ -57,3 +58,21 @@ class RestoreRequest(Request[None]):
     """Replace the local database with a backup."""
 
     path: Path = argument("The backup.", metavar="FILE", path=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServeOptions(Request[None]):
+    """Run the workbench: the whole job in a browser, and a JSON API."""
+
+    asks = False
+    port: int = option("The port. 0 takes any that is free.", 8750, limits=(0, 65535))
+    host: str = option("The address to listen on. Any but a loopback one lets other machines in.", "127.0.0.1")
+    allow_host: Texts = option("A name by which colleagues, or a proxy, reach this server.", (), metavar="NAME")
+    user_header: str | None = option("Take people's names from this header, which your proxy sets.", metavar="HEADER")
+
+
+@dataclass(frozen=True, kw_only=True)
+class McpOptions(Request[None]):
+    """Offer the reading operations to an assistant, over standard input and output."""
+
+    asks = False

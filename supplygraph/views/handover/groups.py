@@ -13,6 +13,7 @@ from supplygraph.views.handover.report import Column, Report, Table
 if TYPE_CHECKING:
     from supplygraph.operations.group import CompanyGroup
 
+OF_THE_GROUP = "yes means that the one owns the other today."
 _STAKE = Column("Stake", "share")
 _NOTES = (
     "A company is of the group that holds over half of it, or that owns it by a stake that is not stated.",
@@ -49,7 +50,7 @@ def of_group(result: CompanyGroup) -> Report:
             [Column("Company", "name"), owned_by, Column("Why", "prose")],
             [[member.name, names[str(member.parent)], member.reason] for member in likely],
             claims=[(str(member.parent), INFERRED_OWNS, member.id) for member in likely],
-            yes_means="yes means that the company is of this owner's group today.",
+            yes_means=OF_THE_GROUP,
         ),
         Table(
             "Other stakes",

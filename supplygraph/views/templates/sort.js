@@ -1,4 +1,4 @@
-for (const heading of document.querySelectorAll("th:has([role=button])")) {
+function makeSortable(heading) {
   // It is no <button>, as Chromium prints those blank where a heading repeats on a later sheet.
   heading.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -20,3 +20,4 @@ for (const heading of document.querySelectorAll("th:has([role=button])")) {
     heading.setAttribute("aria-sort", falling ? "descending" : "ascending");
   });
 }
+document.querySelectorAll("th:has([role=button])").forEach(makeSortable);
