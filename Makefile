@@ -9,6 +9,7 @@ BENCHMARKS := accuracy networks first_week questions sourcing ledger ledger_sear
 demo: install
 	@$(BIN)/supplygraph demo $(if $(IWSC),"$(IWSC)")
 	@echo "For the supplygraph command in this shell: source .venv/bin/activate"
+	@echo "To open the workbench in your browser: .venv/bin/supplygraph serve"
 
 install: .venv/.product
 
