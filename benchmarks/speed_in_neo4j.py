@@ -7,15 +7,13 @@ import os
 import subprocess
 import sys
 import time
-from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 import supplygraph
-from benchmarks.data import listed_companies, real_network, synthetic_edges
+from benchmarks.data import real_network
 from benchmarks.report import ratio, seconds, table
 from benchmarks.stage import load, own_server
 from tests.promises import release
@@ -132,21 +130,3 @@ def graph(sizes, beside_release=True):
 def alone(sizes):
     """Without the release, which at 100,000 companies takes half an hour or more."""
     graph(sizes, beside_release=False)
-
-
-def impact(sizes):
-    """At the largest size, with six seeded synthetic edges for each company."""
-    companies, vectors = listed_companies(max(sizes))
-    amounts = np.random.default_rng(0).lognormal(10, 2, 6 * len(companies)).round()
-    edges = [replace(e, properties={"amount": a}) for e, a in zip(synthetic_edges(companies), amounts, strict=False)]
-    busiest = Counter(edge.source for edge in edges).most_common(1)[0][0]
-    asked = {"the busiest supplier": [busiest], "Taiwan": ["--where", "country=Taiwan"]}
-    with own_server() as server, supplygraph.connect(home=server.home) as graph:
-        load(graph, server.home, companies, vectors, edges)
-        bare, rows = median(command(server.home, "query", "--cypher", "RETURN 1")[1] for _ in range(3)), []
-        for title, words in asked.items():
-            first, *later = (command(server.home, "impact", *words, "--format", "json") for _ in range(3))
-            sizes = [len(json.loads(first[0])[key]) for key in ("out", "affected")]
-            rows.append([title, *sizes, f"{first[1]:.1f} s", ratio(median(call[1] for call in later), bare)])
-    header = ["out", "companies", "affected", "first call", "later, against `query`"]
-    table(f"`impact` from a new process, on {len(companies):,} companies and {len(edges):,} edges", header, rows)
