@@ -18,7 +18,7 @@ from supplygraph.graph.lease import Writer, writing
 from supplygraph.graph.version import Version, content_version, touched_since
 from supplygraph.local_neo4j.local import LocalServer
 from supplygraph.support.context import Context, check_cancelled, spell
-from supplygraph.support.errors import InputError
+from supplygraph.support.errors import EmptyGraphError, InputError
 from supplygraph.support.hashing import stable_hash
 from supplygraph.support.memo import Memo
 from supplygraph.support.wording import some
@@ -73,7 +73,7 @@ class Session:
     def connect(self, *, create: bool = False) -> Database:
         """Return the connection, whatever the database holds. The local server is started if need be."""
         if not self.exists and not create:
-            raise InputError(f"There is no graph in {self.where} yet. {_FIRST_STEP}")
+            raise EmptyGraphError(f"There is no graph in {self.where} yet. {_FIRST_STEP}")
         with self._connecting:
             if self._database and not self.remote and not self.server.process():
                 self.disconnect()
@@ -88,7 +88,7 @@ class Session:
         """Return the connection to a graph that has been set up."""
         database = self.connect()
         if not schema.check(database):
-            raise InputError(f"The graph in {self.where} has no companies. {self._first_step()}")
+            raise EmptyGraphError(f"The graph in {self.where} has no companies. {self._first_step()}")
         return database
 
     def populated(self) -> Database:
@@ -100,7 +100,7 @@ class Session:
     def need_companies(self) -> None:
         if not companies.any_exist(self.connect()):
             cause = companies.left_out(self.connect()) or self._first_step()
-            raise InputError(f"The graph in {self.where} has no companies. {cause}")
+            raise EmptyGraphError(f"The graph in {self.where} has no companies. {cause}")
 
     def _first_step(self) -> str:
         labels = own_graph.labels(self.connect())

@@ -18,6 +18,10 @@ class UsageError(InputError):
     exit_code = 2
 
 
+class EmptyGraphError(InputError):
+    """There is no graph yet, or it has no companies."""
+
+
 class UnknownCompanyError(InputError):
     """An id or name matches no company, or several."""
 

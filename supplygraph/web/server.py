@@ -25,7 +25,14 @@ from starlette.types import ASGIApp
 from supplygraph.operations.requests.server import ServeOptions
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context, spell
-from supplygraph.support.errors import InputError, SetupError, SupplyGraphError, UnknownCompanyError, UsageError
+from supplygraph.support.errors import (
+    EmptyGraphError,
+    InputError,
+    SetupError,
+    SupplyGraphError,
+    UnknownCompanyError,
+    UsageError,
+)
 from supplygraph.web import json_api
 from supplygraph.web.pages import company, data, reports, review, start
 from supplygraph.web.security import Guard
@@ -109,7 +116,9 @@ def _static(name: str) -> Response:
 def _failure(request: Request, error: Exception) -> Response:
     visit, fields = Visit(request), getattr(error, "fields", ())
     status, message = 500, "Something went wrong that should not have. The server's log says what."
-    if isinstance(error, SupplyGraphError):
+    if isinstance(error, EmptyGraphError):
+        status, message = 400, "The graph has no companies yet."
+    elif isinstance(error, SupplyGraphError):
         status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
@@ -117,7 +126,8 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = 422, "Send the file as the part named `file` of a multipart form."
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": visit.bench.uploads.without_paths(message), "fields": fields}, status)
-    return visit.page("failure.html", status, message=message, status=status, is_part="x-part" in request.headers)
+    template = "empty.html" if isinstance(error, EmptyGraphError) else "failure.html"
+    return visit.page(template, status, message=message, status=status, is_part="x-part" in request.headers)
 
 
 def _warm_up(bench: Workbench) -> None:

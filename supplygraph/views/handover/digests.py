@@ -20,7 +20,7 @@ _PAGE_LINES, _HEADING_LINES, _ONE_LINE, _PAGE_NAME = 36, 3, 36, 60
 """So many lines of tables fit two printed sheets of A4 or Letter. A long name takes two lines, and is then cut."""
 _PAGE_HITS = 10
 _LINK = (Column("Company", "name"), Column("Has as a"), Column("Partner", "prose"))
-_INFERENCE = (Column("Confidence", "number"), Column("First inferred"))
+_INFERENCE = (Column("Confidence", "number"), Column("First inferred", "day"))
 _KINDS = {
     "confirmed": "They stood inferred, and are now known to be true.",
     "unforeseen": "They are now known to be true, and had not been inferred.",

@@ -23,7 +23,7 @@ CONFIDENCE = (
     "lower bound, and along a path those are multiplied. With too few known links to learn from, it is only an order."
 )
 QUOTED = Column("A document says", "prose")
-LAST_SEEN = Column("Last seen", unknown="undated")
+LAST_SEEN = Column("Last seen", "day", unknown="undated")
 
 
 def capped(left_out: int, kept: str) -> str:
@@ -40,7 +40,7 @@ def hints(inferred_left_out: int, lapsed: Sequence[Lapsed]) -> list[str]:
 
 
 def lapsed_links(lapsed: Sequence[Lapsed], figures: Figures) -> list[Table]:
-    columns = [Column("Supplier", "name"), Column("Buyer", "prose"), Column("Last seen", unknown="not begun")]
+    columns = [Column("Supplier", "name"), Column("Buyer", "prose"), Column("Last seen", "day", unknown="not begun")]
     rows = [[link.supplier_name, link.buyer_name, figures.last_seen(link.last_seen)] for link in lapsed]
     return (
         [Table("Lapsed links", columns, rows, "These have no dealing in the period, and are in no total.")]

@@ -42,7 +42,7 @@ def of_profile(profile: Profile) -> Report:
         Column("Company", "name"),
         Column("Basis"),
         Column("Amount" + when(profile.currency, f" ({profile.currency})"), "amount"),
-        Column("Last seen"),
+        Column("Last seen", "day"),
     ]
     tables = []
     for relation, group in groupby(profile.partners, lambda partner: partner.relation):

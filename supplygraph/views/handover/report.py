@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from supplygraph.views.text import amount, percent, shown
 
-Kind = Literal["name", "text", "prose", "number", "amount", "share"]
+Kind = Literal["name", "text", "day", "prose", "number", "amount", "share"]
 
 
 class Column(NamedTuple):

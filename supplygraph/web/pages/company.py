@@ -1,10 +1,15 @@
 """A company's page. Its slower parts are fetched after the rest is shown."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from supplygraph.domain.relations import Role
+from supplygraph.operations.spend import Spend
+from supplygraph.views.handover.report import Bar, Chart, Report
 from supplygraph.views.handover.spending import of_spend
+from supplygraph.views.text import amount
 from supplygraph.web.network import HEIGHT, WIDTH, network
 from supplygraph.web.visit import AVisit, Visit
 
@@ -48,8 +53,19 @@ def spend(visit: AVisit) -> Response:
     paid = visit.run("spend", buyer=[id_], by=["category"], top=5)
     received = visit.run("spend", supplier=[id_], by=["buyer"], top=5)
     visit.warnings.clear()  # that a company has no dealings is no cause for one here
-    sides = [(result, of_spend(result)) for result in (paid, received)]
-    return visit.page("parts/spend.html", id=id_, paid=sides[0], received=sides[1])
+    return visit.page("parts/spend.html", id=id_, paid=_summary(paid), received=_summary(received, by_buyer=True))
+
+
+def _summary(result: Spend, *, by_buyer: bool = False) -> Report | None:
+    """Return the report of some spend, if there is any. Of one supplier's, it matters who paid and not who was paid."""
+    if not result.total:
+        return None
+    report = of_spend(result)
+    if not by_buyer:
+        return report
+    buyers = [Bar(row.key[0], row.amount, amount(row.amount, 2)) for row in result.rows if row.amount is not None]
+    charts = [Chart("From whom", buyers) if chart.title.startswith("To whom") else chart for chart in report.charts]
+    return replace(report, charts=charts)
 
 
 def _page_number(visit: Visit) -> int:

@@ -39,7 +39,8 @@ def search(visit: AVisit) -> Response:
     typed = visit.get("q")[: limits.NAME_LENGTH]
     phrase = _ASKING.sub("", typed).strip(" ?…")
     named = visit.run("search", text=typed) if not _ASKING.match(typed) else []
-    return visit.page("search.html", typed=typed, phrase=phrase, named=named)
+    is_a_name = any(found.name.casefold() == typed.casefold() for found in named)
+    return visit.page("search.html", typed=typed, phrase=phrase, named=named, is_a_name=is_a_name)
 
 
 @router.post("/name")
