@@ -1,4 +1,4 @@
-# The scheduled job, for a Neo4j given by NEO4J_URI. It holds no server.
+# The scheduled job or the workbench, for a Neo4j given by NEO4J_URI. It holds no database.
 FROM python:3.11-slim
 WORKDIR /app
 COPY pyproject.toml constraints.txt README.md LICENSE ./

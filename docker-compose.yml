@@ -1,5 +1,6 @@
 # NEO4J_PASSWORD=... docker compose up -d neo4j       the database alone
 # NEO4J_PASSWORD=... docker compose up -d expander    and, once it has data, an `expand` every hour
+# NEO4J_PASSWORD=... docker compose up -d workbench   the workbench; its log gives the address
 # The password needs 8 characters or more, and no "/": on one of those, Neo4j's image exits.
 services:
   neo4j:
@@ -41,6 +42,25 @@ services:
     environment:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more and with no slash}
+
+  workbench:
+    build: .
+    profiles: [workbench]
+    restart: unless-stopped
+    # A load that has begun to write is finished before the server stops.
+    stop_grace_period: 10m
+    command: ["serve", "--host", "0.0.0.0"]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - 127.0.0.1:8750:8750
+    volumes:
+      - cache:/cache
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more and with no slash}
+      SUPPLYGRAPH_TOKEN: ${SUPPLYGRAPH_TOKEN:-}
 
 volumes:
   data:

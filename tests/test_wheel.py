@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from supplygraph.loaders.tables import iwsc
+from supplygraph.local_neo4j.local import LocalServer
 from supplygraph.support.errors import SetupError
+from tests.web.serving import serving
 
 
 @pytest.mark.slow
-def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+def test_the_wheel_runs_the_demo_and_the_workbench_outside_the_checkout(tmp_path, monkeypatch):
     def python(*arguments, **options):
         return subprocess.run(
             [sys.executable, *arguments], check=True, capture_output=True, text=True, **options
@@ -26,6 +28,12 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
         result = json.loads(
             python(tmp_path / "site/bin/supplygraph", "demo", "--sample", "--format", "json", **outside)
         )
+        address = LocalServer(tmp_path / "home").address
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("PYTHONPATH", own["PYTHONPATH"])
+        with serving(address, tmp_path / "home") as workbench, workbench.client() as client:
+            for path in ("/", "/static/workbench.js", "/static/page.css", "/parts/report/spend"):
+                client.get(path).raise_for_status()
     finally:
         python("-m", "supplygraph", "down", **outside)
     assert len({row["type"] for row in result["examples"]}) == 3
