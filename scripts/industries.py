@@ -1,5 +1,6 @@
 """Builds the industry tables that ship in the package, from the public data: `python -m scripts.industries`."""
 
+import csv
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -14,7 +15,12 @@ from supplygraph.embedding.encoder import unit_length
 
 OUT = Path(__file__).parents[1] / "supplygraph" / "industries" / "data" / "industries.npz"
 
-HOUSEHOLDS = "F01000"
+PURCHASES = Path(__file__).with_name("purchases.csv")
+
+HOUSEHOLDS, INVESTMENT = "F01000", ("F02E00", "F02S00")
+RETAIL_MARGIN, WHOLESALE_MARGIN = 0.3, 0.2
+TO_THESE_BUYERS, MOST_EQUIPMENT = 0.5, 0.1
+"""The industries named for a kind of equipment buy half of it, up to a tenth of their other purchases."""
 # What any company's description says, whatever its business. Model-written.
 BOILERPLATE = [
     f"{name} {does} in {country}. {more} The company was founded in {year} and is based in {town}, {country}."
@@ -38,6 +44,52 @@ def lines(texts):
     return np.frombuffer("\n".join(texts).encode(), dtype=np.uint8)
 
 
+def starting_with(prefixes, place):
+    return np.array([code.startswith(tuple(prefixes.split())) for code in place])
+
+
+def demand(final, place, *kinds):
+    """What final buyers of these kinds spend on each industry's products."""
+    spent = np.zeros(len(place))
+    for row in final:
+        if row["commodity"] in place and row["final_demand"].startswith(kinds):
+            spent[place[row["commodity"]]] += max(float(row["usd_m"]), 0)
+    return spent
+
+
+def unlisted_purchases(place, output, inputs, sales, final):
+    """Estimate the goods for resale and the equipment that the Use table leaves out, each as [seller, buyer]."""
+    resale, equipment = np.zeros((2, len(place), len(place)))
+    consumed, invested = demand(final, place, HOUSEHOLDS), demand(final, place, *INVESTMENT)
+    with PURCHASES.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            buyers, sellers = (starting_with(row[end], place) for end in ("buyers", "sellers"))
+            if row["kind"] == "equipment":
+                equipment += np.outer(invested * sellers, output * buyers / output[buyers].sum()) * TO_THESE_BUYERS
+            else:  # the output of a shop or wholesaler is its margin
+                goods, margin = (sales, WHOLESALE_MARGIN) if row["buyers"][:2] == "42" else (consumed, RETAIL_MARGIN)
+                resale += np.outer(goods * sellers / goods[sellers].sum(), output * buyers) * (1 - margin) / margin
+    return resale, np.minimum(equipment, MOST_EQUIPMENT * inputs)
+
+
+def trade(place, output, flows, final):
+    """The arrays that say what each industry buys and sells."""
+    used, share = np.zeros((2, len(place), len(place)))
+    for row in flows:
+        cell = place[row["source"]], place[row["target"]]
+        used[cell], share[cell] = float(row["usd_m"]), float(row["share_of_target_inputs"])
+    inputs = used.sum(axis=0) / share.sum(axis=0).clip(1e-9)
+    sales = used.sum(axis=1) + demand(final, place, "F")
+    resale, equipment = unlisted_purchases(place, output, inputs, sales, final)
+    every = used + resale + equipment
+    return {
+        "bought": (every / (inputs + (resale + equipment).sum(axis=0)).clip(1)).astype(np.float16),
+        "sold": (every / np.maximum(sales, every.sum(axis=1)).clip(1)[:, None]).astype(np.float16),
+        "purpose": np.argmax([used, resale, equipment], axis=0).astype(np.int8),
+        "to_households": demand(final, place, HOUSEHOLDS) / sales.clip(1),
+    }
+
+
 def build():
     industries, flows, codes, links, phrases, final = (
         rows(DATA / "industries" / f"{name}.csv.gz")
@@ -45,23 +97,12 @@ def build():
     )
     place = {row["id"]: number for number, row in enumerate(industries)}
     output = np.array([float(row["output_usd_m"] or 0) for row in industries])
-    bought, sold = np.zeros((2, len(place), len(place)), dtype=np.float16)
-    for row in flows:
-        cell = place[row["source"]], place[row["target"]]
-        bought[cell], sold[cell] = float(row["share_of_target_inputs"]), float(row["share_of_source_sales"])
-    consumed = {row["commodity"]: float(row["usd_m"]) for row in final if row["final_demand"] == HOUSEHOLDS}
-    sales = Counter()
-    for row in flows:
-        sales[row["source"]] += float(row["usd_m"])
-    for row in final:
-        sales[row["commodity"]] += max(float(row["usd_m"]), 0)
 
-    # A NAICS code that spans several industries goes to the one that most of its phrases name, or else the largest.
-    options = defaultdict(Counter)
-    for row in links + phrases:
-        options[row["naics"]][place[row["industry"]]] += 1
-    codes = [row for row in codes if row["naics"] in options]
-    industry_of = [max(votes, key=lambda i: (votes[i], output[i])) for votes in (options[r["naics"]] for r in codes)]
+    covered = defaultdict(set)
+    for row in links:
+        covered[row["naics"]].add(place[row["industry"]])
+    codes = [row for row in codes if row["naics"] in covered]
+    covers = [(number, industry) for number, row in enumerate(codes) for industry in sorted(covered[row["naics"]])]
 
     texts = {row["naics"]: [row["title"]] for row in codes}
     for row in phrases:
@@ -83,12 +124,10 @@ def build():
         codes=lines(place),
         names=lines(row["name"] for row in industries),
         output=output,
-        to_households=np.array([max(consumed.get(code, 0), 0) / max(sales[code], 1) for code in place]),
-        bought=bought,
-        sold=sold,
+        **trade(place, output, flows, final),
         naics=lines(texts),
         phrases=lines("|".join(group) for group in texts.values()),
-        industry_of=np.array(industry_of, dtype=np.int16),
+        covers=np.array(covers, dtype=np.int16).T,
         boilerplate=common,
         centres=unit_length(centres).astype(np.float16),
         stems=lines(vocabulary),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,16 +10,21 @@ from scipy import sparse
 
 from supplygraph.domain.paid_for import categories_in
 from supplygraph.domain.prose import sentences, stems
+from supplygraph.domain.roles import roles
 from supplygraph.domain.values import Company
+from supplygraph.industries.codes import Spread, naics_spread, sic_spread
 from supplygraph.industries.tables import Array, tables
+from supplygraph.industries.terms import named_industries
 from supplygraph.support.context import check_cancelled
 
 GUESSES = 4
-_CODE_COLUMN = re.compile(r"(primary)?(naics|bea)(20\d\d)?(code)?")
+_NAICS_COLUMN = re.compile(r"(primary)?(naics|bea)(20\d\d)?(code)?")
+_SIC_COLUMN = re.compile(r"(primary|us)*sic(1987)?(code)?")
 _LABEL_COLUMN = re.compile(
     r"(primary|gics|sub|business)*(industry|category|activity|trade)(name|group)?|(naics|sic)(title|description)"
 )
 _LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _TEMPERATURE = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
+_LABEL_TERM, _SENTENCE_TERM, _LATER = 0.2, 0.14, 0.6
 _LEAST_FIT = 0.25
 """"None of these" gets this score, so that a company which fits no industry is placed in none."""
 
@@ -52,7 +58,9 @@ def place(companies: Sequence[Company], vectors: Array | None) -> Placement:
         industry[part], chance[part] = _likeliest(companies[part], None if vectors is None else vectors[part])
     for row, company in enumerate(companies):
         if (found := by_code(company)) is not None:
-            industry[row], chance[row] = found, np.arange(GUESSES) == 0
+            shares = np.array(found.shares[:GUESSES])
+            industry[row], chance[row] = np.resize(found.industries, GUESSES), 0
+            chance[row, : len(shares)] = shares / shares.sum()
     return Placement(industry, chance)
 
 
@@ -72,43 +80,43 @@ def in_order_of_sector(found: Placement) -> Placement:
     return Placement(*(np.take_along_axis(table, order, axis=1) for table in found))
 
 
+def nearest_code(company: Company, vector: Array | None, industry: int) -> str:
+    """Return the NAICS code that fits the company best, among those of its industry."""
+    (fit,) = _code_fit([label(company)], [first_sentence(company)], None if vector is None else vector[None])
+    return tables().naics[int(np.where(tables().covers[:, industry] > 0, fit, -np.inf).argmax())]
+
+
 def first_sentence(company: Company) -> str:
-    """Return the first sentence. Later ones list customers, and would make an aircraft maker an airline."""
+    """Return what the first sentence says that it sells. Its customers would make an aircraft maker an airline."""
     if company.derived:
         return ", ".join(categories_in(company.description)[:2])
     text = company.description[:1000].removeprefix(company.name).lstrip(" ,.")
-    return next(iter(sentences(text)), "")
+    first = next(iter(sentences(text)), "")
+    return roles(first).sells or first
 
 
 def label(company: Company) -> str:
     return ", ".join(value for value in _columns(company, _LABEL_COLUMN) if isinstance(value, str))
 
 
-def by_code(company: Company) -> int | None:
-    return next((found for code in _columns(company, _CODE_COLUMN) if (found := coded(str(code))) is not None), None)
+def by_code(company: Company) -> Spread | None:
+    """Read a NAICS or BEA column, or else a SIC column. The column's name says which a code is."""
+    found = chain(map(naics_spread, _codes(company, _NAICS_COLUMN)), map(sic_spread, _codes(company, _SIC_COLUMN)))
+    return next(filter(None, found), None)
 
 
-def coded(code: str) -> int | None:
-    """Return the industry of a BEA or NAICS code. A short or unknown code gets the largest with the same prefix."""
-    known, code = tables(), code.strip().upper()
-    if code in known.codes:
-        return known.codes.index(code)
-    digits = re.match(r"\d{3,6}\b", code)
-    for length in range(len(digits[0]), 2, -1) if digits else ():
-        if found := [
-            known.industry_of[row] for row, naics in enumerate(known.naics) if naics.startswith(code[:length])
-        ]:
-            return int(max(found, key=lambda industry: known.output[industry]))
-    return None
+def _codes(company: Company, pattern: re.Pattern[str]) -> list[str]:
+    return [str(code).removesuffix(".0") for code in _columns(company, pattern)]
 
 
 def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement:
     known, labels, firsts = tables(), list(map(label, companies)), list(map(first_sentence, companies))
-    fit = _LABEL * _word_fit(labels) + _SENTENCE * _word_fit(firsts)
-    fit = fit * 1.5 if vectors is None else fit + _MEANING * _meaning_fit(vectors)
-    order = np.argsort(known.industry_of, kind="stable")
-    industries, starts = np.unique(known.industry_of[order], return_index=True)
-    fit = np.maximum.reduceat(fit[:, order], starts, axis=1)
+    fit = _code_fit(labels, firsts, vectors)
+    covered, naics = np.nonzero(known.covers.T)
+    industries, starts = np.unique(covered, return_index=True)
+    fit = np.maximum.reduceat(fit[:, naics], starts, axis=1)
+    terms = _LABEL_TERM * named_industries(labels, _LATER) + _SENTENCE_TERM * named_industries(firsts, _LATER)
+    fit += terms.toarray()[:, industries]
 
     said = [f"{labelled} {first}" for labelled, first in zip(labels, firsts, strict=True)]
     makes, trades = (np.array([bool(verb.search(text)) for text in said]) for verb in (_MAKES, _TRADES))
@@ -121,6 +129,11 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
     best = np.argsort(-odds, axis=1, kind="stable")[:, :GUESSES]
     chance = np.take_along_axis(odds, best, axis=1) / (odds.sum(axis=1, keepdims=True) + 10)
     return Placement(industries[best], chance.round(2))
+
+
+def _code_fit(labels: Sequence[str], firsts: Sequence[str], vectors: Array | None) -> Array:
+    fit = _LABEL * _word_fit(labels) + _SENTENCE * _word_fit(firsts)
+    return fit * 1.5 if vectors is None else fit + _MEANING * meaning_fit(vectors)
 
 
 def _word_fit(texts: Sequence[str]) -> Array:
@@ -137,7 +150,7 @@ def _word_fit(texts: Sequence[str]) -> Array:
     return np.asarray((rows @ known.words).toarray() / lengths[:, None])
 
 
-def _meaning_fit(vectors: Array) -> Array:
+def meaning_fit(vectors: Array) -> Array:
     """Return embedding cosines, as [text, NAICS code], in float64 so that no result depends on its batch."""
     known = tables()
     centred = vectors - vectors @ known.boilerplate.T @ known.boilerplate

@@ -1,5 +1,6 @@
 """The tables that ship in the package. See `data/README.md` for where they come from."""
 
+import csv
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -10,10 +11,13 @@ from scipy import sparse
 
 Array = NDArray[Any]
 
-# Wholesale and retail margins, property, head offices, finance, utilities, temporary staff, government and the like.
-_OVERHEADS = tuple(
-    "42 44 45 4B 52 53 55 561 2211 2212 2213 2303 484 491 492 493 5411 5412 5416 5418 5419 517 722 S00 GSL".split()  # noqa: SIM905
-)
+PURPOSES = ("inputs", "resale", "equipment")
+"""The Use table has only the first. Purchases for the others are estimated by `scripts/industries.py`."""
+
+# Owner-occupied housing, customs duties and private households are entries of the national accounts.
+_NO_COMPANY = "531HSO 4200ID 814000"
+_REPAIR = 0.25
+"""A builder's code covers repair too, which counts for this share of its output there."""
 
 
 class Tables:
@@ -29,13 +33,17 @@ class Tables:
         """This is [seller, buyer], as a share of the buyer's inputs."""
         self.sold: Array = arrays["sold"].astype(np.float32)
         """This is [seller, buyer], as a share of the seller's sales."""
+        self.purpose: Array = arrays["purpose"]
+        """This is [seller, buyer]: the position in `PURPOSES` of what most of that trade is for."""
         self.to_households: Array = arrays["to_households"]
         """This is the share of each industry's sales that go to households."""
-        self.resells = np.array([code.startswith(("42", "44", "45", "4B", "722")) for code in self.codes])
-        self.overhead = np.array([code.startswith(_OVERHEADS) for code in self.codes])
-        self.government = np.array([code.startswith(("S0", "GS")) for code in self.codes])
-        self.industry_of: Array = arrays["industry_of"].astype(np.int64)
-        """This gives the industry of each NAICS code."""
+        self.resells = self.among("42 44 45 4B 722")
+        self.government = self.among("S0 GS")
+        covers = np.zeros((len(self.naics), len(self.codes)))
+        covers[tuple(arrays["covers"])] = 1
+        covers *= self.output * np.where(self.among("2303"), _REPAIR, ~self.among(_NO_COMPANY))
+        self.covers: Array = covers / np.count_nonzero(covers, axis=0).clip(1)
+        """This is [NAICS code, industry]: the industry's output, split evenly among the codes that it covers."""
         self.phrases = [line.split("|") for line in lines("phrases")]
         """Each NAICS code has its title, followed by its index phrases."""
         self.boilerplate: Array = arrays["boilerplate"].astype(np.float64)
@@ -47,12 +55,22 @@ class Tables:
         self.rarity: Array = np.log(1 + len(self.naics) / np.bincount(columns)).astype(np.float32)
         weights = np.log1p(arrays["stem_counts"], dtype=np.float32) * self.rarity[columns]
         words = sparse.csr_array((weights, columns, arrays["stem_starts"]))
-        """This is TF-IDF, as [stem, NAICS code], of unit length for each code."""
         self.words = (sparse.diags_array(words.multiply(words).sum(axis=1) ** -0.5) @ words).T.tocsr()
-        """[stem, NAICS code]: TF-IDF, of unit length for each code."""
+        """This is TF-IDF, as [stem, NAICS code], of unit length for each code."""
+
+    def among(self, prefixes: str) -> Array:
+        """Mark the industries whose code begins with one of these, which are separated by spaces."""
+        return np.array([code.startswith(tuple(prefixes.split())) for code in self.codes])
 
 
 @cache
 def tables() -> Tables:
     with (files(__package__) / "data" / "industries.npz").open("rb") as file, np.load(file) as archive:
         return Tables(dict(archive))
+
+
+@cache
+def concordance(name: str) -> dict[str, list[str]]:
+    """Map the first column of a CSV file in `data` to the NAICS 2017 codes, or their beginnings, in its last."""
+    _, *rows = csv.reader((files(__package__) / "data" / f"{name}.csv").read_text(encoding="utf-8").splitlines())
+    return {row[0]: row[-1].split() for row in rows}

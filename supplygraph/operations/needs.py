@@ -1,7 +1,8 @@
 """`needs`: what a company buys, by its industry or else by its own dealings, and who in the graph sells it."""
 
 import logging
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from typing import Any
@@ -19,6 +20,8 @@ from supplygraph.domain.results import Result
 from supplygraph.domain.values import Company
 from supplygraph.graph import bookkeeping
 from supplygraph.industries import placement
+from supplygraph.industries.codes import Spread, exact_naics_spread, naics_spread, one_industry, sic_spread
+from supplygraph.industries.purchases import MIXED, largest_lines
 from supplygraph.industries.tables import tables
 from supplygraph.operations.recommend.subject import Subject, stands_for_many
 from supplygraph.operations.requests.inference import NeedsRequest
@@ -31,22 +34,26 @@ from supplygraph.session.supplier_search import supplier_search
 from supplygraph.session.targets import passing
 from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
+from supplygraph.support.wording import count
 
 log = logging.getLogger(__name__)
 
-_MOST_NEEDS, _LEAST_SHARE, _LEAST_CHANCE = 10, 0.005, 0.3
+_MOST_NEEDS, _LEAST_CHANCE, _MOST_OF = 10, 0.3, 0.6
+_SYSTEM = re.compile(r"(NAICS|SIC)\W*(\d[\d-]*)", re.IGNORECASE)
 _ALTERNATIVE_FIT = 0.65
 """Another supplier is offered for a category only if it is paid for one that fits this well."""
 
 
 @dataclass(frozen=True)
 class Industry(Result):
-    """One of the US Bureau of Economic Analysis's."""
+    """One of the US Bureau of Economic Analysis's, or a code that is spread over several of them."""
 
     code: str
     name: str
     basis: str
     """How it was chosen: `given`, by a `column` or from the `text`. With `dealings` none was, and it has no code."""
+    covers: dict[str, float] = field(default_factory=dict)
+    """The codes of the Bureau's industries that are averaged, with the weight of each."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,8 @@ class Need(Result):
     share: float
     """Of all purchases, or of all sales."""
     companies: list[Member]
+    purpose: str = "inputs"
+    """`inputs`, or else `resale` or `equipment`, whose shares are rough estimates."""
 
 
 @dataclass(frozen=True)
@@ -116,10 +125,7 @@ def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
         and (bought := _bought(session, snapshot, company.id, allowed, request.top))
     ):
         return bought
-    (industry, *others), basis = _industries(session, subject, request.industry, usable)
-    shares = known.sold[industry] * ~known.government if request.sells else known.bought[:, industry] * ~known.overhead
-    shares[industry] = 0  # its members are the company's rivals
-
+    (spread, *others), basis = _industries(session, subject, request.industry, usable)
     members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None), ()).tocsc()
     # Of all plastics makers, a car maker wants those that speak of cars.
     nearness = catalogue.vectors @ subject.vector if subject else np.zeros(len(catalogue))
@@ -138,16 +144,27 @@ def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
         return _member(other.id, other.name, quote, standings_of(company.id) if linked else {})
 
     found = []
-    for other in np.argsort(-shares, kind="stable")[:_MOST_NEEDS].tolist():
+    for other, share, purpose in largest_lines(spread, _MOST_NEEDS, sells=request.sells):
         chance = members[:, [other]].toarray().ravel()
         rows = np.flatnonzero(allowed & (chance >= _LEAST_CHANCE))
         best = rows[np.argsort(-(chance[rows] + nearness[rows]), kind="stable")[: request.top]].tolist()
-        if (share := round(float(shares[other]), 4)) >= _LEAST_SHARE:
-            found.append(Need(known.codes[other], known.names[other], share, list(map(member, best))))
-    if request.sells and (direct := known.to_households[industry]) >= 0.1:
+        found.append(Need(known.codes[other], known.names[other], share, list(map(member, best)), purpose))
+    if request.sells and (direct := known.to_households[list(spread.industries)] @ spread.shares) >= 0.1:
         log.info("%.0f%% of this industry's sales go to households, mostly through shops.", 100 * direct)
-    named = [Industry(known.codes[row], known.names[row], basis) for row in (industry, *others)]
+    named = [_industry(each, basis) for each in (spread, *others)]
     return Needs(named[0], found, named[1:], request.sells, company.id if company else None)
+
+
+def _industry(spread: Spread, basis: str) -> Industry:
+    """Name the industry that is most of what a code covers, or else the code itself."""
+    known, main = tables(), spread.industries[0]
+    covers = {known.codes[row]: round(share, 3) for row, share in zip(spread.industries, spread.shares, strict=True)}
+    if spread.shares[0] >= _MOST_OF:
+        return Industry(known.codes[main], known.names[main], basis, covers)
+    several = f"{known.names[main]} and {count(len(covers) - 1, 'other industry')}"
+    return Industry(
+        spread.code, known.phrases[spread.naics[0]][0] if len(spread.naics) == 1 else several, basis, covers
+    )
 
 
 def _member(id_: str, name: str, quote: str, standing_of: dict[str, Standing]) -> Member:
@@ -183,36 +200,59 @@ def _bought(session: Session, snapshot: Snapshot, buyer: str, allowed: Array, to
     return Needs(Industry("", "Not known", "dealings"), found, [], False, buyer, network.period.bounds)
 
 
-def _industries(session: Session, subject: Subject | None, given: str | None, usable: bool) -> tuple[list[int], str]:
+def _industries(session: Session, subject: Subject | None, given: str | None, usable: bool) -> tuple[list[Spread], str]:
     """Return the likeliest industries, best first, and how they were chosen."""
     if given is not None:
         return _named(session, given.strip(), usable), "given"
     assert subject is not None  # the request has one or the other
     company = subject.company or Company("", "", subject.text)
+    if coded := placement.by_code(company):
+        return [coded], "column"
     if not (found := _likeliest(company, subject.vector if usable else None)):
         who = company.name or "that text"
         raise InputError(
             f"Cannot tell the industry of {who}. Give a NAICS code or a few words with {spell('industry')}."
         )
-    return found, "column" if placement.by_code(company) is not None or placement.label(company) else "text"
+    return found, "column" if placement.label(company) else "text"
 
 
-def _named(session: Session, given: str, usable: bool) -> list[int]:
+def _named(session: Session, given: str, usable: bool) -> list[Spread]:
     names = list(map(fold, tables().names))
-    if (coded := placement.coded(given)) is not None:
+    if coded := _coded(given):
         return [coded]
     if fold(given) in names:
-        return [names.index(fold(given))]
+        return [one_industry(names.index(fold(given)))]
     embedder = embed.graph_embedder(session, bookkeeping.encoder(session.graph()))
-    in_words = sum(map(str.isalpha, given)) > 2
+    in_words = sum(map(str.isalpha, given)) > 2 and not _SYSTEM.fullmatch(given)
     if in_words and (found := _likeliest(Company("", "", given), embedder.embed([given])[0] if usable else None)):
         return found
     raise InputError(
-        f"No industry fits {given!r}. Give {spell('industry')} a NAICS code such as 336111, or a few words."
+        f"No industry fits {given!r}. Give {spell('industry')} a NAICS code such as 336111, "
+        "a US SIC code such as 'SIC 3711', or a few words."
     )
 
 
-def _likeliest(company: Company, vector: Array | None) -> list[int]:
+def _coded(given: str) -> Spread | None:
+    """Read a code. Four digits that mean one thing in NAICS and another in SIC are refused."""
+    if named := _SYSTEM.fullmatch(given):
+        return sic_spread(named[2]) if named[1].upper() == "SIC" else naics_spread(named[2])
+    if not re.fullmatch(r"\d{4}", given):
+        return naics_spread(given)
+    naics, sic = exact_naics_spread(given), sic_spread(given)
+    if naics and sic and naics.industries[0] != sic.industries[0]:
+        first, second = (_industry(spread, "given").name for spread in (naics, sic))
+        raise InputError(
+            f"{given} may be a NAICS code ({first}) or a SIC code ({second}). "
+            f"Give {spell('industry', f'NAICS {given}')} or {spell('industry', f'SIC {given}')}."
+        )
+    return naics or sic
+
+
+def _likeliest(company: Company, vector: Array | None) -> list[Spread]:
     found = placement.place([company], None if vector is None else vector[None])
     industry, chance = placement.in_order_of_sector(found)
-    return list(map(int, industry[chance >= 0.03]))
+    spreads = [one_industry(row) for row in industry[chance >= 0.03].tolist()]
+    if spreads and tables().among(MIXED)[main := spreads[0].industries[0]]:
+        trade = exact_naics_spread(placement.nearest_code(company, vector, main)) or spreads[0]
+        return [trade, *(other for other in spreads if other.industries[0] not in trade.industries)]
+    return spreads

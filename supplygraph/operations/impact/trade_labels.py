@@ -40,7 +40,7 @@ def category_keys(categories: Iterable[str]) -> frozenset[str]:
 
 def industry_of(company: Company) -> str:
     code = by_code(company)
-    return trade_key(label(company)) if code is None else f"#{code}"
+    return trade_key(label(company)) if code is None else f"#{code.industries}"
 
 
 def sector_of(company: Company) -> str:

@@ -64,7 +64,9 @@ class NeedsRequest(Request["Needs"], ShortlistOptions):
     company: str | None = argument(_COMPANY, None)
     text: str | None = option(_TEXT)
     sells: bool = option("Say whom it sells to, rather than what it buys.", False)
-    industry: str | None = option("Its industry, in place of the guess.", metavar="CODE_OR_WORDS")
+    industry: str | None = option(
+        "Its industry, in place of the guess: 336111, 'SIC 3711' or words.", metavar="CODE_OR_WORDS"
+    )
     where: Texts = option(_WHERE, (), **CONDITION)
     top: int = option("Companies for each industry.", 3, limits=TOP)
 
