@@ -15,15 +15,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import DATA, network, real_network
+from benchmarks.documents import confident_claims
 from benchmarks.report import table
 from supplygraph.domain.encoders import BUILT_IN, DEFAULT_ENCODER
+from supplygraph.domain.leads import LEADS, lead
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
 from supplygraph.embedding.choose import open_encoder
 from supplygraph.evaluation.metrics import reliability
 from supplygraph.matching.mentions import common_words, name_keys, phrases_in
 from supplygraph.operations.evaluate import dated, measure
-from supplygraph.scoring.arrays import Pairs, blocks, entries
+from supplygraph.scoring.arrays import Pairs, blocks, entries, positions
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.evidence.scorer import Evidence
 from supplygraph.scoring.evidence.signals import SIGNALS
@@ -35,6 +37,7 @@ from supplygraph.scoring.registry import SCORERS
 from supplygraph.session.snapshot import Snapshot
 
 TRADE = (Relation.CUSTOMERS, Relation.SUPPLIERS)
+SHARES = (0.02, 0.05, 0.2, 1)
 
 
 class Trial(NamedTuple):
@@ -100,6 +103,27 @@ def honesty(name, seeds=range(3), **options):
     return rows
 
 
+def thinned(name, share, seed):
+    """The confidence and truth of the top tens of a third of the companies, when `share` of the links is known.
+
+    With all of them nothing is left to find, so the lists are then those of a fifth whose links are hidden.
+    """
+    if share == 1:
+        found = [(trial.confidence, trial.true) for trial in trials(name, seed, top=10)]
+        return tuple(map(np.concatenate, zip(*found, strict=True)))
+    snapshot, generator, scorer = network(name), np.random.default_rng(seed), SCORERS["evidence"]
+    catalogue, labels = snapshot.catalogue, snapshot.labels
+    known = labels.keep(generator.permutation(len(labels.source)) < share * len(labels.source))
+    tasks = [snapshot.task(relation, Settings()).with_labels(known) for relation in TRADE]
+    model, rows = Model.fit(scorer, tasks[0]), np.sort(generator.permutation(len(catalogue))[: len(catalogue) // 3])
+    found = []
+    for task in tasks:
+        inferrer = Inferrer(scorer, task, model)
+        at, to, raw = inferrer.offers(catalogue.queries(rows), 10)[1]
+        found.append((inferrer.confidence(rows[at], raw), entries(labels.claims(task.relation), rows[at], to) > 0))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+
 @cache
 def naming_pairs(name):
     """The pairs of rows, both ways round, of which one description names the other company."""
@@ -155,16 +179,45 @@ def signals():
 
 
 def few_edges():
-    sizes, rows = (0, 30, 100, None), []
+    sizes, rows = (0, 30, 100), []
     for name in ("disclosed", "taiwan"):
-        for title, scorer in (("evidence", "evidence"), ("without industries", Evidence(["industries"]))):
-            rows.append([f"{name}, {title}", *(pair(recall(name, range(2), edges=n, scorer=scorer)) for n in sizes)])
-    table("Recall@20 by known edges", ["", 0, 30, 100, "all"], rows)
+        for title, half in (("all companies", None), ("untouched half", 1)):
+            rows.append([f"{name}, {title}", *(pair(recall(name, range(2), edges=n, half=half)) for n in sizes)])
+    table("Recall@20 by known edges", ["", *sizes], rows)
+
+
+def with_documents():
+    """Recall@20 of customers when the claims read in annual reports stand before each list, as in `recommend`."""
+    row_of, rows = network("disclosed").catalogue.row_of, []
+    ends = [(a, b)[:: 1 if kind == "customers" else -1] for a, kind, b in confident_claims() if kind in TRADE]
+    sold = {(row_of[a], row_of[b]) for a, b in ends if a in row_of and b in row_of}
+    for edges in (0, 100):
+        splits = [list(trials("disclosed", seed, edges=edges)) for seed in range(2)]
+        found = [
+            [_recall_with(t, read) for t, read in zip(s, (sold, {p[::-1] for p in sold}), strict=True)] for s in splits
+        ]
+        rows.append([edges, *(pair(values) for values in np.mean(found, axis=0).T)])
+    table("Recall@20 on disclosed", ["known edges", "without documents", "with them"], rows)
+
+
+def _recall_with(trial, read):
+    """Recall without and with some claims that were read, each of which takes one of the twenty places."""
+    taken = np.bincount([company for company, _ in read], minlength=trial.hidden.shape[0])
+    kept = positions(trial.company) < 20 - taken[trial.company]
+    listed = read | set(zip(trial.company[kept].tolist(), trial.target[kept].tolist(), strict=True))
+    wanted = set(zip(*(ends.tolist() for ends in trial.hidden.nonzero()), strict=True))
+    return trial.true.sum() / len(wanted), len(listed & wanted) / len(wanted)
 
 
 def confidence():
-    rows = [[f"{n} {r}", *row] for n in ("disclosed", "taiwan") for r, row in zip(TRADE, honesty(n), strict=True)]
-    table("Confidence, cold", ["", "ECE", "hits over summed confidence", "among those with such partners"], rows)
+    rows = []
+    for name in ("disclosed", "taiwan"):
+        for share in SHARES:
+            chance, true = map(np.concatenate, zip(*(thinned(name, share, seed) for seed in range(2)), strict=True))
+            words = np.array([lead(value, "known") for value in chance])
+            by_word = (true[words == word].mean() if word in words else "" for word in LEADS)
+            rows.append([name, f"{share:.0%}", true.sum() / chance.sum(), *by_word])
+    table("Confidence against the whole network", ["", "links known", "hits over summed confidence", *LEADS], rows)
 
 
 def candidates():
@@ -172,7 +225,7 @@ def candidates():
     for name in ("disclosed", "taiwan"):
         for trial in trials(name, 0):
             catalogue, asked = trial.inferrer.task.catalogue, np.unique(trial.company)[:200]
-            pooled, every = (trial.inferrer.offers(catalogue.queries(asked), top)[1] for top in (20, 0))
+            pooled, every = (trial.inferrer.offers(catalogue.queries(asked), top)[1] for top in (20, len(catalogue)))
             keys = [(top := pairs.top(10)).at * len(catalogue) + top.to for pairs in (pooled, every)]
             hits = [entries(trial.hidden, asked[(top := p.top(20)).at], top.to).sum() for p in (pooled, every)]
             lost = (hits[1] - hits[0]) / trial.hidden[asked].nnz
@@ -223,9 +276,8 @@ def indexed():
 
 
 if __name__ == "__main__":
-    sections = {
-        f.__name__: f for f in (scorers, signals, few_edges, confidence, candidates, back_test, quantised, indexed)
-    }
+    every = scorers, signals, few_edges, with_documents, confidence, candidates, back_test, quantised, indexed
+    sections = {section.__name__: section for section in every}
     with threadpool_limits(1):
         for section in sys.argv[1:] or sections:
             sections[section]()

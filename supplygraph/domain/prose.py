@@ -32,10 +32,10 @@ def sentences(text: str) -> list[str]:
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in words(text) if word not in FILLERS]
+    return [stem(word) for word in words(text) if word not in FILLERS]
 
 
 @lru_cache(maxsize=2**17)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """Return the Snowball stem. A `Stemmer` cannot be shared by threads, and is cheap to make."""
     return str(Stemmer("english", 0).stemWord(word))

@@ -137,6 +137,14 @@ class Inference(Result):
     """Whether the two are of one known group, or `evidence` guesses that they are."""
     quotes: tuple[Quote, ...] = ()
     """A claim that was read in documents has their words. Its `calibration` is `read`, and its `rank` is 0."""
+    lead: str | None = None
+    """`strong` from a confidence of 0.3, `fair` from 0.1, and else `weak`. None if `calibration` is `none`."""
+    leads_judged: int = 0
+    """How many of this graph's leads with that word had a verdict when the model was fitted."""
+    leads_confirmed: int = 0
+    """How many of those verdicts were a yes."""
+    known_share: float | None = None
+    """Under `known` calibration, the estimated share of the graph's true links that are known."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the properties asked for beside the other fields, unless they would hide one."""

@@ -91,7 +91,7 @@ def _run(scorer: Scorer, task: Task, parts: list[Fold], *, warm: bool, own_edges
         for fold in parts:
             seen = fold.visible.settled(task.relation)
             visible = task.with_labels(fold.visible if own_edges else fold.visible.without(fold.rows))
-            model = Model.fit(scorer, visible, warm=warm and own_edges)
+            model = Model.fit(scorer, visible, warm=warm and own_edges, unknown_links=False)
             ranker = scorer.ranker(visible, model.parameters)
             for block in blocks(fold.rows, min(ranker.block_size, block_size(len(task.catalogue)))):
                 _rank(outcome, ranker, block, true, false, seen)

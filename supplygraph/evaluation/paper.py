@@ -90,7 +90,9 @@ def _explicit(score_within: ScoreWithin, positives: Array, negatives: Array) -> 
 
 def _confidence(scorer: Scorer, task: Task, row: int, judged: metrics.Judged) -> Array:
     """Return confidences, which replace unbounded scores when errors against true and false are measured."""
-    calibrator = Model.fit(scorer, task.with_labels(task.labels.without(np.array([row]))), warm=False).calibrator
+    calibrator = Model.fit(
+        scorer, task.with_labels(task.labels.without(np.array([row]))), warm=False, unknown_links=False
+    ).calibrator
     chances = calibrator.confidence(scorer.log_odds(judged.scores), np.zeros(len(judged.scores), dtype=bool))
     return np.where(np.isfinite(judged.scores), chances, 0)
 

@@ -7,6 +7,7 @@ queries (the companies to find partners for) into `Scores` for targets (their po
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -33,11 +34,33 @@ class Calibrator:
     warm: Curve = (1.0, 0.0, 0.0)
     least_judged: float = -np.inf
     """Hardly any pair was judged below these log odds, so below them confidence falls faster."""
+    true: Curve | None = None
+    """Where many true links seem to be unknown, this curve allows for them."""
+    known_share: float | None = None
+    """This share of the true links is estimated to be known."""
+    shift: float = 0.0
+    """Verdicts have moved the log odds by this much."""
+    verdicts: tuple[tuple[int, int], ...] = ()
+    """For each of `LEADS`, this is how many such pairs people have confirmed, and how many they have judged."""
 
     def confidence(self, log_odds: Array, warm: Array) -> Array:
+        odds = self._fitted_odds(log_odds, warm)
+        if self.true:  # a link is at least as likely to be true as to be known
+            odds = np.maximum(odds, self.true[0] * log_odds + self.true[1])
+        return np.asarray(expit(odds + self.shift))
+
+    def of_being_known(self, log_odds: Array, warm: Array) -> Array:
+        """Return the chances by the `cold` and `warm` curves alone."""
+        return np.asarray(expit(self._fitted_odds(log_odds, warm)))
+
+    def least_offered(self, base_rate_share: float) -> float:
+        """Return the chance of being known at which a list stops, as a short list beats one filled up with guesses."""
+        return base_rate_share * self.cold[2] if self.kind == "known" else 0.0
+
+    def _fitted_odds(self, log_odds: Array, warm: Array) -> Array:
         slope, intercept, _ = np.where(warm[:, None], self.warm, self.cold).T
         unlike = np.maximum(self.least_judged - log_odds, 0) if np.isfinite(self.least_judged) else 0
-        return np.asarray(expit(slope * log_odds + intercept - unlike))
+        return np.asarray(slope * log_odds + intercept - unlike)
 
     def base_rate(self, warm: bool) -> float | None:
         return None if self.kind == "none" else round((self.warm if warm else self.cold)[2], 3)
@@ -183,7 +206,7 @@ class Scorer(ABC):
     scores_pairs = False
     """It is true if scoring a few pairs costs much less than scoring their companies' whole lists."""
     min_base_rate_share = 0.0
-    """The scorer offers nothing whose confidence is under this share of the base rate."""
+    """The scorer offers nothing whose chance of being a known link is under this share of the base rate."""
 
     def design(self, task: Task) -> str:
         """Describe the model's structure. A stored model is reused only while this text is unchanged."""
@@ -207,6 +230,10 @@ class Scorer(ABC):
 
     @abstractmethod
     def ranker(self, task: Task, parameters: Parameters) -> Ranker: ...
+
+    def fold_rankers(self, task: Task, parameters: Parameters) -> Callable[[Labels], Sequence[Ranker]]:
+        """Return a function that makes rankers from some labels, for each relation served, the task's first."""
+        return lambda visible: [self.ranker(task.with_labels(visible), parameters)]
 
     def log_odds(self, raw: Array) -> Array:
         """Map raw scores to a scale that suits a logistic curve, keeping their order."""

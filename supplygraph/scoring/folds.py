@@ -26,8 +26,12 @@ def folds(labels: Labels, rows: Array, count: int, *, warm: bool, seed: int, mos
 
 def partly_hidden(labels: Labels, rows: Array, seed: int) -> Array:
     """Choose a share of these companies' edges to hide. All edges between two companies are hidden together."""
-    low, high = np.minimum(labels.source, labels.target), np.maximum(labels.source, labels.target)
-    return np.asarray(labels.touching(rows) & (draw(low * labels.size + high, seed + 1) < HIDDEN_SHARE))
+    return np.asarray(labels.touching(rows) & (draw_pairs(labels, seed + 1) < HIDDEN_SHARE))
+
+
+def draw_pairs(labels: Labels, seed: int) -> Array:
+    """Give each edge a number in [0, 1), which all edges between the same two companies share."""
+    return draw(labels.pair_keys(), seed)
 
 
 def draw(keys: Array, seed: int) -> Array:

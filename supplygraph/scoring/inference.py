@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from supplygraph.domain.leads import LEADS, lead
 from supplygraph.domain.paid_for import categories_in, paid_for
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Inference, Route
@@ -46,15 +47,20 @@ class Inferrer:
         pairs = shortlist(scores, queries, self.settled, self.task.allowed, top, guess=guess)
         asking = queries.rows[pairs.at]
         pairs = pairs.where((asking == NO_ROW) | ~self._placeholders[asking])
-        if self.calibrator.kind == "known" and not guess:  # a short list beats one that is filled up with guesses
-            min_confidence = max(min_confidence, self.scorer.min_base_rate_share * self.calibrator.cold[2])
+        if not guess:
+            rows, least = queries.rows[pairs.at], self.calibrator.least_offered(self.scorer.min_base_rate_share)
+            chances = self.calibrator.of_being_known(self.scorer.log_odds(pairs.value), self._is_warm(rows))
+            pairs = pairs.where(chances >= least)
         return pairs.where(self.confidence(queries.rows[pairs.at], pairs.value) >= min_confidence)
 
     def confidence(self, rows: Array, raw: Array) -> Array:
         """Return each pair's confidence as it is shown, rounded to three significant figures."""
-        chances = self.calibrator.confidence(self.scorer.log_odds(raw), (rows != NO_ROW) & self.warm[rows])
+        chances = self.calibrator.confidence(self.scorer.log_odds(raw), self._is_warm(rows))
         scale = 10.0 ** (2 - np.floor(np.log10(chances.clip(1e-20))))
         return np.asarray(np.rint(chances * scale) / scale)
+
+    def _is_warm(self, rows: Array) -> Array:
+        return np.asarray((rows != NO_ROW) & self.warm[rows])
 
     def pair(self, query: Queries, target: int) -> Inference | None:
         """Explain one query and any target, with every route. The rank is 0 if it would not be offered."""
@@ -72,7 +78,7 @@ class Inferrer:
         """Turn ranked pairs into inferences, with their confidence, routes and reason."""
         catalogue = self.task.catalogue
         ids, rows = catalogue.ids, queries.rows[pairs.at]
-        warm = (rows != NO_ROW) & self.warm[rows]
+        warm = self._is_warm(rows)
         confidence = self.confidence(rows, pairs.value)
         contributions = scores.contributions(pairs.at, pairs.to)
         likeness = dots(queries.vectors, pairs.at, catalogue.vectors, pairs.to)
@@ -96,13 +102,15 @@ class Inferrer:
         base_rates = self.calibrator.base_rate(False), self.calibrator.base_rate(True)
         ranks, shown = positions(pairs.at) + 1, pairs.value if explanations else contributions.sum(axis=1)
         columns = rows, pairs.to, ranks, shown, confidence, contributions, counts, likeness, warm, grouped
-        inferences = []
+        inferences, verdicts = [], dict(zip(LEADS, self.calibrator.verdicts, strict=False))
         for pair_routes, reason, (row, to, rank, score, chance, parts, count, alike, is_warm, same_group) in zip(
             routes, reasons, zip(*(column.tolist() for column in columns), strict=True), strict=True
         ):
             company = None if row == NO_ROW else ids[row]
             best = pair_routes[0] if pair_routes else None
             why = reason or self.reasons.sentence(scores.signals[0], company, to, best, alike)
+            word = lead(chance, self.calibrator.kind)
+            confirmed, judged = verdicts.get(word or "", (0, 0))
             inferences.append(
                 Inference(
                     company=company,
@@ -121,6 +129,10 @@ class Inferrer:
                     contributions=tuple(parts),
                     base_rate=base_rates[is_warm],
                     same_group=same_group,
+                    lead=word,
+                    leads_judged=judged,
+                    leads_confirmed=confirmed,
+                    known_share=self.calibrator.known_share,
                 )
             )
         return inferences

@@ -57,6 +57,14 @@ class Labels:
         chosen[rows] = True
         return np.asarray(chosen[self.source] | chosen[self.target])
 
+    def pair_keys(self) -> Array:
+        """Return a number for each edge that identifies its two companies, in either order."""
+        return np.asarray(np.minimum(self.source, self.target) * self.size + np.maximum(self.source, self.target))
+
+    def of_same_pairs(self, mask: Array) -> Array:
+        """Mark all edges between the companies that the edges in `mask` join."""
+        return np.isin(keys := self.pair_keys(), keys[mask])
+
     def without(self, rows: Array) -> Labels:
         """Hide every edge that touches these companies."""
         return self.keep(~self.touching(rows))

@@ -13,6 +13,7 @@ from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array, distinct
 from supplygraph.scoring.base import Calibrator, Parameters, Scorer, Task
 from supplygraph.scoring.calibration import calibrate, calibration_kind
+from supplygraph.scoring.unknown_links import verdict_step, with_unknown_links
 
 REFIT_SHARE = 0.1
 """A model is kept until this share of the known edges, or of the companies, has come, gone or changed."""
@@ -25,12 +26,15 @@ class Model:
     fitted_on: Parameters = field(default_factory=dict)
     """These are checksums of the companies and known edges that it was fitted on."""
     design: str = ""
-    """This names its signals, and the kind of calibration that there were enough labels for."""
+    """This names its signals, the kind of calibration that there were enough labels for, and the verdicts' step."""
 
     @classmethod
-    def fit(cls, scorer: Scorer, task: Task, *, warm: bool = True) -> Model:
+    def fit(cls, scorer: Scorer, task: Task, *, warm: bool = True, unknown_links: bool = True) -> Model:
+        """Without `unknown_links`, confidence is the chance of being a known link, which known links can check."""
         parameters, calibrator = scorer.fit_with_confidence(task, warm=warm)
         calibrator = calibrator or calibrate(scorer, task, parameters, warm=warm)
+        if unknown_links:
+            calibrator = with_unknown_links(scorer, task, parameters, calibrator)
         return cls(parameters, calibrator, _checksums(task), _design(scorer, task))
 
     def suits(self, scorer: Scorer, task: Task) -> bool:
@@ -47,6 +51,10 @@ class Model:
         arrays |= {
             "curves": np.array([calibrator.cold, calibrator.warm]),
             "least_judged": np.array(calibrator.least_judged),
+            "true_curve": np.array(calibrator.true or ()),
+            "known_share": np.array(calibrator.known_share or 0.0),
+            "shift": np.array(calibrator.shift),
+            "verdicts": np.array(calibrator.verdicts, dtype=np.int64),
         }
         buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, kind=calibrator.kind, design=self.design, **arrays)
@@ -60,13 +68,23 @@ class Model:
                 return {name.removeprefix(prefix): archive[name] for name in archive if name.startswith(prefix)}
 
             cold, warm = map(tuple, archive["curves"].tolist())
-            calibrator = Calibrator(str(archive["kind"]), cold, warm, float(archive.get("least_judged", -np.inf)))
+            true, verdicts = (archive.get(name, np.zeros(0)).tolist() for name in ("true_curve", "verdicts"))
+            calibrator = Calibrator(
+                str(archive["kind"]),
+                cold,
+                warm,
+                float(archive.get("least_judged", -np.inf)),
+                tuple(true) or None,
+                float(archive.get("known_share", 0)) or None,
+                float(archive.get("shift", 0)),
+                tuple(map(tuple, verdicts)),
+            )
             return cls(group("parameters."), calibrator, group("fitted_on."), str(archive.get("design", "")))
 
 
 def _design(scorer: Scorer, task: Task) -> str:
     kinds = (calibration_kind(task.labels, relation) for relation in (task.relation, task.relation.inverse))
-    return " ".join([scorer.design(task), *kinds])
+    return " ".join([scorer.design(task), *kinds, str(verdict_step(task.labels, task.relation))])
 
 
 def _checksums(task: Task) -> Parameters:

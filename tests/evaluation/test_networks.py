@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.first_week import first_week
-from benchmarks.networks import honesty, recall
+from benchmarks.networks import SHARES, honesty, recall, thinned
 
 pytestmark = [pytest.mark.floors, pytest.mark.usefixtures("data")]
 
@@ -22,10 +22,21 @@ def test_confidence_is_honest_on_held_out_companies():
         assert 0.8 <= hits_over_confidence <= 2
 
 
+@pytest.mark.parametrize(("edges", "floors"), [(0, [0.19, 0.13]), (100, [0.29, 0.17])])
+def test_recall_at_20_with_few_links(edges, floors):
+    assert (recall("disclosed", range(2), edges=edges) >= floors).all()
+
+
+@pytest.mark.parametrize("name", ["disclosed", "taiwan"])
+@pytest.mark.parametrize("share", SHARES)
+def test_confidence_sums_to_the_hits_in_the_whole_network(name, share):
+    chance, true = thinned(name, share, 1)
+    assert 0.5 <= true.sum() / chance.sum() <= 2
+
+
 def test_a_first_week(graph, tmp_path):
     week = first_week(graph, tmp_path, 0)
-    excess = week["mean confidence"] / week["share true"]
-    assert 0.5 <= excess <= 2 or (excess < 1 and week["calibration"] == "known"), week
+    assert 0.5 <= week["mean confidence"] / week["share true"] <= 2, week
     assert week["companies with a list"] >= 0.5, week
     assert week["top tenth true"] >= 2 * week["share true"], week
     assert week["own industry"] <= 1.5 * week["own industry, true links"], week

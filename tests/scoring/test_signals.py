@@ -24,11 +24,11 @@ TRADES = ["Makes flour from wheat", "Bakes bread and cakes", "Runs grocery store
 PLANTED = planted(kinds=4, each=7)
 SPECIAL = {
     "k0-05": ("Quillon Mills", "Makes flour from wheat. It sells to Zarek Bread."),
-    "k1-05": ("Zarek Bread", "Bakes bread and cakes."),
+    "k1-05": ("Zarek Bread", "Bakes bread and cakes for supermarkets and other retailers."),
     "k2-05": ("Orvane Shops", "Runs grocery stores. It is a subsidiary of Quillon Mills."),
 }
 COMPANIES = [
-    replace(c, name=name, description=text, properties={"country": "ABC"[row % 3]})
+    replace(c, name=name, description=text, properties={"country": "ABC"[row % 3], "Employees": 10 + row**2})
     for row, c in enumerate(PLANTED.catalogue.companies)
     for name, text in [SPECIAL.get(c.id, (f"Firm{row}", f"{TRADES[int(c.id[1])]}, lot{row % 5}"))]
 ]
@@ -129,6 +129,18 @@ def flow(a, b):
     return log1p(sum(amounts) / 0.003)
 
 
+def sells_to_the_trade(a, b):
+    """Only Zarek Bread names its markets, which are shops of four kinds."""
+    shops = [tables().codes.index(code) for code in ("445000", "448000", "452000", "4B0000")]
+    in_shops = sum(p for i, p in zip(PLACED.industry[b], PLACED.chance[b], strict=True) if i in shops)
+    return sqrt(in_shops / sqrt(len(shops))) * (a == ROW["k1-05"])
+
+
+def size(row):
+    logs = [log(company.properties["Employees"]) for company in COMPANIES]
+    return logs[row] - np.mean(logs)
+
+
 def objections(a, b):
     def close(x, y):
         return 1 if x == y else (max(MEANING[x, y] - 0.3, 0) / 0.7) ** 2
@@ -159,6 +171,9 @@ REFERENCES = {
     "names, says so, supplier": lambda a, b: (a, b) == (ROW["k0-05"], ROW["k1-05"]),
     "names, same group": lambda a, b: {a, b} == {ROW["k0-05"], ROW["k2-05"]},
     "industries, flow": flow,
+    "markets, sells to the trade": sells_to_the_trade,
+    "size, by column, supplier": lambda a, b: size(a),
+    "size, by column, customer": lambda a, b: size(b),
     "objections": objections,
 }
 

@@ -10,6 +10,7 @@ import numpy as np
 from supplygraph.domain.values import Company
 from supplygraph.scoring.arrays import Array
 from supplygraph.scoring.base import Task
+from supplygraph.scoring.catalogue import Catalogue
 
 MOST_COLUMNS, _MOST_VALUES, _LONGEST, _SAMPLE, _BANDS = 6, 500, 100, 20_000, 5
 _BAND = "up to "
@@ -21,7 +22,7 @@ def categories(task: Task) -> dict[str, list[str]]:
     asked, ignored = ({name.lower() for name in names} for names in (task.signal_columns, task.ignored_columns))
 
     def find() -> dict[str, list[str]]:
-        sample = [catalogue.companies[row] for row in range(0, len(catalogue), 1 + len(catalogue) // _SAMPLE)]
+        sample = sample_of(catalogue)
         cells: dict[str, list[Any]] = defaultdict(list)
         for company in sample:
             for name, value in company.properties.items():
@@ -35,12 +36,16 @@ def categories(task: Task) -> dict[str, list[str]]:
     return catalogue.derived("categories", find, (task.signal_columns, task.ignored_columns))
 
 
+def sample_of(catalogue: Catalogue) -> list[Company]:
+    return [catalogue.companies[row] for row in range(0, len(catalogue), 1 + len(catalogue) // _SAMPLE)]
+
+
 def codes(companies: Sequence[Company], column: str, values: Sequence[str]) -> Array:
     """Return each company's position in `values`, counting from 1, or 0 if it has none of them."""
     cells = (company.properties.get(column) for company in companies)
     if values and all(value.startswith(_BAND) for value in values):
         limits = [float(value.removeprefix(_BAND)) for value in values[:-1]]
-        return np.array([1 + bisect_left(limits, cell) if _is_number(cell) else 0 for cell in cells], np.int16)
+        return np.array([1 + bisect_left(limits, cell) if is_number(cell) else 0 for cell in cells], np.int16)
     place = {value.casefold(): code for code, value in enumerate(values, 1)}
     return np.array([0 if cell is None else place.get(_text(cell).casefold(), 0) for cell in cells], np.int16)
 
@@ -53,7 +58,7 @@ def _is_categorical(cells: list[Any], companies: int) -> bool:
 
 
 def _values(cells: list[Any]) -> list[str]:
-    numbers = [cell for cell in cells if _is_number(cell)]
+    numbers = [cell for cell in cells if is_number(cell)]
     if len(numbers) == len(cells) and len(set(numbers)) > max(20, len(numbers) / 5):
         return [f"{_BAND}{limit:g}" for limit in np.unique(np.quantile(numbers, np.arange(1, _BANDS + 1) / _BANDS))]
     spelled = {_text(cell).casefold(): _text(cell) for cell in reversed(cells)}
@@ -61,7 +66,7 @@ def _values(cells: list[Any]) -> list[str]:
     return sorted(spelled[key] for key, number in common if number >= 2)
 
 
-def _is_number(cell: Any) -> TypeGuard[float]:
+def is_number(cell: Any) -> TypeGuard[float]:
     return isinstance(cell, int | float) and not isinstance(cell, bool) and bool(np.isfinite(cell))
 
 

@@ -137,7 +137,7 @@ class CompanyBatch:
             )
         return self.cached(("described", name), lambda: self.select(catalogue.by_company(name, describe, version)))
 
-    def described_by_columns(self, name: str, describe: Describe) -> Any:
+    def described_by_columns(self, name: str, describe: Describe, version: Hashable = None) -> Any:
         """Call `described` for a feature that picks its columns itself, hiding the ignored columns from it."""
         ignored = {column.lower() for column in self.context.task.ignored_columns}
 
@@ -149,7 +149,7 @@ class CompanyBatch:
         def rest(companies: Sequence[Company], vectors: Array) -> Any:
             return describe(list(map(without, companies)) if ignored else companies, vectors)
 
-        return self.described(name, rest, tuple(sorted(ignored)))
+        return self.described(name, rest, (version, *sorted(ignored)))
 
     def select(self, table: Array | Sparse) -> Any:
         """Return the batch's rows of a table that has one for every company. A text's row is empty."""
@@ -260,6 +260,10 @@ class ClaimPairs:
     def both_ways(self) -> Iterator[tuple[PairEnd, PairEnd]]:
         yield self.asked, self.target
         yield self.target, self.asked
+
+    def seller_and_buyer(self) -> tuple[PairEnd, PairEnd]:
+        sells = self.asked.batch.relation is Relation.CUSTOMERS
+        return (self.asked, self.target) if sells else (self.target, self.asked)
 
     def where(self, keep: Array) -> ClaimPairs:
         return ClaimPairs(

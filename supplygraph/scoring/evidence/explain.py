@@ -1,5 +1,8 @@
 """This finds the routes behind claims, and writes a sentence on what weighed most for each."""
 
+import re
+from collections.abc import Mapping
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -7,12 +10,15 @@ import numpy as np
 from supplygraph.scoring.arrays import Array, distinct, dots, positions
 from supplygraph.scoring.base import Explanations, Routes
 from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs
-from supplygraph.scoring.evidence.signal_set import SignalSet, WeightedSum
-from supplygraph.scoring.evidence.signals.base import RouteEdges
+from supplygraph.scoring.evidence.signal_set import SignalSet, WeightedSum, weight_name
+from supplygraph.scoring.evidence.signals.base import RouteEdges, Signal, Term
 from supplygraph.scoring.evidence.signals.names import NamesSignal
-from supplygraph.scoring.reasons import route_text
+from supplygraph.support.wording import when
 
 _ROUTES_TRIED = 3
+_TRACK_RECORD = "Mostly its track record: "
+_NEARLY = 0.6
+"""A second theme is worded if it adds this share of what the first adds."""
 
 
 def routes(signal_set: SignalSet, claims: ClaimPairs) -> Routes:
@@ -35,54 +41,78 @@ def routes(signal_set: SignalSet, claims: ClaimPairs) -> Routes:
     return every.where((related != asked.rows[pair]) & (similar != target.rows[pair])).ordered()
 
 
-def explanations(signal_set: SignalSet, claims: ClaimPairs, weighed: WeightedSum, found: Routes) -> Explanations:
-    reasons = _reasons(signal_set, claims, weighed, found)
+def explanations(
+    signal_set: SignalSet, claims: ClaimPairs, weights: Mapping[str, float], weighed: WeightedSum, found: Routes
+) -> Explanations:
+    reasons = _reasons(signal_set, claims, weights, weighed, found)
     grouped = next(signal for signal in signal_set.signals if isinstance(signal, NamesSignal)).same_group(claims)
     for pair in np.flatnonzero(grouped).tolist():
         if "same group" not in reasons[pair]:
-            reasons[pair] += "; they seem to be of the same group"
+            reasons[pair] += ". They seem to be of the same group"
     return Explanations(reasons, grouped)
 
 
-def _reasons(signal_set: SignalSet, claims: ClaimPairs, weighed: WeightedSum, found: Routes) -> list[str]:
-    """Take each reason from the heaviest theme that can word one, and append a close route if there is one."""
-    paths = _close_routes(signal_set, claims, found)
-    parts = weighed.contributions - weighed.unexplained
+def _reasons(
+    signal_set: SignalSet, claims: ClaimPairs, weights: Mapping[str, float], weighed: WeightedSum, found: Routes
+) -> list[str]:
+    """Word the heaviest theme that has a sentence, and the next one too if it weighs nearly as much."""
+    parts, every = weighed.contributions - weighed.unexplained, np.arange(len(claims))
     themes = list(dict.fromkeys(signal.theme for signal in signal_set.signals))
     theme_of = np.array([themes.index(signal.theme) for signal in signal_set.signals])
-    weight = np.stack([parts[theme_of == theme].sum(axis=0) for theme in range(len(themes))])
-    texts = [""] * len(claims)
-    for leading in np.argsort(-weight, axis=0, kind="stable"):
-        adds = weight[leading, np.arange(len(claims))] > 0
+    totals = np.stack([parts[theme_of == theme].sum(axis=0) for theme in range(len(themes))])
+    paths = _route_sentences(signal_set, claims, found)
+    said: list[list[str]] = [[] for _ in every]
+    least = np.zeros(len(claims))
+    for leading in np.argsort(-totals, axis=0, kind="stable"):
+        total = totals[leading, every]
+        wanted = total > least
         for place, signal in enumerate(signal_set.signals):
-            missing = np.array([not text for text in texts], dtype=bool)
-            pairs = np.flatnonzero(missing & adds & (leading == theme_of[place]) & (parts[place] > 0))
-            if len(pairs) and signal.theme == "routes":
-                for pair in pairs.tolist():
-                    texts[pair] = paths[pair][:1].upper() + paths[pair][1:]
-            elif len(pairs):
-                for pair, text in zip(pairs.tolist(), signal.reasons(claims.where(pairs)), strict=True):
-                    texts[pair] = f"{text}; also, {paths[pair]}" if text and paths[pair] else text
+            pairs = np.flatnonzero(wanted & (leading == theme_of[place]) & (parts[place] > 0))
+            if not len(pairs):
+                continue
+            if signal.theme == "routes":
+                texts = [paths[pair] for pair in pairs.tolist()]
+            else:
+                texts = signal.reasons(claims.where(pairs), partial(_weight, weights, signal))
+            for pair, text in zip(pairs.tolist(), texts, strict=True):
+                if text:
+                    opening = when(signal.theme == "track record" and not said[pair], _TRACK_RECORD)
+                    wanted[pair], least[pair] = False, np.inf if said[pair] else _NEARLY * total[pair]
+                    said[pair].append(opening + re.sub("^this company", "This company", text))
     names = signal_set.context.catalogue.names
-    return [
-        text or f"Little to go on: nothing in particular points to {names[row]}"
-        for text, row in zip(texts, claims.target.rows.tolist(), strict=True)
-    ]
+    return [_joined(texts, names[row]) for texts, row in zip(said, claims.target.rows.tolist(), strict=True)]
 
 
-def _close_routes(signal_set: SignalSet, claims: ClaimPairs, found: Routes) -> list[str]:
-    """Word each claim's strongest route whose two similarities both reach `ALIKE`, or give "" if it has none."""
+def _joined(sentences: list[str], name: str) -> str:
+    if len(sentences) < 2:
+        return sentences[0] if sentences else f"Little to go on: nothing in particular points to {name}"
+    first, second = sentences
+    if second.startswith(f"{name} ") and first.removeprefix(_TRACK_RECORD).startswith(f"{name} "):
+        second = f"It{second.removeprefix(name)}"
+    return f"{first.removesuffix('.')}. {second}"
+
+
+def _weight(weights: Mapping[str, float], signal: Signal, term: Term) -> float:
+    return weights[weight_name(signal, term)]
+
+
+def _route_sentences(signal_set: SignalSet, claims: ClaimPairs, found: Routes) -> list[str]:
+    """Word each claim's strongest route, preferring one whose two similarities both reach `ALIKE`."""
     asked, target, context = claims.asked, claims.target, signal_set.context
     found, centred = found.where(positions(found.pair) < _ROUTES_TRIED), context.everyone(asked.batch.relation).vectors
     from_asker, direct = found.similar == asked.rows[found.pair], found.related == target.rows[found.pair]
     first: Array = from_asker | (dots(asked.batch.vectors, asked.at[found.pair], centred, found.similar) >= ALIKE)
     last: Array = direct | (dots(centred, found.related, centred, target.rows[found.pair]) >= ALIKE)
-    close = np.flatnonzero(first & last)
-    close = close[positions(found.pair[close]) == 0]
-    names, verb, paths = context.catalogue.names, asked.batch.relation.verb, [""] * len(claims)
-    columns = (*found.where(close), from_asker[close], direct[close], target.rows[found.pair[close]])
-    close_routes = zip(*(column.tolist() for column in columns), strict=True)
-    for pair, similar, related, near, onward, is_asker, is_direct, row in close_routes:
-        voter, beyond = None if is_asker else (names[similar], near), None if is_direct else (names[row], onward)
-        paths[pair] = route_text(voter, verb, names[related], beyond)
+    order = np.lexsort((~(first & last), found.pair))
+    chosen = order[positions(found.pair[order]) == 0]
+    names, verb, paths = context.catalogue.names, asked.batch.relation.inverse.verb, [""] * len(claims)
+    columns = found.pair, found.similar, found.related, target.rows[found.pair], from_asker, first, last
+    for pair, similar, related, row, is_asker, is_near, ends_near in zip(
+        *(column[chosen].tolist() for column in columns), strict=True
+    ):
+        subject = names[row] + when(
+            related != row, f" is {when(not ends_near, 'a little ')}like {names[related]}, which"
+        )
+        voter = f"{names[similar]}, a company {when(not is_near, 'a little ')}like this one"
+        paths[pair] = f"{subject} already {verb} this company" if is_asker else f"{subject} {verb} {voter}"
     return paths

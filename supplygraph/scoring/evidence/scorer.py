@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +20,11 @@ from supplygraph.scoring.evidence.context import MEANING, ClaimPairs, CompanyBat
 from supplygraph.scoring.evidence.signal_set import SignalSet, WeightedSum, learn
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.evidence.signals.base import Prior
+from supplygraph.scoring.evidence.sizes import size_column
 from supplygraph.scoring.evidence.text_space import TextSpace, fit_space
-from supplygraph.scoring.labels import degrees
+from supplygraph.scoring.labels import Labels, degrees
 
-_EDITION = 5
+_EDITION = 6
 """Raise it when a signal's values change, so that stored weights are fitted again."""
 _PAIRS_AT_ONCE = 200_000
 _NEAR_ENOUGH = 0.25
@@ -40,7 +41,7 @@ class Evidence(Scorer):
         self.without = without
 
     def design(self, task: Task) -> str:
-        return repr((_EDITION, SIGNALS, list(categories(task))))
+        return repr((_EDITION, SIGNALS, list(categories(task)), size_column(task)))
 
     def fitted_for(self, relation: Relation, inverses: bool | None) -> Relation:
         return relation if inverses is False else min(relation, relation.inverse)
@@ -70,6 +71,17 @@ class Evidence(Scorer):
     def ranker(self, task: Task, parameters: Parameters) -> PairRanker:
         return PairRanker(task, parameters)
 
+    def fold_rankers(self, task: Task, parameters: Parameters) -> Callable[[Labels], Sequence[Ranker]]:
+        """The signals' statistics are computed again, as they count the hidden edges."""
+        parent = ScoringContext(task, TextSpace(parameters))
+
+        def rankers(visible: Labels) -> list[Ranker]:
+            context = ScoringContext(task.with_labels(visible), parent.space, parent)
+            learnt = parameters | learn(context)
+            return [PairRanker(replace(context.task, relation=r), learnt, context) for r in context.relations]
+
+        return rankers
+
     def columns(self, parameters: Parameters) -> list[str]:
         return list(map(str, parameters["columns/names"]))
 
@@ -78,9 +90,9 @@ class Evidence(Scorer):
 
 
 class PairRanker(Ranker):
-    def __init__(self, task: Task, parameters: Parameters) -> None:
+    def __init__(self, task: Task, parameters: Parameters, context: ScoringContext | None = None) -> None:
         super().__init__(task)
-        self.context = ScoringContext(task, TextSpace(parameters))
+        self.context = context or ScoringContext(task, TextSpace(parameters))
         self.signal_set = SignalSet(self.context, parameters)
         self.weights = dict(zip(parameters["weight names"].tolist(), parameters["weights"].tolist(), strict=True))
         self.block_size, self._parameters = 256, parameters
@@ -127,7 +139,8 @@ class _PairScores(Scores):
         return explain.routes(self._panel, self._weigh(at, to)[0])
 
     def explanations(self, at: Array, to: Array, routes: Routes) -> Explanations:
-        return explain.explanations(self._panel, *self._weigh(at, to), routes)
+        claims, weighed = self._weigh(at, to)
+        return explain.explanations(self._panel, claims, self._weights, weighed, routes)
 
     def offers(self, barred: Sparse, allowed: Array | None, top: int, *, guess: bool = False) -> Pairs:
         at, to = self._candidates or self._panel.candidates(self._asked, top)

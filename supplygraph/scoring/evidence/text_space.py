@@ -6,17 +6,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from supplygraph.domain.names import fold
+from supplygraph.domain.prose import sentences, stem
 from supplygraph.domain.values import Company
 from supplygraph.matching.nameless import trade_text
 from supplygraph.scoring.arrays import Array, Sparse, blocks, scaled, top_entries, unit, unit_rows
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.catalogue import Catalogue
 
+T = TypeVar("T")
 _WORD = re.compile(r"\w\w+")
 _WORDS_KEPT, _COMPONENTS, _SAMPLE = 64, 96, 50_000
 
@@ -28,8 +31,12 @@ def fit_space(catalogue: Catalogue) -> Parameters:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         sample = np.arange(len(catalogue))[:: 1 + len(catalogue) // _SAMPLE]
-        documents = Counter(chain.from_iterable(set(_words(catalogue.companies[row])) for row in sample))
-        shared = sorted(word for word, count in documents.items() if count >= 2 and word not in ENGLISH_STOP_WORDS)
+        texts = [set(_words(catalogue.companies[row])) for row in sample]
+        documents, spellings = Counter(s for text in texts for s in set(map(stem, text))), Counter(chain(*texts))
+        # The commonest spelling stands for all the words of a stem.
+        usual = {stem(word): word for word in sorted(spellings, key=lambda word: (spellings[word], word))}
+        shared = sorted(word for root, word in usual.items() if documents[root] >= 2 and word not in ENGLISH_STOP_WORDS)
+        frequencies = np.array([1 + documents[stem(word)] for word in shared])
         # Shrunk towards zero: centring a handful of companies on their own mean would make opposites of them.
         mean = catalogue.mean_vector()
         centred = _centred(catalogue.vectors[sample], mean).astype(np.float64)
@@ -37,7 +44,7 @@ def fit_space(catalogue: Catalogue) -> Parameters:
             "mean": mean,
             "directions": np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:].astype(np.float32),
             "vocabulary": np.frombuffer(" ".join(shared).encode(), dtype=np.uint8),
-            "idf": 1 + np.log((1 + len(sample)) / np.array([1 + documents[w] for w in shared]), dtype=np.float32),
+            "idf": 1 + np.log((1 + len(sample)) / frequencies, dtype=np.float32),
         }
 
     return catalogue.derived("space parameters", fit)
@@ -77,12 +84,16 @@ class TextSpace:
         """Return rows like those of `words`, from the descriptions without the companies' names."""
         return self._weighted(companies, lambda company: _WORD.findall(fold(trade_text(company))))
 
-    def _weighted(self, companies: Sequence[Company], words_of: Callable[[Company], list[str]]) -> Sparse:
-        column_of = {word: column for column, word in enumerate(self.vocabulary)}
+    def words_of(self, texts: Sequence[str]) -> Sparse:
+        """Return rows like those of `words`, for any texts."""
+        return self._weighted(texts, lambda text: _WORD.findall(fold(text)))
+
+    def _weighted(self, items: Sequence[T], words_of: Callable[[T], list[str]]) -> Sparse:
+        column_of = {stem(word): column for column, word in enumerate(self.vocabulary)}
         idf, parts = np.append(self._idf, np.float32(0)), []  # the last column is for all other words
-        for block in blocks(np.arange(len(companies)), 5000):
-            texts = [words_of(companies[row]) for row in block]
-            columns = [column_of.get(word, len(column_of)) for word in chain.from_iterable(texts)]
+        for block in blocks(np.arange(len(items)), 5000):
+            texts = [words_of(items[row]) for row in block]
+            columns = [column_of.get(stem(word), len(column_of)) for word in chain.from_iterable(texts)]
             cells = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.cumsum([0, *map(len, texts)])
             counts = sparse.csr_array(cells, shape=(len(block), len(idf)))
             counts.sum_duplicates()
@@ -97,4 +108,6 @@ def _centred(vectors: Array, mean: Array) -> Array:
 
 
 def _words(company: Company) -> list[str]:
-    return _WORD.findall(fold(f"{company.name} {company.description}"))
+    """The first sentence counts three times, as it says what the company does."""
+    opening = [text.replace(company.name, "") for text in sentences(company.description[:1000])[:1]] * 2
+    return _WORD.findall(fold(" ".join([company.name, company.description, *opening])))

@@ -15,6 +15,7 @@ from supplygraph.scoring.evidence.signals.base import Prior
 from supplygraph.scoring.folds import draw, partly_hidden
 from supplygraph.scoring.labels import degrees
 
+GROUPS = 4
 _PARTS, _MOST_COMPANIES = 8, 1200
 _HEAD, _REST, _RANDOM_TARGETS = 60, 40, 20
 
@@ -32,6 +33,8 @@ class Examples(NamedTuple):
     """This marks the claims that were candidates, and so could have been listed."""
     trust: Array
     """This is how reliable the label is. A target with no known edge at all could not have been labelled true."""
+    group: Array
+    """This numbers the kind of list: by its relation, and by whether its company has any edge left in view."""
 
 
 def priors(context: ScoringContext) -> dict[str, Prior]:
@@ -110,4 +113,5 @@ def _sample(
     stands_for = np.where(rest, 1 / chance, np.where(proposed | true, 1, size / _RANDOM_TARGETS))
     # The fewer companies have no edge, the likelier it is that theirs are merely unrecorded.
     trust = np.where(parent.linked[to], 1, min(1, 2 * (1 - parent.linked.mean())) ** 2)
-    return Examples(*(column[kept] for column in (values.T, at, true, stands_for, proposed, trust)))
+    group = 2 * (relation is min(context.relations)) + context.linked[rows[at]]
+    return Examples(*(column[kept] for column in (values.T, at, true, stands_for, proposed, trust, group)))

@@ -8,7 +8,7 @@ from scipy.optimize import lsq_linear
 from scipy.special import expit
 
 from supplygraph.scoring.arrays import Array, blocks
-from supplygraph.scoring.evidence.fit.examples import Examples
+from supplygraph.scoring.evidence.fit.examples import GROUPS, Examples
 from supplygraph.scoring.evidence.signals.base import Prior
 
 _AT_ONCE = 50_000
@@ -19,10 +19,11 @@ _POINTWISE_WEIGHT = 1.0
 def fit_weights(found: Examples, priors: Sequence[Prior], prior_means: Array) -> Array:
     """Minimise a softmax loss over each list plus a logistic loss over all, under a normal prior, by Newton steps."""
     loss = _Loss(found)
-    # The last weight is the logistic intercept, which is free.
-    precision = np.append([max(prior.spread, 1e-3) ** -2 for prior in priors], 1e-3)
-    low, high = np.array([*((prior.low, prior.high + 1e-9) for prior in priors), (-np.inf, np.inf)]).T
-    centre = np.append(prior_means, loss.intercept(prior_means))
+    # The last weights are logistic intercepts. Each kind of list has its own, as how many of its partners are hidden
+    # comes from the sampling, and must not be learnt as a fact about companies with no edge.
+    precision = np.append([max(prior.spread, 1e-3) ** -2 for prior in priors], [0.1] * GROUPS)
+    low, high = np.array([*((prior.low, prior.high + 1e-9) for prior in priors), *[(-np.inf, np.inf)] * GROUPS]).T
+    centre = np.append(prior_means, [loss.intercept(prior_means)] * GROUPS)
 
     def total(weights: Array) -> float:
         return float(loss.value(weights) + precision @ (weights - centre) ** 2 / 2)
@@ -38,12 +39,12 @@ def fit_weights(found: Examples, priors: Sequence[Prior], prior_means: Array) ->
         weights, value, gain = weights + step, lower, value - lower
         if gain < 0.01:
             break
-    return np.asarray(weights.clip(low, high)[:-1].round(3))
+    return np.asarray(weights.clip(low, high)[:-GROUPS].round(3))
 
 
 class _Loss:
     def __init__(self, found: Examples) -> None:
-        self.values = np.column_stack([found.values, np.ones(len(found.true), np.float32)])
+        self.values = np.column_stack([found.values, np.eye(GROUPS, dtype=np.float32)[found.group]])
         self.true, self.list_of = found.true, found.list_of
         self.size = found.stands_for * found.trust
         partners = np.bincount(self.list_of, self.true)
@@ -53,7 +54,7 @@ class _Loss:
         self.counted = self.size * _POINTWISE_WEIGHT / partners[partners > 0].mean()
 
     def intercept(self, weights: Array) -> float:
-        return float(np.log(self.true.sum() / (self.size @ np.exp(self._scores(np.append(weights, 0))))))
+        return float(np.log(self.true.sum() / (self.size @ np.exp(self._scores(np.append(weights, [0] * GROUPS))))))
 
     def value(self, weights: Array) -> float:
         scores = self._scores(weights)

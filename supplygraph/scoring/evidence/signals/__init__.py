@@ -5,6 +5,7 @@ from supplygraph.scoring.evidence.signals.clientele import ClienteleSignal
 from supplygraph.scoring.evidence.signals.columns import ColumnsSignal
 from supplygraph.scoring.evidence.signals.industries import IndustriesSignal
 from supplygraph.scoring.evidence.signals.likeness import LikenessSignal
+from supplygraph.scoring.evidence.signals.markets import MarketsSignal
 from supplygraph.scoring.evidence.signals.names import NamesSignal
 from supplygraph.scoring.evidence.signals.objections import ObjectionsSignal
 from supplygraph.scoring.evidence.signals.rivalry import RivalrySignal
@@ -12,6 +13,7 @@ from supplygraph.scoring.evidence.signals.routes import RoutesSignal, WordRoutes
 from supplygraph.scoring.evidence.signals.routes_nearby import RoutesNearbySignal
 from supplygraph.scoring.evidence.signals.shared_partners import SharedPartnersSignal
 from supplygraph.scoring.evidence.signals.shared_words import SharedWordsSignal
+from supplygraph.scoring.evidence.signals.size import SizeSignal
 from supplygraph.scoring.evidence.signals.track_record import TrackRecordSignal
 
 KINDS: tuple[type[Signal], ...] = (
@@ -27,6 +29,8 @@ KINDS: tuple[type[Signal], ...] = (
     ColumnsSignal,
     NamesSignal,
     IndustriesSignal,
+    MarketsSignal,
+    SizeSignal,
     ObjectionsSignal,
 )
 SIGNALS = tuple(kind.name for kind in KINDS)

@@ -1,7 +1,7 @@
 """A signal is one kind of evidence for a claim. This is the interface that each implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,10 @@ class Term(NamedTuple):
     """It is set if the term is computed from one end of the claim. Each role then has a separate weight."""
     explains: bool = True
     """It is false if the term cannot be a reason for choosing this target, as with the asker's size."""
+
+
+Weight = Callable[[Term], float]
+"""This function gives the fitted weight of a term."""
 
 
 class RouteEdges(NamedTuple):
@@ -67,9 +71,13 @@ class Signal(ABC):
     def routes(self, claims: ClaimPairs) -> Iterable[RouteEdges]:
         return ()
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
-        """Return a sentence for each claim, or "" where the signal has no convincing one."""
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
+        """Return a sentence on the heaviest term of each claim, or "" where the signal has no convincing one."""
         return [""] * len(claims)
+
+    def subjects(self, claims: ClaimPairs, end: PairEnd) -> list[str]:
+        """Return the targets' names, or "this company" for the asker."""
+        return self.names(end) if end is claims.target else ["this company"] * len(claims)
 
     def names(self, end: PairEnd) -> list[str]:
         names = self.context.catalogue.names

@@ -6,7 +6,7 @@ import numpy as np
 
 from supplygraph.scoring.arrays import Array, Sparse, dots, scaled, unit
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
-from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 
 _LOOKALIKE_WEIGHT = 3.0
 """The lookalikes' partners together count as this many of the company's known partners."""
@@ -34,9 +34,9 @@ class ClienteleSignal(Signal):
             cosines = dots(self._centre(end.batch), end.at, other.batch.reduced, other.at)
             yield Term("", Prior(1.0, 0.5, 0.45), cosines, end)
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
         relation = claims.asked.batch.relation
-        ahead, behind = (term.values for term in self.terms(claims))
+        ahead, behind = (term.values * weight(term) for term in self.terms(claims))
         return [
             f"{name} is described like the usual {relation} of companies of this kind"
             if forward

@@ -10,7 +10,7 @@ from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, row_entrie
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.categories import categories, codes
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd, ScoringContext
-from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 from supplygraph.support.wording import count
 
 _PROPOSALS = 12
@@ -60,7 +60,11 @@ class ColumnsSignal(Signal):
         # Columns are correlated, so their priors shrink as there are more of them.
         share = min(1, 3 / len(self.columns))
         same = (first == second) & (first > 0)
-        yield Term(f"{column.name}, same", Prior(0, 0.5 * share, 0.2, -np.inf), same)
+        yield Term(
+            f"{column.name}, same",
+            Prior(0, 0.5 * share, 0.2 if claims.asked.batch.relation.symmetric else 0.1, -np.inf),
+            same,
+        )
         yield Term(f"{column.name}, lift", Prior(0.2 * share, 0.1 * share, 0.2), lift[first, second])
         yield Term(f"{column.name}, rate", Prior(0.2 * share, 0.1 * share, 0.15), rate[first, second])
         for end, other in claims.both_ways():
@@ -97,25 +101,33 @@ class ColumnsSignal(Signal):
         top = top_entries(scaled(counts, columns=self.context.allowed), _PROPOSALS)
         return top.where(top.value > 0).matrix(shape)
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
-        asked, target, relation = claims.asked, claims.target, claims.asked.batch.relation
-        names, found, strongest = self.names(target), [""] * len(claims), np.zeros(len(claims))
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
+        found, strongest = [""] * len(claims), np.zeros(len(claims))
         for column in self.columns:
-            cell, (edges, lift, _) = self._cell(column, claims), self._tables[column.name]
-            asker_codes, target_codes = (column.of(end.batch)[end.at] - 1 for end in (asked, target))
-            same = (asker_codes == target_codes) & (asker_codes >= 0) & relation.symmetric
-            attested_lift = np.where(edges[cell] >= 2, lift[cell], 0)
-            strength = np.maximum(attested_lift, np.where(same, np.log(len(column.values)), 0))
-            for pair in np.flatnonzero(strength > strongest).tolist():
-                mine, its = column.values[asker_codes[pair]], column.values[target_codes[pair]]
-                known = count(int(edges[cell[0][pair], cell[1][pair]]), f"known {relation.noun}")
-                found[pair] = (
-                    f"{names[pair]} has the same {column.name}, {its}"
-                    if same[pair]
-                    else f"{names[pair]} has the {column.name} {its}, like {known} of {mine} companies"
-                )
-            strongest = np.maximum(strongest, strength)
+            same, lift, rate, *shares = (term.values * weight(term) for term in self._terms(column, claims))
+            parts = np.array([same, lift + rate, *shares])
+            pairs = np.flatnonzero(parts.max(axis=0) > strongest)
+            sentences = self._sentences(column, claims.where(pairs))
+            for pair, kind, options in zip(pairs.tolist(), parts.argmax(axis=0)[pairs], sentences, strict=True):
+                found[pair] = options[kind]
+            strongest = np.maximum(strongest, parts.max(axis=0))
         return found
+
+    def _sentences(self, column: CategoryColumn, claims: ClaimPairs) -> Iterator[tuple[str, ...]]:
+        """Word each claim in four ways: by a shared value, by the two values' links, and by each end's partners."""
+        relation, key = claims.asked.batch.relation, column.name
+        values = (column.of(end.batch)[end.at] - 1 for end in (claims.asked, claims.target))
+        alike = (self._partners_like(column, *ends) for ends in claims.both_ways())
+        edges = self._tables[key][0][self._cell(column, claims)]
+        numbers = np.array([*values, edges, *alike], dtype=np.int64).T.tolist()
+        for name, (mine, its, links, ahead, behind) in zip(self.names(claims.target), numbers, strict=True):
+            has, known = f"{name} has the {key} {column.values[its]}", f"known {relation.noun}"
+            yield (
+                f"{name} has the same {key}, {column.values[its]}",
+                f"{has}, like {count(links, known)} of {column.values[mine]} companies",
+                f"{has}, like {count(ahead, known)} of this company",
+                f"{name} {relation.inverse.verb} {count(behind, 'company')} with the {key} {column.values[mine]}",
+            )
 
 
 def _tables(learnt: Parameters, column: CategoryColumn) -> tuple[Array, Array, Array]:

@@ -1,7 +1,7 @@
 """In the US economy, the supplier's industry sells much to the customer's. It needs no known edge."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from supplygraph.domain.values import Company
 from supplygraph.industries.placement import GUESSES, chances
 from supplygraph.industries.tables import tables
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, best, positions, row_entries, scaled, top_entries
-from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd
-from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, PairEnd, ScoringContext
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
+from supplygraph.scoring.evidence.sizes import size_ranks
 
 _SMALL_FLOW = 0.003
-_INDUSTRIES, _EACH = 8, 6
+_INDUSTRIES, _EACH = 8, 8
 
 
 @cache
@@ -36,6 +37,18 @@ def industries_of(batch: CompanyBatch) -> Sparse:
     return batch.described_by_columns("industries", describe)
 
 
+def largest_members(context: ScoringContext, relation: Relation) -> Sparse:
+    """Return the largest allowed companies that are surely in each industry, as [industry, company]."""
+    everyone = context.everyone(relation)
+
+    def make() -> Sparse:
+        every = scaled(industries_of(everyone), context.allowed * (0.5 + size_ranks(everyone))).T.tocsr()
+        top = top_entries(every, _EACH)
+        return top.where(top.value > 0).matrix(every.shape)
+
+    return everyone.cached("largest members", make)
+
+
 class IndustriesSignal(Signal):
     name = theme = "industries"
 
@@ -49,35 +62,28 @@ class IndustriesSignal(Signal):
         if not asked.batch.relation.symmetric:
             flow = self._trade_flows(asked.batch)[asked.at[of_target.at], of_target.to] * of_target.value
             yield Term(
-                "flow", Prior(0.4, 0, 0.12), np.log1p(np.bincount(of_target.at, flow, len(claims)) / _SMALL_FLOW)
+                "flow", Prior(0.55, 0, 0.18), np.log1p(np.bincount(of_target.at, flow, len(claims)) / _SMALL_FLOW)
             )
-            seller, buyer = (asked, target) if asked.batch.relation is Relation.CUSTOMERS else (target, asked)
+            seller, buyer = claims.seller_and_buyer()
             # Words say that a car dealer has to do with a car maker, but not which way round.
-            to_shops = _share(buyer, "resells") * (1 - _share(seller, "resells"))
-            consumer = _share(seller, "to_households")
-            yield Term("sells to households", Prior(-2.5, 0, 0.4, -np.inf, 0), consumer * (1 - to_shops))
-            yield Term("sells through shops", Prior(0.5, 0, 0.7), consumer * to_shops)
+            to_shops = industry_share(buyer, "resells") * (1 - industry_share(seller, "resells"))
+            consumer = industry_share(seller, "to_households")
+            yield Term("sells to households", Prior(-1.5, 0, 0.4, -np.inf, 0), consumer * (1 - to_shops))
+            yield Term("sells through shops", Prior(0.0, 0, 0.5, -np.inf), consumer * to_shops)
         of_asker = asked.batch.cached(
             "industries, dense", lambda: industries_of(asked.batch).toarray().astype(np.float64)
         )
         same = np.bincount(of_target.at, of_asker[asked.at[of_target.at], of_target.to] * of_target.value, len(claims))
-        yield Term("same", Prior(-0.5, 1.0, 0.7 if asked.batch.relation.symmetric else 0.2, -np.inf), same)
-
-    @cached_property
-    def _members(self) -> Sparse:
-        """Return the allowed companies most surely in each industry, as [industry, company]."""
-        every = scaled(industries_of(self.context.everyone(self.context.task.relation)), self.context.allowed).T.tocsr()
-        top = top_entries(every, _EACH)
-        return top.where(top.value > 0).matrix(every.shape)
+        yield Term("same", Prior(0.0, 1.0, 0.7 if asked.batch.relation.symmetric else 0.2, -np.inf), same)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         if not asked.relation.symmetric:
             table = self._trade_flows(asked)
             top = best(np.where(table > _SMALL_FLOW, table, -np.inf), _INDUSTRIES)
-            members = row_entries(self._members, top.to)
+            members = row_entries(largest_members(self.context, asked.relation), top.to)
             yield members._replace(at=top.at[members.at])
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
         relation, known = claims.asked.batch.relation, tables()
         asker_industry, asker_chance = _guesses(claims.asked)
         target_industry, target_chance = _guesses(claims.target)
@@ -89,13 +95,13 @@ class IndustriesSignal(Signal):
         for pair in np.flatnonzero(weight.max(axis=(1, 2)) > 0).tolist():
             mine = known.names[asker_industry[pair, first[pair]]].lower()
             its = known.names[target_industry[pair, second[pair]]].lower()
-            trade = f"{its}, and in the US {mine} {relation.verb} that industry"
+            trade = f"{its}, which in the US {relation.inverse.verb} {mine}"
             industry = f"the same industry, {its}" if relation.symmetric else trade
             found[pair] = f"{names[pair]} seems to be in {industry}"
         return found
 
 
-def _share(end: PairEnd, of: str) -> Array:
+def industry_share(end: PairEnd, of: str) -> Array:
     """Average the per-industry figure named `of` over each company's likely industries."""
 
     def make() -> Array:

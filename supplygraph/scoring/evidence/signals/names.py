@@ -15,7 +15,7 @@ from supplygraph.reading.descriptions import PARTNERS, partners_in
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, entries, join, row_entries, scaled, top_entries
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, ScoringContext
-from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 
 _NAMED, _OWNER = 1, 2
 _CALLED = {Relation.CUSTOMERS.value: 3, Relation.SUPPLIERS.value: 4, Relation.COMPETITORS.value: 5, PARTNERS: 6}
@@ -91,14 +91,16 @@ class NamesSignal(Signal):
         for end, stated in zip(ends, _stated(claims.asked.batch.relation, *codes), strict=True):
             yield Term("says so", Prior(3.0, 3.0, 0.7), stated & ~grouped, end)
         for end, called in zip(ends, codes, strict=True):
-            yield Term("has an agreement", Prior(2.0, 0.0, 0.7), (called == _CALLED[PARTNERS]) & ~grouped, end)
+            # A company tells of the agreements that bring it revenue.
+            mean = 3.0 if end.batch.relation is Relation.CUSTOMERS else 1.0
+            yield Term("has an agreement", Prior(mean, 0.0, 0.7), (called == _CALLED[PARTNERS]) & ~grouped, end)
         yield Term("same group", Prior(3.0, -2.0, 1.0, -np.inf), grouped)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         for matrix in (self._mentions(asked), asked.select(self._named_by)):
             yield top_entries(scaled(matrix, columns=self.context.allowed), _PROPOSALS)
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
         relation, codes = claims.asked.batch.relation, self._both_ways(claims)
         agreed = np.any(np.equal(codes, _CALLED[PARTNERS]), axis=0)
         columns = self.names(claims.target), self._grouped(claims, *codes), *_stated(relation, *codes), agreed

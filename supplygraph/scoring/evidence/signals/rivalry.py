@@ -12,6 +12,7 @@ from supplygraph.industries.placement import label
 from supplygraph.scoring.arrays import Array, Sparse, entries
 from supplygraph.scoring.evidence.context import ALIKE, ClaimPairs, CompanyBatch, PairEnd
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.signals.industries import industry_share
 
 _RIVALS_FROM, _SURELY_RIVALS = 0.45, 0.65
 _INTERNAL_SHARE, _EDGES, _FULL_WEIGHT = 0.3, 4, 0.03
@@ -26,10 +27,14 @@ class RivalrySignal(Signal):
         if asked.batch.relation is Relation.COMPETITORS:
             return
         internal = np.minimum(*(self._trades_internally(end.batch)[end.at] for end in (asked, claims.target)))
+        one_kind = self._of_one_kind(claims)
         known = entries(asked.batch.select(self._competitors), asked.at, claims.target.rows)
-        yield Term("alike", Prior(-4.0, 0, 1.0, -np.inf, 0), (claims.cosines - ALIKE).clip(0))
+        yield Term("alike", Prior(-3.0, 0, 1.0, -np.inf, 0), (claims.cosines - ALIKE).clip(0))
         # People take a rival on a list of suppliers for a blunder, so it takes many edges to move this weight.
-        yield Term("of one kind", Prior(-2.8, 0, 0.12, -np.inf, 0), self._of_one_kind(claims) * (1 - internal))
+        yield Term("of one kind", Prior(-1.5, 0, 0.12, -np.inf, 0), one_kind * (1 - internal))
+        # Makers of one consumer good meet on the shelf. Links among them are few, and teach nothing about the rest.
+        consumer = np.minimum(*(industry_share(end, "to_households") for end in (asked, claims.target)))
+        yield Term("for households", Prior(-2.5, 0, 0.12, -np.inf, 0), one_kind * consumer.clip(max=1) ** 3)
         yield Term("known", Prior(-2.0, 0, 0.5, -np.inf, 0), known)
 
     @cached_property

@@ -24,7 +24,7 @@ class RoutesNearbySignal(Signal):
     def terms(self, claims: ClaimPairs) -> Iterator[Term]:
         asked, target = claims.asked, claims.target
         votes = sparse_dots(self._votes(asked.batch), asked.at, target.batch.lookalikes, target.at)
-        yield Term("", Prior(0.4, 0.1, 0.2, LEAST_WEIGHT), vote_value(4 * votes))
+        yield Term("", Prior(0.3, 0.05, 0.2, LEAST_WEIGHT), vote_value(4 * votes))
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         """Propose companies that are like the best-voted partners, or like the asker's known partners."""

@@ -8,7 +8,7 @@ from scipy import sparse
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Sparse
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
-from supplygraph.scoring.evidence.signals.base import Prior
+from supplygraph.scoring.evidence.signals.base import Prior, Weight
 from supplygraph.scoring.evidence.signals.routes import LEAST_WEIGHT, RoutesSignal
 from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.support.wording import count
@@ -38,7 +38,7 @@ class SharedPartnersSignal(RoutesSignal):
 
         return batch.cached(self.name, make)
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
         verb, noun = claims.asked.batch.relation.verb, claims.asked.batch.relation.noun
         counts = [np.bincount(hops.pair, minlength=len(claims)).tolist() for hops in self.routes(claims)]
         return [

@@ -10,7 +10,7 @@ from supplygraph.scoring.arrays import Array, Pairs, best
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.candidates import cross_join
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, ScoringContext
-from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term
+from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 from supplygraph.scoring.labels import degrees
 from supplygraph.support.wording import count
 
@@ -18,8 +18,8 @@ _ANY = -np.inf
 _PRIORS = {
     "partners": Prior(0.2, 0.1, 0.2),
     "named": Prior(0.1, 0.1, 0.3),
-    "named at all": Prior(1.2, 0.8, 0.5),
-    "named otherwise": Prior(0.1, 0.1, 0.1, _ANY),
+    "named at all": Prior(1.2, 1.2, 0.5),
+    "named otherwise": Prior(0.1, 0.2, 0.1, _ANY),
     "unlinked": Prior(0.3, -0.3, 0.8, _ANY),
     "expected": Prior(0.6, 0.0, 0.5),
 }
@@ -89,9 +89,12 @@ class TrackRecordSignal(Signal):
             r: best(np.where(allowed & (size > 0), size, -np.inf)[None], _PROPOSALS).to for r, size in sizes.items()
         }
 
-    def reasons(self, claims: ClaimPairs) -> list[str]:
-        noun, counts = claims.asked.batch.relation.noun, claims.asked.batch.network.in_degree[claims.target.rows]
+    def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
+        verb, counts = (
+            claims.asked.batch.relation.inverse.verb,
+            claims.asked.batch.network.in_degree[claims.target.rows],
+        )
         return [
-            f"Mostly its track record: {name} is a known {noun} of {count(number, 'company')}" if number else ""
+            f"{name} {verb} {count(number, 'other company')} here" if number else ""
             for name, number in zip(self.names(claims.target), counts.tolist(), strict=True)
         ]
