@@ -35,7 +35,7 @@ def top_tens():
     finder, found = Finder(catalogue.companies, catalogue.vectors, words, encode), {}
     for phrase in (LABELS / "phrases.txt").read_text().splitlines():
         ranked = {
-            "find": [hit.row for hit in finder.find(phrase, catalogue.described, 10)],
+            "find": [hit.row for hit in finder.find(phrase, catalogue.described, 10).offering],
             "cosine": np.argsort(-catalogue.vectors @ encode([phrase])[0], kind="stable"),
             "BM25": np.argsort(-words.bm25(dict.fromkeys(stems(phrase))), kind="stable"),
         }

@@ -10,12 +10,15 @@ from supplygraph.domain.values import Company
 
 _ITEM = re.compile(r"[^,;:]+")
 _LONGEST = 24  # words; an encoder's time grows with them
-_SIDE_BY_SIDE = 0.3
+_SIDE_BY_SIDE, _ONLY_RELATED = 0.3, 0.75
 _OFFERS = (
     r"(?<!in the )manufactur(ing|e) of|manufactur(es|er of|e and)|"
     r"produc(es|er of|tion of|tion and)|makes|makers? of|offers|provides|"
     r"provi(der|sion) of|suppl(ies|ier of)|sells|operates|designs|develops|engages in|involved in|speciali[sz]\w+ in|"
-    r"products? (\w+ )?(includes?|comprises?|consists? of)"
+    r"products? (\w+ )?(includes?|comprises?|consists? of)|"
+    # "Contractors for wiring" do wiring, and a "restaurant serving lunch" sells it.
+    r"(contractors?|agency|practice|firm|studio|\w+(ian|ist|ant)s?|services?|software) for|"
+    r"(restaurant|cafe|bistro|pub|bar|inn|hotel|kitchen) serv(es|ing)"
 )
 _FOR_OTHERS = (
     r"serv(es|ing)|used? (in|for|by|to|as|on|with)|applications?|customers|clients|for|to(?! \w+ (and|the)\b)|"
@@ -56,21 +59,27 @@ class DescriptionPassage(NamedTuple):
     """It is 0 if the company offers the thing, and up to 1 if it only uses it or serves its makers."""
     opens: bool
 
+    @property
+    def offers(self) -> bool:
+        return self.remoteness < _ONLY_RELATED
+
 
 def passages(company: Company, weights: Mapping[str, float]) -> Iterator[DescriptionPassage]:
     """Yield the passages that match. `weights` gives each stem of the phrase a weight, and they sum to 1."""
     for number, sentence in enumerate(sentences(company.description)):
         said = sentence.replace(company.name, "It") if company.name else sentence
         around = _share(stems(said), weights)
+        found = []
         for start, end in _items(said) if around or not number else ():
             text_stems = stems(text := said[start:end].strip())
             if share := _share(text_stems, weights):
                 together = share * (1 - _SIDE_BY_SIDE + _SIDE_BY_SIDE * _closeness(text_stems, weights))
-                yield DescriptionPassage(
-                    sentence, text, together, around, _remoteness(said, start, end, weights), not number
-                )
+                remoteness = _remoteness(said, start, end, weights)
+                found.append(DescriptionPassage(sentence, text, together, around, remoteness, not number))
+        yield from found
         if not number:
-            yield DescriptionPassage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, 0, True)
+            remoteness = max(found, key=lambda passage: passage.together).remoteness if found else 0
+            yield DescriptionPassage(sentence, " ".join(said.split()[: 2 * _LONGEST]), 0, around, remoteness, True)
 
 
 def _items(sentence: str) -> Iterator[tuple[int, int]]:

@@ -10,6 +10,8 @@ import numpy as np
 from supplygraph.analysis.standing import Standing, standings
 from supplygraph.analysis.supplier_search import CLOSE_FIT
 from supplygraph.domain import limits
+from supplygraph.domain.encoders import BUILT_IN
+from supplygraph.domain.leads import lead
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.values import Properties, row_with_properties
@@ -55,6 +57,8 @@ class Found(Result):
     """Whether it has supplied the buyer, but its contract has ended or it was not paid in the buyer's period."""
     last_seen: date | None = None
     """The day of a former supplier's last payment, or of its contract's end."""
+    lead: str | None = None
+    """The word for `confidence`: `strong`, `fair` or `weak`. None if that is None or only an order."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row, with the properties asked for beside the other fields."""
@@ -80,14 +84,20 @@ def find(session: Session, request: FindRequest, context: Context) -> Rows[Found
     allowed = passing(database, snapshot, where) & ~catalogue.placeholders
     if buyer is not None:
         allowed[catalogue.row_of[buyer]] = False
-    hits = _by_descriptions(session, catalogue, phrase, allowed, top)
+    hits, using = _by_descriptions(session, catalogue, phrase, allowed, top)
     hits += _by_dealings(session, catalogue, phrase, allowed, top, buyer)
     hits = sorted(hits, key=lambda hit: -hit.score)[:top]
     texts = "description" if catalogue.has_description.all() else "description or category"
+    left_out = when(using, f" Left out: {count(using, 'company')} that may only use it, or serve its makers.")
     if not hits:
-        log.warning("No %s is near %r. Try other words%s.", texts, phrase, when(where, f", or loosen {spell('where')}"))
+        loosen = when(where, f", or loosen {spell('where')}")
+        log.warning("No %s offers %r. Try other words%s.%s", texts, phrase, loosen, left_out)
     elif not any(hit.close for hit in hits):
         log.warning("No %s has those words, so these are only the nearest in meaning.", texts)
+    if 0 < len(hits) < top:
+        log.info(
+            "Only %s here %s to offer that.%s", count(len(hits), "company"), "seem" + when(not hits[1:], "s"), left_out
+        )
     found = [
         Found(catalogue.ids[hit.row], catalogue.names[hit.row], rank, hit.score, hit.quote)
         for rank, hit in enumerate(hits, 1)
@@ -98,14 +108,19 @@ def find(session: Session, request: FindRequest, context: Context) -> Rows[Found
     return Rows(_as_suppliers(session, snapshot, buyer, found) if buyer is not None and found else found, Found)
 
 
-def _by_descriptions(session: Session, catalogue: Catalogue, phrase: str, allowed: Array, top: int) -> list[_Hit]:
+def _by_descriptions(
+    session: Session, catalogue: Catalogue, phrase: str, allowed: Array, top: int
+) -> tuple[list[_Hit], int]:
+    """Search the descriptions. Also count the companies that have the phrase, but do not offer the thing."""
     if not catalogue.has_description.any():
-        return []
+        return [], 0
     words = Words(catalogue.by_company("stems", count_stems))
     embedder = embed.graph_embedder(session, bookkeeping.encoder(session.graph()))
-    finder = Finder(catalogue.companies, catalogue.vectors, words, embedder.embed)
-    hits = finder.find(phrase, allowed & catalogue.has_description, top)
-    return [_Hit(hit.row, hit.score, hit.passage.sentence, bool(hit.passage.together)) for hit in hits]
+    finder = Finder(
+        catalogue.companies, catalogue.vectors, words, embedder.embed, use_naics=catalogue.encoder in BUILT_IN
+    )
+    hits, using = finder.find(phrase, allowed & catalogue.has_description, top)
+    return [_Hit(hit.row, hit.score, hit.passage.sentence, hit.has_words) for hit in hits], using
 
 
 def _by_dealings(
@@ -143,9 +158,9 @@ def _as_suppliers(session: Session, snapshot: Snapshot, buyer: str, found: list[
     known, rejected = (entries(pairs(relation), buyers, targets) > 0 for pairs in (labels.claims, labels.rejections))
     chances[rejected], chances[known] = 0.0, None
     standing_of = standings(dealing_table(session), buyer) if known.any() else {}
-    marked = []
+    marked, kind = [], inferrer.calibrator.kind
     for company, chance in zip(found, chances.tolist(), strict=True):
         current, last_seen = standing_of.get(company.id, Standing())
         link = replace(company, known=current, former=last_seen is not None, last_seen=last_seen)
-        marked.append(replace(link, confidence=chance, calibration=inferrer.calibrator.kind))
+        marked.append(replace(link, confidence=chance, calibration=kind, lead=lead(chance, kind)))
     return marked

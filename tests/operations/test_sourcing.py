@@ -26,10 +26,11 @@ def listed(graph):
     return graph
 
 
-def test_makers_come_first_with_the_sentence_that_says_so(db, listed):
-    found = json.loads(db.cli("find", "lithium battery separators", "--format", "json").stdout)
-    assert {own["name"] for own in found[:2]} == {"Broad Group", "Thin Films"}
-    assert {own["name"] for own in found[2:]} == {"Coatwell", "Cellco"}
+def test_only_makers_are_listed_with_the_sentence_that_says_so(db, listed):
+    result = db.cli("find", "lithium battery separators", "--format", "json")
+    found = json.loads(result.stdout)
+    assert {own["name"] for own in found} == {"Broad Group", "Thin Films"}
+    assert ("Only 2 companies" in result.stderr, "Left out: 2 companies" in result.stderr) == (True, True)
     assert SEPARATORS in [own["quote"] for own in found]
     assert {(own["known"], own["confidence"]) for own in found} == {(None, None)}
     assert listed.find("machines that wash clothes")[0].name == "Spin & Dry"
@@ -81,6 +82,22 @@ def test_the_industry_can_be_given_or_read_from_a_column(listed):
     assert (industry.code, industry.basis) == ("336111", "column")
     with pytest.raises(InputError, match="industry="):
         listed.needs("Towers", industry="0")
+
+
+def test_four_digits_are_read_by_the_columns_name_or_asked_about(listed):
+    listed.load([{"name": "Towers", "SIC": 5411}, {"name": "Quern", "NAICS": 5411}], source="codes")
+    assert [listed.needs(name).industry.code for name in ("Towers", "Quern")] == ["445000", "541100"]
+    with pytest.raises(InputError, match=r"Legal services.*Food and beverage stores.*SIC 5411"):
+        listed.needs(industry="5411")
+    grocer = listed.needs(industry="SIC 5411")
+    assert {need.purpose for need in grocer.needs} == {"resale"}
+    assert "Loaf Ltd" in [own.name for need in grocer.needs for own in need.companies]
+
+
+def test_a_report_with_no_company_says_so(listed, tmp_path):
+    listed.needs(industry="238220", where="country=KR", top=1, out=tmp_path / "needs.html")
+    page = (tmp_path / "needs.html").read_text()
+    assert ("Plumbing" in page, "No company in this graph" in page, "None." in page) == (True, True, False)
 
 
 def test_with_no_list_recommend_points_to_them(db, listed):
