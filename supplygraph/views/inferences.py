@@ -17,23 +17,13 @@ from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.values import Inference, KnownEdge, Properties
 from supplygraph.support.context import spell
 from supplygraph.support.wording import count, when
+from supplygraph.views.confidence import how_sure, in_words, lead_cells, meaning
 from supplygraph.views.terminal import console, print_table, say
 from supplygraph.views.text import printable
 
 if TYPE_CHECKING:
     from supplygraph.operations.recommend.explanation import Explanation
     from supplygraph.operations.review.questions import Question
-
-
-def meaning(calibration: str, base_rate: float | None) -> str:
-    if calibration == READ:
-        return "confidence is the share of such readings of a document that proved right"
-    if calibration == "judged":
-        rate = "" if base_rate is None else f" (of all judged pairs, {base_rate:.2f})"
-        return f"confidence is the share of such pairs that people judged true{rate}"
-    if calibration == "known":
-        return "confidence is the share of such inferences that are known edges, so a lower bound"
-    return "too few labels to calibrate, so confidence is only an order"
 
 
 def print_lists(inferences: Sequence[Inference]) -> None:
@@ -45,7 +35,7 @@ def print_lists(inferences: Sequence[Inference]) -> None:
             {
                 **({} if was_read else {"rank": i.rank}),
                 "name": i.name,
-                "confidence": i.confidence,
+                **lead_cells(i.confidence, i.calibration),
                 **(i.properties or {}),
                 "reason": i.reason,
             }
@@ -53,6 +43,8 @@ def print_lists(inferences: Sequence[Inference]) -> None:
         ]
         title = relation.capitalize() + when(was_read, " in documents")
         print_table(rows, title=f"{title}: {meaning(ranked[0].calibration, ranked[0].base_rate)}")
+        if note := how_sure(ranked):
+            say(note, "dim")
         say()
 
 
@@ -63,7 +55,7 @@ def print_question(question: Question, number: int, total: int) -> None:
     for party in (company, other):
         description = textwrap.shorten(party.description, 500, placeholder=" …") or "(no description)"
         screen.print(Padding(_text(f"{party.name}: ", "cyan") + _text(description), (0, 0, 0, 2), expand=False))
-    chance = "" if question.calibration == "none" else f" Confidence {question.confidence}."
+    chance = "" if question.calibration == "none" else f" A {in_words(question.confidence, question.calibration)}."
     screen.print(Padding(_text(f"Why: {question.reason}.{chance}", "dim"), (0, 0, 0, 2), expand=False))
 
 
@@ -107,15 +99,18 @@ def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
         return "It shows what is known of that."
     if any(i.relation is relation and i.confidence in stored for i in explanation.inferences):
         return "It shows the strongest three routes."
-    return f"It shows what the last `expand` stored, at {max(stored)}; a full `expand` brings that up to date."
+    shown = f"It shows what the last `expand` stored, at {max(stored)}"
+    if explanation.differing_options:
+        return f"{shown}. The figure above differs because of {', '.join(map(spell, explanation.differing_options))}."
+    return f"{shown}; a full `expand` brings that up to date."
 
 
 def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[str, str], most_routes: int) -> None:
     place = f"rank {inference.rank}" if inference.rank else "not offered"
-    heading = f"{inference.name} as a {inference.relation.noun}: {place}, confidence {inference.confidence}"
-    branch = tree.add(_text(f"{heading} ({inference.calibration})", "bold"))
+    heading = f"{inference.name} as a {inference.relation.noun}: {place}"
+    branch = tree.add(_text(f"{heading}, {in_words(inference.confidence, inference.calibration)}", "bold"))
     branch.add(_text(inference.reason))
-    signals = branch.add(_text(f"Score {inference.score:.3f} by {inference.scorer}"))
+    signals = branch.add(_text(f"Score {inference.score:.3f} by {inference.scorer}, confidence {inference.confidence}"))
     for value, signal in sorted(zip(inference.contributions, inference.signals, strict=True), reverse=True):
         if abs(value) >= 0.0005 and len(inference.signals) > 1:
             signals.add(_text(f"{value:+.3f}  {signal}"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from supplygraph.domain.relations import Relation
 from supplygraph.support.wording import count, when
-from supplygraph.views.inferences import meaning
+from supplygraph.views.confidence import meaning_in_a_test
 from supplygraph.views.terminal import Rows, print_table, say
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def print_evaluation(rows: Rows, asked_for: Sequence[str]) -> None:
         for row in scorers[: len(set(asked_for)) or 1]:  # the baselines come last
             if row.get("reliability"):
                 skill = "" if row["brier_skill"] is None else f", Brier skill {row['brier_skill']:.3f}"
-                say(f"{row['scorer']}: {meaning(row['calibration'], row['base_rate'])}.")
+                say(f"{row['scorer']}: {meaning_in_a_test(row['calibration'], row['base_rate'])}.")
                 say(f"Expected calibration error {row['ece']:.3f}{skill}.")
                 print_table(row["reliability"])
                 say()

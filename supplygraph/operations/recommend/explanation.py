@@ -7,8 +7,9 @@ from typing import Any
 from supplygraph.domain.documents import READ
 from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.results import Result, Rows
+from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Inference, InferredEdge, KnownEdge
-from supplygraph.graph import companies, inferred, known
+from supplygraph.graph import bookkeeping, companies, inferred, known
 from supplygraph.operations import advice
 from supplygraph.operations.recommend.link import picture_link
 from supplygraph.operations.recommend.subject import Subject
@@ -20,6 +21,12 @@ from supplygraph.session.settings import chosen_settings
 from supplygraph.session.snapshot import Snapshot
 from supplygraph.support.context import Context
 from supplygraph.support.errors import InputError
+
+_MOVE_SCORES = {name: name for name in ("scorer", "l1", "l2", "inverses", "sources", "where_edge")} | {
+    "signal_columns": "signal_column",
+    "ignore_columns": "ignore_column",
+}
+"""These settings change a pair's confidence, and each has this option."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,8 @@ class Explanation(Result):
     """It draws one claim in the local Neo4j Browser, if the graph has an edge for one."""
     link_relation: Relation | None = None
     """That claim: that `other` is among these of `company`."""
+    differing_options: tuple[str, ...] = ()
+    """The options of this call that make it score otherwise than the graph's saved settings do."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each of `inferences`."""
@@ -68,7 +77,13 @@ def explain(session: Session, request: ExplainRequest, context: Context) -> Expl
     drawn = _drawable(asked, target, settings.relations, inferences, stored, edges) if asked else None
     link = picture_link(session, asked, target, drawn) if asked and drawn else None
     names = {id_: company.name for id_, company in mentioned.items()}
-    return Explanation(asked, target, names, edges, stored, inferences, link, drawn if link else None)
+    differing = _differing_options(request, settings, Settings.from_stored(bookkeeping.saved_settings(database)))
+    return Explanation(asked, target, names, edges, stored, inferences, link, drawn if link else None, differing)
+
+
+def _differing_options(request: ExplainRequest, used: Settings, saved: Settings) -> tuple[str, ...]:
+    changed = (option for name, option in _MOVE_SCORES.items() if getattr(used, name) != getattr(saved, name))
+    return (*(["cold"] if request.cold else []), *changed)
 
 
 def _drawable(

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from supplygraph.domain.documents import READ
+from supplygraph.domain.leads import lead
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Rows
@@ -70,7 +71,9 @@ def _read_in_documents(snapshot: Snapshot, subject: Subject, relation: Relation,
     ]
     return [
         Inference(
-            asked, c.id, c.name, relation, 0, chance, chance, READ, READ, str(quotes[0]), 0, (), (), (), quotes=quotes
+            *(asked, c.id, c.name, relation, 0, chance, chance, READ, READ, str(quotes[0]), 0, (), (), ()),
+            quotes=quotes,
+            lead=lead(chance, READ),
         )
         for c, (chance, quotes) in sorted(claims, key=lambda claim: (-claim[1].confidence, claim[0].id))
         if settings.allows(c) and chance >= settings.min_confidence

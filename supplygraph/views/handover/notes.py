@@ -19,8 +19,8 @@ PURCHASES = (
     "ratio. So a few small known suppliers do not stand for all that it buys. A link with no amount passes nothing on."
 )
 CONFIDENCE = (
-    "An inferred link is a lead to check. Its confidence is the share of such inferences that proved true, usually a "
-    "lower bound, and along a path those are multiplied. With too few known links to learn from, it is only an order."
+    "An inferred link is a lead to check. Its confidence is an estimate of the chance that it is true, "
+    "and along a path those are multiplied. With too few known links to learn from, it is only an order."
 )
 QUOTED = Column("A document says", "prose")
 LAST_SEEN = Column("Last seen", "day", unknown="undated")

@@ -10,9 +10,16 @@ from supplygraph.domain.paid_for import OPENING
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.values import Company, Inference
 from supplygraph.support.wording import count, some, when
+from supplygraph.views.confidence import how_sure, meaning, rounded
 from supplygraph.views.handover.report import Column, Details, Report, Table, detail_columns, details_of
-from supplygraph.views.inferences import meaning
-from supplygraph.views.sourcing import US_AVERAGE, has_own_shares, industry_chosen, known_or_former, own_shares
+from supplygraph.views.sourcing import (
+    US_AVERAGE,
+    has_own_shares,
+    industry_chosen,
+    known_or_former,
+    need_name,
+    own_shares,
+)
 from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
@@ -32,13 +39,21 @@ def confidence_column(calibration: str | None) -> Column:
     return Column("Confidence", "number" if calibration == "none" else "share")
 
 
+def _lead_columns(calibration: str | None) -> list[Column]:
+    return [Column("Lead"), confidence_column(calibration)]
+
+
+def _lead_values(found: Inference | Found) -> list[str | float | None]:
+    return [found.lead, rounded(found.confidence, found.calibration)]
+
+
 def of_inferences(found: Sequence[Inference], company: Company | None, text: str | None, details: Details) -> Report:
     who, tables, answers = company.name if company else f"“{text}”", [], []
     for (relation, was_read), group in groupby(found, lambda inference: (inference.relation, bool(inference.quotes))):
         ranked = list(group)
-        columns = [_RANK, _COMPANY, *detail_columns(details), confidence_column(ranked[0].calibration)]
-        rows = [[i.rank or None, i.name, *details_of(details, i.id), i.confidence, i.reason] for i in ranked]
-        note = f"Here {meaning(ranked[0].calibration, ranked[0].base_rate)}."
+        columns = [_RANK, _COMPANY, *detail_columns(details), *_lead_columns(ranked[0].calibration)]
+        rows = [[i.rank or None, i.name, *details_of(details, i.id), *_lead_values(i), i.reason] for i in ranked]
+        note = f"Here {meaning(ranked[0].calibration, ranked[0].base_rate)}. {how_sure(ranked)}".strip()
         claims = _claims(company, relation, [i.id for i in ranked])
         tables.append(
             Table(
@@ -65,11 +80,11 @@ def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details
         _COMPANY,
         *detail_columns(details),
         Column("Known supplier"),
-        confidence_column(calibration),
+        *_lead_columns(calibration),
         _quote_column(hit.quote for hit in found),
     ]
     rows = [
-        [hit.rank, hit.name, *details_of(details, hit.id), known_or_former(hit), hit.confidence, hit.quote]
+        [hit.rank, hit.name, *details_of(details, hit.id), known_or_former(hit), *_lead_values(hit), hit.quote]
         for hit in found
     ]
     answer = f"{count(len(found), 'company')} found" + when(
@@ -83,7 +98,7 @@ def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details
         notes += [f"Confidence is in its supplying {buyer.name} anything today. Here {meaning(calibration, None)}."]
         notes += [_VERDICTS]
     table = Table("Shortlist", columns, rows, claims=_claims(buyer, Relation.SUPPLIERS, [hit.id for hit in found]))
-    return Report(f"Who makes or does “{phrase}”", f"{answer.rstrip('.')}.", [table], notes)
+    return Report(f"Who makes or does “{phrase}”", f"{answer.rstrip('.')}.", [table] if found else [], notes)
 
 
 def of_needs(result: Needs, company: Company | None, text: str | None, details: Details) -> Report:
@@ -94,20 +109,29 @@ def of_needs(result: Needs, company: Company | None, text: str | None, details: 
     columns = [Column(kind), share, _COMPANY, *detail_columns(details), Column(f"Known {relation.noun}")]
     columns += [_quote_column(member.quote for _, member in members)]
     rows = [
-        [need.name, need.share, member.name, *details_of(details, member.id), known_or_former(member), member.quote]
+        [
+            need_name(need),
+            need.share,
+            member.name,
+            *details_of(details, member.id),
+            known_or_former(member),
+            member.quote,
+        ]
         for need, member in members
     ]
-    tables = [
-        Table("Shortlist", columns, rows, claims=_claims(company, relation, [member.id for _, member in members]))
-    ]
-    if empty := [[need.name, need.share] for need in result.needs if not need.companies]:
+    claims = _claims(company, relation, [member.id for _, member in members])
+    tables = [Table("Shortlist", columns, rows, claims=claims)] if rows else []
+    if empty := [[need_name(need), need.share] for need in result.needs if not need.companies]:
         tables.append(Table("With no company listed", [Column(kind, "name"), share], empty))
     most = "; ".join(f"{need.name.lower()} ({percent(need.share)})" for need in result.needs[:3]) or "none"
     who = company.name if company else f"“{text or result.industry.name}”"
-    notes = [f"{_LEADS} They have no confidence.", *([_VERDICTS] if company else [])]
+    notes = [f"{_LEADS} They have no confidence.", *([_VERDICTS] if company and rows else [])]
+    nobody = when(not rows, " No company in this graph seems to be in any of them.")
     if has_own_shares(result):
-        return Report(f"What {who} buys", f"{who} buys these most: {most}.", tables, [own_shares(result), *notes])
-    answer = f"In the US, the industry “{result.industry.name}” {verb} these most: {most}."
+        return Report(
+            f"What {who} buys", f"{who} buys these most: {most}.{nobody}", tables, [own_shares(result), *notes]
+        )
+    answer = f"In the US, the industry “{result.industry.name}” {verb} these most: {most}.{nobody}"
     return Report(f"Whom a company like {who} {verb}", answer, tables, [US_AVERAGE, industry_chosen(result), *notes])
 
 

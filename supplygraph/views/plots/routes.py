@@ -11,8 +11,8 @@ from plotly import graph_objects as go
 from supplygraph.analysis.plotted import RouteMap
 from supplygraph.domain.values import Inference
 from supplygraph.support.wording import count
+from supplygraph.views.confidence import meaning
 from supplygraph.views.handover.report import Column, Table
-from supplygraph.views.inferences import meaning
 from supplygraph.views.plots.page import GREY, PlotPage, label, plain
 
 _ROLES = ("the company", "a similar company", "a known partner of that", "the target")

@@ -7,8 +7,8 @@ from plotly import graph_objects as go
 
 from supplygraph.analysis.plotted import ScoreSample
 from supplygraph.support.context import spell
+from supplygraph.views.confidence import meaning, meaning_in_a_test
 from supplygraph.views.handover.report import Column, Table
-from supplygraph.views.inferences import meaning
 from supplygraph.views.plots.charts import chart
 from supplygraph.views.plots.page import COLOURS, PlotPage
 
@@ -19,6 +19,7 @@ def scores_page(sample: ScoreSample) -> PlotPage:
     left_out = [
         f"The counts are scaled up from {sample.sampled:.0%} of the companies." if sample.sampled < 1 else "",
         f"The charts have only pairs held out under the `{sample.protocol}` protocol, whose truth is known.",
+        f"There, {meaning_in_a_test(sample.calibration, None)}." if sample.calibration == "known" else "",
     ]
     return PlotPage(
         "charts.html",
@@ -39,10 +40,9 @@ def _cuts(sample: ScoreSample) -> Table:
             true = [None, None] if sample.calibration == "none" else [round(kept.sum() / sample.sampled), kept.mean()]
             option = spell("min_confidence", float(np.format_float_positional(cut)))
             rows.append([option, round(len(kept) / sample.sampled), len(kept) / len(every), *true])
-    true_title = "Should be true, at least" if sample.calibration == "known" else "Should be true"
     columns = [Column("To type", "name"), Column("Edges kept", "amount"), Column("Of all", "share")]
     return Table(
-        "What each cut keeps", [*columns, Column(true_title, "amount"), Column("Of those kept", "share")], rows
+        "What each cut keeps", [*columns, Column("Should be true", "amount"), Column("Of those kept", "share")], rows
     )
 
 
