@@ -24,7 +24,7 @@ _LABEL_COLUMN = re.compile(
     r"(primary|gics|sub|business)*(industry|category|activity|trade)(name|group)?|(naics|sic)(title|description)"
 )
 _LABEL, _SENTENCE, _MEANING, _ROLE, _SIZE, _TEMPERATURE = 0.45, 0.7, 1.0, 0.15, 0.5, 0.06
-_LABEL_TERM, _SENTENCE_TERM, _LATER = 0.2, 0.14, 0.6
+_LABEL_TERM, _SENTENCE_TERM, _LATER, _TERMS_ALONE = 0.2, 0.14, 0.6, 2.5
 _LEAST_FIT = 0.25
 """"None of these" gets this score, so that a company which fits no industry is placed in none."""
 
@@ -116,7 +116,7 @@ def _likeliest(companies: Sequence[Company], vectors: Array | None) -> Placement
     industries, starts = np.unique(covered, return_index=True)
     fit = np.maximum.reduceat(fit[:, naics], starts, axis=1)
     terms = _LABEL_TERM * named_industries(labels, _LATER) + _SENTENCE_TERM * named_industries(firsts, _LATER)
-    fit += terms.toarray()[:, industries]
+    fit += terms.toarray()[:, industries] * (_TERMS_ALONE if vectors is None else 1)
 
     said = [f"{labelled} {first}" for labelled, first in zip(labels, firsts, strict=True)]
     makes, trades = (np.array([bool(verb.search(text)) for text in said]) for verb in (_MAKES, _TRADES))

@@ -65,8 +65,8 @@ def test_needs_are_what_a_buyer_would_source():
 
 
 def test_building_trades_buy_their_own_materials():
-    assert "333415" in bought("238220")[:3]
-    assert "333415" not in bought("238160")[:3]
+    assert "333414" in bought("238220")[:3]
+    assert "333414" not in bought("238160")[:3]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from supplygraph.support.errors import InputError
+from supplygraph.views.inferences import print_explanation
 from tests.support import Neo4j
 
 TYPES = {"customers": "INFERRED_SUPPLIES", "suppliers": "INFERRED_CONSUMES", "competitors": "INFERRED_COMPETES"}
@@ -107,3 +108,14 @@ def test_evaluate_puts_the_baselines_beside_the_scorer(db, sample):
         assert {"source", "queries", "sampled_hr_at_10", "hits_at_10", "mrr", "mrr_interval"} <= rows[0].keys()
         assert rows[3]["mrr"] > rows[1]["mrr"]
     assert "Expected calibration error" in db.cli("evaluate", "--scorer", "cosine", "--relation", "customers").stdout
+
+
+def test_explain_blames_the_option_that_moved_a_confidence(local_sample, capsys):
+    local_sample.expand("suppliers")
+    first = local_sample.recommend("Saltmarsh Lodge", "suppliers")[0]
+    for options in ({"l1": 2}, {"cold": True}):
+        found = local_sample.explain("Saltmarsh Lodge", first.id, relation="suppliers", **options)
+        assert found.differing_options == tuple(options)
+        print_explanation(found, 3)
+        printed = " ".join(capsys.readouterr().out.split())
+        assert ("differs because of" in printed, "a full `expand`" in printed) == (True, False)

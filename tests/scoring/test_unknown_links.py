@@ -70,7 +70,8 @@ def test_verdicts_move_confidence_and_are_counted_by_word(thin):
     _, model, found = thin
     (task, doubted, after), (_, borne_out, _) = (fitted(FEW + verdicts(found, yeses)) for yeses in (0, 18))
     assert doubted.calibrator.shift < 0 < borne_out.calibrator.shift
-    assert model.design != doubted.design and doubted.suits(EVIDENCE, task)
+    assert model.design != doubted.design
+    assert doubted.suits(EVIDENCE, task)
     assert "people have confirmed 0 of" in how_sure(after)
 
 
