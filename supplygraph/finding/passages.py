@@ -17,7 +17,7 @@ _OFFERS = (
     r"provi(der|sion) of|suppl(ies|ier of)|sells|operates|designs|develops|engages in|involved in|speciali[sz]\w+ in|"
     r"products? (\w+ )?(includes?|comprises?|consists? of)|"
     # "Contractors for wiring" do wiring, and a "restaurant serving lunch" sells it.
-    r"(contractors?|agency|practice|firm|studio|\w+(ian|ist|ant)s?|services?|software) for|"
+    r"(contractors?|agency|practice|firm|studio|\w+(ician|ialist|ultant|ountant)s?) for|"
     r"(restaurant|cafe|bistro|pub|bar|inn|hotel|kitchen) serv(es|ing)"
 )
 _FOR_OTHERS = (

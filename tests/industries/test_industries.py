@@ -2,8 +2,10 @@
 
 import pytest
 
+from supplygraph.domain.encoders import DEFAULT_ENCODER
 from supplygraph.domain.roles import roles
 from supplygraph.domain.values import Company
+from supplygraph.embedding.choose import open_encoder
 from supplygraph.industries.codes import naics_spread, sic_spread, spread_of
 from supplygraph.industries.placement import place
 from supplygraph.industries.purchases import largest_lines
@@ -77,7 +79,8 @@ def test_building_trades_buy_their_own_materials():
     ],
 )
 def test_the_first_thing_that_it_sells_decides(text, code):
-    assert codes(place([Company("a", "A", text)], None).industry[0, :1]) == [code]
+    vectors = open_encoder(DEFAULT_ENCODER.name).encode([text])
+    assert codes(place([Company("a", "A", text)], vectors).industry[0, :1]) == [code]
 
 
 def test_a_description_is_split_by_role():
