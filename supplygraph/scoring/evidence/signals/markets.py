@@ -30,6 +30,7 @@ _PRIORS = {
 
 class MarketsSignal(Signal):
     name = theme = "markets"
+    enough = 0.4
 
     def _clauses(self, batch: CompanyBatch) -> list[Sparse]:
         """Return the trades named as customers, all other trades named, the words on customers, and those on goods."""

@@ -31,7 +31,7 @@ class RivalrySignal(Signal):
         known = entries(asked.batch.select(self._competitors), asked.at, claims.target.rows)
         yield Term("alike", Prior(-3.0, 0, 1.0, -np.inf, 0), (claims.cosines - ALIKE).clip(0))
         # People take a rival on a list of suppliers for a blunder, so it takes many edges to move this weight.
-        yield Term("of one kind", Prior(-1.5, 0, 0.12, -np.inf, 0), one_kind * (1 - internal))
+        yield Term("of one kind", Prior(-1.8, 0, 0.13, -np.inf, 0), one_kind * (1 - internal))
         # Makers of one consumer good meet on the shelf. Links among them are few, and teach nothing about the rest.
         consumer = np.minimum(*(industry_share(end, "to_households") for end in (asked, claims.target)))
         yield Term("for households", Prior(-2.5, 0, 0.12, -np.inf, 0), one_kind * consumer.clip(max=1) ** 3)
