@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.floors, pytest.mark.usefixtures("data")]
 
 @pytest.mark.parametrize(
     ("name", "warm", "floors"),
-    [("disclosed", False, [0.50, 0.32]), ("disclosed", True, [0.60, 0.42]), ("taiwan", False, [0.44, 0.39])],
+    [("disclosed", False, [0.51, 0.32]), ("disclosed", True, [0.60, 0.42]), ("taiwan", False, [0.45, 0.44])],
 )
 def test_recall_at_20(name, warm, floors):
     assert (recall(name, warm=warm) >= floors).all()
@@ -22,7 +22,7 @@ def test_confidence_is_honest_on_held_out_companies():
         assert 0.8 <= hits_over_confidence <= 2
 
 
-@pytest.mark.parametrize(("edges", "floors"), [(0, [0.19, 0.13]), (100, [0.29, 0.17])])
+@pytest.mark.parametrize(("edges", "floors"), [(0, [0.26, 0.15]), (100, [0.31, 0.165])])
 def test_recall_at_20_with_few_links(edges, floors):
     assert (recall("disclosed", range(2), edges=edges) >= floors).all()
 

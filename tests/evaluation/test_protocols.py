@@ -50,7 +50,7 @@ def test_evidence_meets_its_floors_on_iwsc(data):
     }
     assert rates["cosine"] == pytest.approx([0.284, 0.280, 0.497, 0.232, 0.222, 0.753], abs=0.01)
     assert (rates["evidence"][:2] >= [0.79, 0.71]).all()
-    assert rates["evidence"].mean() >= 0.61
+    assert rates["evidence"].mean() >= 0.63
     assert (rates["evidence"] >= np.max(list(rates.values()), axis=0) - 0.03).all()
 
 

@@ -41,5 +41,5 @@ def test_the_list_stops(names, phrase, expected):
 @pytest.mark.floors
 def test_precision_on_the_profiles(data):
     precisions, _ = precision()["find"]
-    assert precisions[:PLAIN].mean() >= 0.86
-    assert precisions[PLAIN:].mean() >= 0.7
+    assert precisions[:PLAIN].mean() >= 0.87
+    assert precisions[PLAIN:].mean() >= 0.72
