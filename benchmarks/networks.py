@@ -182,7 +182,7 @@ def few_edges():
     sizes, rows = (0, 30, 100), []
     for name in ("disclosed", "taiwan"):
         for title, half in (("all companies", None), ("untouched half", 1)):
-            rows.append([f"{name}, {title}", *(pair(recall(name, range(2), edges=n, half=half)) for n in sizes)])
+            rows.append([f"{name}, {title}", *(pair(recall(name, edges=n, half=half)) for n in sizes)])
     table("Recall@20 by known edges", ["", *sizes], rows)
 
 

@@ -22,9 +22,9 @@ def test_confidence_is_honest_on_held_out_companies():
         assert 0.8 <= hits_over_confidence <= 2
 
 
-@pytest.mark.parametrize(("edges", "floors"), [(0, [0.26, 0.15]), (100, [0.31, 0.165])])
+@pytest.mark.parametrize(("edges", "floors"), [(0, [0.27, 0.16]), (100, [0.34, 0.18])])
 def test_recall_at_20_with_few_links(edges, floors):
-    assert (recall("disclosed", range(2), edges=edges) >= floors).all()
+    assert (recall("disclosed", edges=edges) >= floors).all()
 
 
 @pytest.mark.parametrize("name", ["disclosed", "taiwan"])

@@ -40,6 +40,6 @@ def shared_terms(space: TextSpace, left: Sparse, right: Sparse) -> list[list[str
     shared = top_entries(left.multiply(right).tocsr(), 5)
     words: list[dict[str, str]] = [{} for _ in range(left.shape[0])]
     for pair, column in zip(shared.at.tolist(), shared.to.tolist(), strict=True):
-        if (word := space.vocabulary[column]) not in _UNINFORMATIVE:
+        if (word := space.vocabulary[column]) not in _UNINFORMATIVE and not word.isdigit():
             words[pair].setdefault(word[:5], word)  # one of `vehicle` and `vehicles`
     return [list(terms.values())[:3] for terms in words]
