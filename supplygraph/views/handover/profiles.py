@@ -6,19 +6,20 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from supplygraph.domain.leads import lead
 from supplygraph.domain.relations import REVIEW, Ownership
 from supplygraph.domain.verdicts import ANSWERS
 from supplygraph.support.wording import some, when
+from supplygraph.views.confidence import odds
 from supplygraph.views.handover.groups import OF_THE_GROUP
 from supplygraph.views.handover.report import Column, Report, Table
-from supplygraph.views.text import percent
 
 if TYPE_CHECKING:
     from supplygraph.operations.company import Partner, Profile
 
 _BASES = (
-    "Known means that a source or a person stated it. Read means that a document says so, and inferred that it is a "
-    "lead to check. An amount is the total of all years."
+    "Known means that a source or a person stated it. A lead is inferred, and has to be checked, as has what a "
+    "document says. An amount is the total of all years."
 )
 
 
@@ -26,7 +27,8 @@ def standing(partner: Partner) -> str:
     """Say in a word or two how sure a claim is."""
     if partner.basis != "inferred":
         return {"read": "in a document"}.get(partner.basis, partner.basis)
-    return "a guess" if partner.calibration == "none" else f"likely: {percent(partner.confidence)}"
+    word = lead(partner.confidence, partner.calibration)
+    return f"{word} lead" if word else "a guess"
 
 
 def evidence(partner: Partner, *, people: bool = True) -> list[str]:
@@ -34,7 +36,10 @@ def evidence(partner: Partner, *, people: bool = True) -> list[str]:
     files = [source for source in partner.sources if source != REVIEW]
     said = [when(files, f"{'Denied' if partner.basis == 'rejected' else 'Stated'} by {some(files)}.")]
     said += [f"{by or 'Somebody'} said {ANSWERS[holds]}." for by, holds in partner.said if people]
-    return list(filter(None, [*said, *map(str, partner.quotes)] if partner.quotes else [*said, partner.reason]))
+    said += map(str, partner.quotes) if partner.quotes else [partner.reason]
+    if partner.confidence and lead(partner.confidence, partner.calibration):
+        said.append(f"The chance that it is true is {odds(partner.confidence)}.")
+    return list(filter(None, said))
 
 
 def of_profile(profile: Profile) -> Report:
