@@ -74,6 +74,8 @@ STAKE = keys(
     "stake share ownership holding shareholding owned equity interest held", "", "pct", "percent", "percentage"
 )
 STAKE += keys("percent percentage pct percentowned percentheld percentageowned ownershipstake ownershipshare")
+_OF_A_STAKE = {*STAKE, *keys("shares voting votes proportion anteil beteiligung participation")}
+_BESIDE_A_STAKE = set(keys("of in per cent the total direct effective economic ordinary capital rights parent group"))
 ENDS = [
     (PartyHeaders(start), PartyHeaders(end))
     for start, end in (
@@ -116,6 +118,13 @@ AMOUNT = keys("amount spend netamount amountpaid total totalamount value betrag 
 
 def may_hold_dates(header: str) -> bool:
     return any(word in key(header) for word in DATE_WORDS) or key(header) in (*START, *END, *DATE)
+
+
+def speaks_of_a_stake(header: str) -> bool:
+    """Say whether all of a header's words are of holdings, as in `% of shares held`. A count of shares is no stake."""
+    terms = set(header_words(header)) - _BESIDE_A_STAKE
+    is_a_count = "shares" in terms and "%" not in header and terms.isdisjoint(("percent", "percentage", "proportion"))
+    return bool(terms) and terms <= _OF_A_STAKE and not is_a_count
 
 
 def is_id_header(header: str) -> bool:

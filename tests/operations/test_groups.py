@@ -27,6 +27,10 @@ LEDGER = """Date,Buyer,Supplier,Category,Amount
         ("Owner,Owned,Stake\nTop,Sub,60%\n", 0.6),
         ("Parent;Subsidiary;Ownership %\nTop;Sub;60,5\n", 0.605),
         ("Company,Shareholder,Share\nSub,Top,0.6\n", 0.6),
+        ("Parent,Subsidiary,Shares,% of shares held\nTop,Sub,5,10\n", 0.1),
+        ("Company,Shareholder,Equity interest\nSub,Top,10%\n", 0.1),
+        ("name,description,Ultimate Parent,Ownership\nSub,Makes bolts.,Top,30%\n", 0.3),
+        ("name,description,Parent,Ownership\nSub,Makes bolts.,Top,Private\n", None),
         ("name,description,Parent\nSub,Makes bolts.,Top\nTop,Holds firms.,n/a\n", None),
         ("source,type,target,stake\nSub,subsidiary of,Top,0.6\n", 0.6),
         ("source,type,target\nSub,parent,Top\n", None),
@@ -58,6 +62,7 @@ def test_what_cannot_be_is_reported_and_a_bad_stake_is_refused(graph, write):
     assert "more than the whole: D" in " ".join(result.warnings)
     assert graph.group("A").top == graph.group("B").top
     assert graph.group("D").top == "D"
+    assert "0.8 is taken to be 80%" in " ".join(graph.load(write("c.csv", "Owner,Owned,Stake %\nA,G,0.8\n")).warnings)
     with pytest.raises(supplygraph.InputError, match=r"b.csv, row 2: 'most' in 'Stake' is no stake"):
         graph.load(write("b.csv", "Owner,Owned,Stake\nA,F,most\n"))
 

@@ -8,6 +8,7 @@ from supplygraph.domain.relations import OWNS, Relation
 from supplygraph.loaders import cells, headers, ledger_headers
 from supplygraph.loaders.batch import Mention
 from supplygraph.loaders.columns import dates, edge_words
+from supplygraph.loaders.columns.stakes import stake_column
 from supplygraph.loaders.headers import PartyHeaders
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.table import TextTable
@@ -147,10 +148,10 @@ def _owner_and_owned(table: TextTable, options: ReadOptions) -> EdgeEnds | None:
     owner, owned = party_end(table, headers.OWNER), party_end(table, headers.OWNED)
     if owner and owned:
         return EdgeEnds(owner, owned, OWNS.type)
-    company = party_end(table, headers.COMPANY)
-    if not company or not table.find(headers.STAKE) or text_columns(table, options):
+    company, other = party_end(table, headers.COMPANY), owner or owned
+    if not company or not other or not stake_column(table, other[:2]) or text_columns(table, options):
         return None
-    return EdgeEnds(owner or company, owned or company, OWNS.type) if owner or owned else None
+    return EdgeEnds(owner or company, owned or company, OWNS.type)
 
 
 def _supplier_and_customer(table: TextTable, options: ReadOptions) -> EdgeEnds | None:

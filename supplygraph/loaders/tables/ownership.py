@@ -9,7 +9,7 @@ from supplygraph.domain.relations import OWNS, is_ownership
 from supplygraph.loaders import cells, headers
 from supplygraph.loaders.batch import Batch, EdgeRow, EdgeTable, Mention, Origin
 from supplygraph.loaders.columns.reader import Columns
-from supplygraph.loaders.columns.stakes import stake_column, stakes
+from supplygraph.loaders.columns.stakes import has_stakes, stake_column, stakes
 from supplygraph.loaders.table import TextTable
 from supplygraph.support.wording import count, when
 
@@ -56,7 +56,8 @@ def read_parents(
     (direct_columns, direct), (top_columns, top) = (
         _parents(table, companies, party, role) for party in (headers.PARENT, headers.TOP_PARENT)
     )
-    column = stake_column(table) if direct else None
+    found = stake_column(table, (*direct_columns, *top_columns)) if direct or top else None
+    column = found if found and has_stakes(table, found) else None
     stake_of = (
         dict(zip(table.numbers, map(stakes(table, column).get, table.column(column)), strict=True)) if column else {}
     )
@@ -64,8 +65,9 @@ def read_parents(
         EdgeRow(number, owner, owned, OWNS.type, (source,), (stake_of.get(number),))
         for (owned, owner), number in direct.items()
     ]
+    # Beside a direct parent, a stake is that parent's.
     rows += [
-        EdgeRow(number, owner, owned, OWNS.type, (source,), (None,))
+        EdgeRow(number, owner, owned, OWNS.type, (source,), (None if direct else stake_of.get(number),))
         for (owned, owner), number in above(direct, top).items()
     ]
     if rows:

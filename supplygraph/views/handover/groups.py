@@ -29,7 +29,7 @@ def of_group(result: CompanyGroup) -> Report:
     for member in known:
         ours |= {member.id} if member.parent in ours else set()
     if len(ours) > 1:
-        whose = "heads a group" if result.top == result.id else f"is of the group of {result.top_name}, which is one"
+        whose = "heads a group" if result.top == result.id else f"belongs to {result.top_name}, a group"
         said = [f"{result.name} {whose} of {len(ours):,} known companies"]
     else:
         said = [f"{result.name} has no known owner or subsidiary"]
