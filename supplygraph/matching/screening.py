@@ -54,6 +54,7 @@ _SOUNDS = [
 ]
 _DOUBLED = re.compile(r"(.)\1+")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
+_ACCOUNT_NUMBER = re.compile(r"^[A-Za-z]{0,3}-?\d{4,}\W+|\W+[A-Za-z]{0,3}-?\d{5,}\W*$")
 _ALIKE, _OF_A_GROUP_WEIGHS, _ORDINARY_WEIGHS, _A_SLIP_WEIGHS = 0.8, 0.15, 0.6, 0.85
 _RARE = 40
 """Every listed name that has so rare a term is compared. Of commoner terms, a name must share two."""
@@ -100,7 +101,9 @@ class ListIndex:
     def find(self, names: Sequence[str]) -> list[Likeness]:
         """Return each entry that one of a company's names may mean, the likeliest first."""
         best: dict[int, Likeness] = {}
-        found = (likeness for name in _readings(names) for likeness in self._compared(name))
+        # A vendor list often has its own number before or after a name.
+        bare = (_ACCOUNT_NUMBER.sub("", name) for name in names)
+        found = (likeness for name in _readings([*names, *bare]) for likeness in self._compared(name))
         for likeness in sorted(found, key=lambda likeness: (not likeness.is_certain, -likeness.score, likeness.entry)):
             best.setdefault(likeness.entry, likeness)
         return list(best.values())
@@ -116,7 +119,7 @@ class ListIndex:
             key=len,
         )
         sharing = list(filter(None, sharing))
-        candidates = set[int]().union(*(found for found in sharing[:3] if len(found) <= _RARE))
+        candidates = set[int]().union(*(found for found in sharing[:3] if len(found) <= _RARE or _is_bare(name)))
         # A name with a rare term that no list has resembles no listed name through its commoner terms alone.
         if len(sharing) > 1 and (len(sharing) > 3 or all(near.values())):
             candidates |= sharing[0] & sharing[1]
@@ -159,7 +162,10 @@ class ListIndex:
         leads = _leading(name) in pairs and _leading(listed) in pairs.values()
         # One listed company called Pegasus says nothing of all others that are. A whole listed family does.
         is_family = self._entries[_leading(listed)] > 2
-        if is_telling and leads and (not extra or (not missing and is_family)):
+        # A branch adds its country to the name, and a short form of the trade may stand before it.
+        adds_little = "".join(extra) in vocabulary().regions or (len(extra) == 1 and len(extra[0]) < 3)
+        is_short_for = _is_bare(name) and not slips and name.words.items() <= listed.words.items()
+        if leads and (is_short_for or (is_telling and (not extra or (not missing and (is_family or adds_little))))):
             return score, False, "one name is part of the other, so it may be the same company or a relative"
         return None
 
@@ -189,21 +195,28 @@ def _the_same(name: _Name, listed: _Name) -> tuple[float, bool, str] | None:
         is_distinct = len(name.words) > 2 or bool(coined) or same_country
     else:
         is_distinct = bool(coined) and (same_country or len(coined[0]) > 8)
+    if not is_literal and (len(main) < 2 or not is_distinct):
+        return 0.9, False, "the name sounds the same"
     if not is_distinct:
         return 0.9, False, "the same name, but one that other companies may have too"
-    if not is_literal and len(main) < 2:
-        return 0.9, False, "the name sounds the same"
     return 1.0, True, "the same name" if is_literal else "the same name, spelled otherwise"
 
 
 def _is_one_word(a: str, b: str) -> bool:
     """Short words that only sound alike, or differ by a letter, are mostly different names."""
-    return a == b or min(len(a), len(b)) > (5 if _sound(a) == _sound(b) else 8)
+    return a == b or min(len(a), len(b)) > (5 if _sound(a) == _sound(b) else 7)
+
+
+def _is_bare(name: _Name) -> bool:
+    """Say whether a name is one unusual word with no legal form, as people call a well-known firm."""
+    word, *others = name.words.values()
+    return not others and not name.has_form and len(word) > 2 and not vocabulary().is_ordinary(word)
 
 
 def _leading(name: _Name) -> str:
-    """Return the first term that is no place, as many names begin with their town."""
-    return next((term for term, word in name.words.items() if word not in vocabulary().places), "")
+    """Return the first term that is no place, as many names begin with their town or its initials."""
+    terms = [term for term, word in name.words.items() if word not in vocabulary().places]
+    return next((term for term in terms if len(name.words[term]) > 2), next(iter(terms), ""))
 
 
 def _readings(names: Iterable[str]) -> list[_Name]:

@@ -38,7 +38,8 @@ def other_names(name: str) -> list[str]:
 def _is_a_name(in_brackets: str) -> bool:
     """Brackets more often hold a place, a trade or a legal form, as in `Acme (New Zealand) Ltd`."""
     parsed = spelling(in_brackets)
-    if len(parsed.key) < 3 or parsed.key in vocabulary().regions or spelling(f"Acme {in_brackets}").key == "acme":
+    is_a_form = any(spelling(f"Acme {in_brackets}{rest}").key == "acme" for rest in ("", " Ltd"))
+    if len(parsed.key) < 3 or parsed.key in vocabulary().regions or is_a_form:
         return False
     return not all(map(vocabulary().is_ordinary, parsed.words))
 
