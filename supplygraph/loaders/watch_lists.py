@@ -28,7 +28,9 @@ from supplygraph.support.files import name_as_text
 log = logging.getLogger(__name__)
 
 _CONSOLIDATED, _OFAC = "US Consolidated Screening List", "OFAC"
-_NO_COMPANY = {"individual", "person", "vessel", "aircraft", "airplane", "ship", "cryptowallet", "address", "security"}
+_NO_COMPANY = {"individual", "person", "vessel", "aircraft", "airplane"}
+_NO_COMPANY_IF_PUBLISHED = {*_NO_COMPANY, "cryptowallet", "address", "security"}
+"""In a user's own table, a type such as `Security` is the company's trade."""
 _OFAC_ROW = re.compile(r'\s*"?\d+"?([,;\t]).*-0-')
 _OFAC_BLANK, _OFAC_ALIAS_KINDS = "-0-", ("aka", "fka", "nka")
 _ALIAS_IN_REMARKS = re.compile(r"\b[afn]\.k\.a\. '(.+?)'(?=[;.]|$)")
@@ -42,25 +44,37 @@ def read_lists(paths: Sequence[Path], options: ReadOptions, dated: date | None =
     """Files of one publisher make one list, as OFAC's file of names and its file of aliases do."""
     files: dict[str, list[Path]] = defaultdict(list)
     rows: dict[str, list[_Row]] = defaultdict(list)
-    ofac: list[list[str]] = []
+    ofac: dict[str, list[list[str]]] = defaultdict(list)
     for path in dict.fromkeys(paths):
         if lines := _ofac_lines(path, options):
-            files[_OFAC].append(path)
-            ofac += lines
+            # OFAC publishes its other lists in the same layout, as CONS_PRIM.CSV and CONS_ALT.CSV.
+            name = f"{_OFAC} non-SDN" if path.name.lower().startswith("cons_") else _OFAC
+            files[name].append(path)
+            ofac[name] += lines
             continue
         for table in (tables := read_tables(path, options)):
             if (column := name_column(table, options)) is not None:
                 is_consolidated = all(map(table.named, ("source", "alt_names", "entity_number")))
-                name = _CONSOLIDATED if is_consolidated else name_as_text(unzipped_name(path).stem)
+                name = _CONSOLIDATED if is_consolidated else _data_set(table) or name_as_text(unzipped_name(path).stem)
                 rows[name] += _of_table(table, column, name, is_consolidated)
+                if len(table.columns) == 1 and not options.name_column and not headers.count_known([column]):
+                    # A bare column of names may have no header, and then this is its first name.
+                    rows[name].append((ListEntry(fold(column), (column,), name), True))
                 files[name].append(path)
                 for warning in table.warnings:
                     log.warning("%s", warning)
         if not any(path in read for read in files.values()):
             raise tables[0].missing("column of names", f"Pick it with {spell('name_column')}.")
-    if ofac:
-        rows[_OFAC] = _of_ofac(ofac, files[_OFAC])
+    for name, lines in ofac.items():
+        rows[name] = _of_ofac(lines, files[name])
     return [_joined(name, list(dict.fromkeys(files[name])), rows[name], dated) for name in files]
+
+
+def _data_set(table: TextTable) -> str:
+    """Return the data set that every row is of, if any is. OpenSanctions gives all its files one name."""
+    column = table.named("dataset") if table.named("schema") else None
+    each = [set(cell.split(";")) for cell in set(table.column(column))] if column else []
+    return min(set.intersection(*each), default="") if each else ""
 
 
 def _joined(name: str, files: list[Path], rows: list[_Row], dated: date | None) -> WatchList:
@@ -100,7 +114,7 @@ def _of_table(table: TextTable, names: str, title: str, is_consolidated: bool) -
         known_as = [cells.one_line(name), *(alias for found in aliases for alias in cells.several_names(found[row]))]
         on = lists[row].partition(" - ")[0] or title
         entry = ListEntry(cells.identifier(keys[row]) or fold(name), tuple(filter(None, known_as)), on, str(programs))
-        yield entry, kinds[row].lower() not in _NO_COMPANY
+        yield entry, kinds[row].lower() not in (_NO_COMPANY_IF_PUBLISHED if is_published else _NO_COMPANY)
 
 
 def _ofac_lines(path: Path, options: ReadOptions) -> list[list[str]]:

@@ -5,6 +5,8 @@ import pytest
 
 import supplygraph
 from benchmarks import groups
+from supplygraph.loaders.options import ReadOptions
+from supplygraph.loaders.watch_lists import read_lists
 from supplygraph.matching.screening import ListIndex
 
 SDN = """10,"OAO ZARYANEFT OIL COMPANY",-0- ,"X",-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0- ,-0-
@@ -46,10 +48,19 @@ def statuses(result):
         ("Zaryaneftegas", "ZARYANEFTEGAZ", False),
         ("KMSC", "Korvex Micro Systems Corporation", False),
         ("Delta Ltd", "DELTA LIMITED", False),
+        ("Korvexon UK Ltd", "KORVEXON", False),
+        ("Korvexno", "KORVEXON", False),
+        ("V10023 - Korvex Micro Systems", "KORVEX MICRO SYSTEMS CO., LTD.", True),
+        ("PAO «NK «Зарянефть»", "ZARYANEFT", False),
+        ("KVX", "SZ KVX Technology Co., Ltd.", False),
     ],
 )
 def test_a_name_is_found_under_another_spelling(name, listed, certain):
     assert [found.is_certain for found in ListIndex([[listed], ["Other Trading Company"]]).find([name])] == [certain]
+
+
+def test_a_legal_form_in_brackets_is_no_name():
+    assert ListIndex([["Icarus Marine (Pty) Ltd"]]).find(["Carbon Programmes (Pty) Ltd"]) == []
 
 
 def test_listed_and_owned_companies_with_their_place_in_a_buyers_supply(graph, lists):
@@ -95,6 +106,27 @@ def test_a_digest_has_only_the_new_hits_and_a_list_can_be_unloaded(db, graph, li
     assert graph.digest(since=latest).hits == []
     graph.unload("OFAC")
     assert db("MATCH (n:SupplyGraphList|SupplyGraphHit) RETURN n") == []
+
+
+@pytest.mark.parametrize("text", ["Vendor,Type\nPump Works,Security\nBolt Yard,Meals\n", "Pump Works\nBolt Yard\n"])
+def test_no_name_of_an_own_list_is_passed_over(write, text):
+    (read,) = read_lists([write("barred.csv", text)], ReadOptions())
+    assert {entry.names for entry in read.entries} == {("Pump Works",), ("Bolt Yard",)}
+
+
+def test_another_list_in_a_file_of_the_same_name_takes_no_lists_place(graph, lists, write):
+    for number, (name, data_set) in enumerate([("Pump Works", "EU"), ("Valve Shop", "UK")]):
+        graph.screen(write("targets.simple.csv", f"id,schema,name,dataset\n{number},Company,{name},{data_set}\n"))
+    graph.screen(*lists)
+    graph.screen(write("CONS_PRIM.CSV", SDN.replace("ZARYANEFT", "OTHER")))
+    assert [one.name for one in graph.screen().lists] == ["EU", "OFAC", "OFAC non-SDN", "UK"]
+
+    graph.screen(write("own.csv", "name\nKMS\n"))
+    with pytest.warns(supplygraph.SupplyGraphWarning, match="lacks 1 of its 1 entries"):
+        graph.screen(own := write("own.csv", "name\nMid\n"))
+    graph.unload("own")
+    graph.screen(own)
+    assert "own" in [one.name for one in graph.screen().lists]
 
 
 def test_a_list_with_no_company_clears_nobody(graph, lists, write):

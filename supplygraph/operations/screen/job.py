@@ -12,7 +12,7 @@ from supplygraph.analysis.paths import Paths
 from supplygraph.domain.days import asked_days, last_day
 from supplygraph.domain.names import fold
 from supplygraph.domain.results import Rows
-from supplygraph.domain.watch_lists import HitVerdict
+from supplygraph.domain.watch_lists import HitVerdict, WatchList
 from supplygraph.graph import companies, screening
 from supplygraph.graph.database import Database
 from supplygraph.loaders.options import ReadOptions
@@ -40,7 +40,9 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     buyer = None if request.for_ is None else companies.find(database, request.for_).id
     dated = None if request.date is None else last_day("date", request.date)
     given = read_lists(request.lists, ReadOptions(name_column=request.name_column, encoding=request.encoding), dated)
-    if not (used := given or screening.lists(database)):
+    kept = screening.lists(database)
+    _warn_of_another_list(given, kept)
+    if not (used := given or kept):
         raise InputError("No list has been screened against yet. Name the file of one.")
     decisions = Decisions(screening.verdicts(database))
 
@@ -52,11 +54,29 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
         return {company.id: company.name for company in every}, [hit for _, hit in found]
 
     # A verdict on a hit changes whose subsidiaries count as owned, but not the graph's content.
-    names, found = session.kept("screening", run, (tuple(used), len(screening.verdicts(database))))
+    asked = tuple(used), len(screening.verdicts(database))
+    # A list that the graph does not hold has to be stored, even if this session has screened against it before.
+    names, found = session.kept("screening", run, asked) if set(used) <= set(kept) else run(None)
     hits = sorted(map(decisions.applied, found), key=_gravest_first)
     lists = [ListUsed(one.name, list(one.files), one.date, len(one.entries), one.skipped) for one in used]
     whole = Screening(lists, len(names), hits)
     return whole if buyer is None else _in_supply(session, request, buyer, whole, names)
+
+
+def _warn_of_another_list(given: list[WatchList], kept: list[WatchList]) -> None:
+    """A list takes the place of the one of its name, which is right only if it is a later edition of that."""
+    earlier = {one.name: {entry.key for entry in one.entries} for one in kept}
+    for one in given:
+        keys = earlier.get(one.name, set())
+        if len(gone := keys - {entry.key for entry in one.entries}) > len(keys) / 2:
+            log.warning(
+                "%s takes the place of the list %r, but lacks %s of its %s entries. If it is another list, give its "
+                "file another name, and screen against both.",
+                one.files[0],
+                one.name,
+                f"{len(gone):,}",
+                f"{len(keys):,}",
+            )
 
 
 def _in_supply(
