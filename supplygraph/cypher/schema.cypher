@@ -37,6 +37,16 @@ CREATE INDEX supplygraph_verdict_company IF NOT EXISTS FOR (v:SupplyGraphVerdict
 // name: verdict_other_index
 CREATE INDEX supplygraph_verdict_other IF NOT EXISTS FOR (v:SupplyGraphVerdict) ON (v.other)
 
+// name: declare_names
+// Neo4j warns of a query that uses a name which nothing has had yet, as the library's queries may on any graph.
+CALL () { UNWIND split('<KNOWN>|<OWNERSHIP>|<ANY_INFERRED>|DESCRIBED_LIKE', '|') AS type CALL db.createRelationshipType(type) }
+UNWIND [
+  'aliases', 'amount', 'amounts', 'calibration', 'categories', 'category', 'confidence', 'currency', 'dates',
+  'description', 'documents', 'embedding', 'industry', 'quotes', 'rank', 'reason', 'reviewed_by', 'route_count',
+  'route_related', 'route_similar', 'route_strength', 'same_group', 'sector', 'since', 'stake', 'until'
+] AS key
+CALL db.createProperty(key)
+
 // name: set_format
 MERGE (:SupplyGraphFormat {version: $version})
 MERGE (:SupplyGraphLease {name: 'writer'})

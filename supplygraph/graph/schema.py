@@ -12,7 +12,7 @@ from supplygraph.support.wording import some
 FORMAT = 3
 VECTOR_INDEX = "company_embedding"
 _OLDEST_SERVER = (5, 26)
-_SINCE_FORMAT_1 = ("unique_records", "verdict_company_index", "verdict_other_index")
+_SINCE_FORMAT_1 = ("unique_records", "verdict_company_index", "verdict_other_index", "declare_names")
 
 
 def server_version(database: Database) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from supplygraph.domain.days import last_day
+from supplygraph.domain.days import day_of, last_day
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.results import Rows
 from supplygraph.graph import companies
@@ -53,8 +53,10 @@ def _run_named(session: Session, name: str, given: Mapping[str, Any], seconds: f
             parameters[key] = companies.find(database, str(value)).id
         elif key == "relation":
             parameters[key] = Relation.parse(str(value)).value
-        elif key == "date" and value != default:
+        elif key in ("date", "until") and value != default:
             parameters[key] = str(last_day("params", value))
+        elif key == "since" and value != default:
+            parameters[key] = str(day_of(value) or last_day("params", value))  # `last_day` says what is wrong with it
         else:
             try:
                 parameters[key] = type(default)(value)

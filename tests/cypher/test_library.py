@@ -1,9 +1,13 @@
 """Each library query, and exposure, on a small graph with planted answers."""
 
+from itertools import product
+
 import py2neo
 import pytest
 
 from supplygraph.cypher import library
+from supplygraph.domain.relations import Relation
+from supplygraph.operations.demo import sample_files
 from supplygraph.support.errors import InputError
 
 KNOWN = """source,target,type
@@ -22,6 +26,8 @@ INFERRED = [
     ("d", "SUPPLIES", "e", 0.5, "r", "c"),
     ("b", "COMPETES", "x", 0.4, "b", "r"),
 ]
+BASES = "known", "rejected", "read", "inferred"
+ABOUT_B, FIRST_HALF = {"company": "B"}, {"since": "2024", "as_of": "2024-06"}
 
 
 @pytest.fixture
@@ -68,8 +74,8 @@ ANSWERS = [
     (
         "conflicts",
         {},
-        "company other true_in false_in",
-        [("A", "B", ["links"], ["links"]), ("X", "B", ["links"], ["review"])],
+        "company other true_in false_in basis",
+        [("A", "B", ["links"], ["links"], "known"), ("X", "B", ["links"], ["review"], "rejected")],
     ),
     ("nothing-known", {}, "name inferred", [("D", 2), ("E", 0), ("Z", 0)]),
     (
@@ -81,6 +87,13 @@ ANSWERS = [
     ("spend-by-supplier", {"company": "C"}, "supplier amount share", [("B", 300, 0.75), ("R", 100, 0.25)]),
     ("in-force", {"date": "2021"}, "supplier customer", [("A", "B"), ("A", "X"), ("B", "C")]),
     ("in-force", {"date": "2019-06-30"}, "supplier customer", [("A", "B"), ("A", "R"), ("A", "X"), ("B", "C")]),
+    ("partners", {"company": "B"}, "name basis", [("A", "known")]),
+    ("partners", {"company": "B", "relation": "competitors"}, "name basis", [("R", "known"), ("X", "inferred")]),
+    ("rejected-partners", {"company": "B"}, "name basis sources", [("X", "rejected", ["review"])]),
+    ("why", {"company": "B"}, "name basis reason", [("A", "known", "Stated true by links")]),
+    ("why", {"company": "C", "relation": "customers", "partner": "d"}, "name confidence", [("D", 0.8)]),
+    ("group", {"company": "B"}, "name owner", [("B", None)]),
+    ("spend-by-category", {"company": "C"}, "category amount suppliers", [("not known", 400, 2)]),
     ("sole-sources", {"company": "C"}, "supplier", []),
     ("sole-sources", {"company": "B"}, "supplier", []),
 ]
@@ -92,7 +105,10 @@ PICTURES = [
     ),
     ("draw-routes", {"company": "A", "other": "R"}, ["A SUPPLIES R"]),
     ("draw-company", {"company": "D"}, ["D INFERRED_CONSUMES C", "D INFERRED_SUPPLIES E"]),
-    ("draw-company", {"company": "X", "top": 0}, ["X SUPPLIES A", "X SUPPLIES B", "X NOT_SUPPLIES B"]),
+    ("draw-company", {"company": "X", "top": 0}, ["X SUPPLIES A"]),
+    ("draw-claim", {"company": "X", "other": "B", "relation": "customers"}, ["X NOT_SUPPLIES B"]),
+    ("draw-why", {"company": "B", "relation": "competitors", "partner": "r"}, ["B COMPETES R"]),
+    ("draw-group", {"company": "B"}, ["B"]),
     ("draw-partners", {"company": "D", "relation": "customers"}, ["D INFERRED_SUPPLIES E"]),
     ("draw-claim", {"company": "D", "other": "E", "relation": "suppliers"}, []),
     (
@@ -109,6 +125,8 @@ def test_every_query_has_its_planted_answer(planted):
         rows = planted.query(name, parameters)
         assert [tuple(row[column] for column in columns.split()) for row in rows] == expected, name
         assert "embedding" not in str(rows)
+        # These two give companies, and no claims.
+        assert name in ("profile", "nothing-known") or all(row["basis"] in BASES for row in rows), name
     for name, parameters, expected in PICTURES:
         paths = [row["path"] for row in planted.query(name, parameters)]
         assert sorted(" ".join(step.get("type") or step["name"] for step in path) for path in paths) == sorted(expected)
@@ -117,6 +135,12 @@ def test_every_query_has_its_planted_answer(planted):
 def about(query, company):
     """Parameters as the Browser gives them: null stands for the default."""
     return {name: company if default is None else None for name, default in query.parameters.items()}
+
+
+def rows_of(db, name, **given):
+    """Run a query as the Browser does, which gives paths as they are."""
+    query = library.named(name)
+    return [dict(row) for row in db.driver.execute_query(query.text, dict.fromkeys(query.parameters) | given).records]
 
 
 def test_a_query_by_id_or_exact_name_reads_no_other_company(db, planted):
@@ -140,18 +164,87 @@ def test_the_queries_take_a_name_in_any_case_or_an_alias_and_say_why_not(db, pla
     assert "nobody" in db.cli("query", "likely-suppliers", "--param", "company=nobody", status=1).stderr
 
 
-def test_every_known_partner_is_drawn_and_the_inferred_are_the_likeliest(db, sample):
+def test_every_known_partner_is_drawn_and_no_rejected_one_and_the_inferred_are_the_likeliest(db, sample):
+    stated = "MATCH ({id: $id})-[:SUPPLIES|CONSUMES|COMPETES]-(o) RETURN o.name"
     for (id_,) in db("MATCH (c:Company) RETURN c.id"):
-        drawn = sample.query("draw-company", {"company": id_})
-        known = db("MATCH ({id: $id})-[r]-(o) WHERE NOT type(r) =~ 'INFERRED.*|DESCRIBED_LIKE' RETURN o.name", id=id_)
-        assert sorted((row["name"],) for row in drawn if row["confidence"] is None) == sorted(known)
-        for relation in ("customers", "suppliers", "competitors"):
-            likeliest = sample.query(f"likely-{relation}", {"company": id_})[:3]
+        drawn = rows_of(db, "draw-company", company=id_)
+        assert sorted((row["name"],) for row in drawn if row["confidence"] is None) == sorted(db(stated, id=id_))
+        for relation in Relation:
+            likeliest = rows_of(db, f"likely-{relation}", company=id_)[:3]
             assert [
                 (row["name"], row["confidence"])
                 for row in drawn
                 if row["confidence"] is not None and row["relation"] == relation
             ] == [(row["name"], row["confidence"]) for row in likeliest]
+
+
+@pytest.mark.slow
+def test_the_claim_drawn_is_the_claim_chosen(db, sample):
+    """This takes every partner of every company in each relation. With no name, the likeliest is meant."""
+    checked = 0
+    for (id_,), relation in product(db("MATCH (c:Company) RETURN c.id"), Relation):
+        asked = {"company": id_, "relation": relation.value}
+        offered = sorted(rows_of(db, "partners", **asked), key=lambda row: row["basis"] == "known")
+        for chosen in offered:
+            drawn = rows_of(db, "draw-why", **asked, partner="" if chosen is offered[0] else chosen["name"])
+            (edge,) = drawn[0]["path"].relationships
+            spelled = relation if edge.start_node["id"] == id_ else relation.inverse
+            assert {edge.start_node["id"], edge.end_node["id"]} == {id_, chosen["id"]}
+            assert edge.type == (spelled.known if chosen["basis"] == "known" else spelled.inferred)
+            assert (edge.get("confidence"), edge.get("reason")) == (chosen["confidence"], chosen["reason"])
+            on_routes = {*edge.get("route_similar", ()), *edge.get("route_related", ())}
+            assert {node["id"] for row in drawn for node in row["path"].nodes} == {id_, chosen["id"], *on_routes}
+            checked += 1
+    assert checked > 1500
+
+
+def test_a_denied_inference_is_no_partner(db, planted):
+    db("MATCH (a {id: 'd'}), (b {id: 'e'}) CREATE (b)-[:NOT_CONSUMES {sources: ['later']}]->(a)")
+    for name in ("likely-customers", "partners", "draw-partners"):
+        assert rows_of(db, name, company="D", relation="customers") == []
+    for name in ("draw-claim", "draw-routes", "why", "rejected-partners"):
+        rows = rows_of(db, name, company="D", other="E", partner="E", relation="customers")
+        assert [row["basis"] for row in rows] == ["rejected"], name
+
+
+def test_a_read_claim_says_so_with_its_quote(db, planted, write):
+    planted.add("Kestrel Mills", "Mills flour.")
+    planted.read(write("z.txt", quote := "Our largest customer is Kestrel Mills."), about="Z")
+    asked = {"company": "Z", "other": "Kestrel Mills", "relation": "customers"}
+    for name in ("partners", "likely-customers", "reasons", "why", "draw-why", "draw-claim", "draw-company"):
+        assert {(row["basis"], row["quote"]) for row in rows_of(db, name, **asked)} == {("read", quote)}, name
+    assert rows_of(db, "chains", **asked)[0]["basis"] == "read"
+    assert rows_of(db, "routes", **asked) == rows_of(db, "relying-on", **asked) == []
+
+
+def test_a_group_is_listed_and_offers_no_alternative_to_its_own(db, planted, write):
+    planted.load(write("owners.csv", "Owner,Owned,Stake\nZ,B,60%\nA,B,40%\nZ,E,\nE,R,100%\nZ,X,30%\n"))
+    db("MATCH (a {id: 'r'}), (b {id: 'd'}) CREATE (a)-[:INFERRED_OWNS {quotes: ['Owned by R.']}]->(b)")
+    assert [(row["name"], row["owner"], row["stake"], row["basis"]) for row in planted.query("group", ABOUT_B)] == [
+        ("Z", None, None, "known"), ("B", "A", 0.4, "known"), ("B", "Z", 0.6, "known"), ("E", "Z", None, "known"),
+        ("R", "E", 1, "known"), ("D", "R", None, "inferred"),
+    ]  # fmt: skip
+    assert [row["name"] for row in planted.query("alternatives", {"supplier": "B"})] == ["X"]
+    planted.reject("Z", "E", "subsidiaries")
+    assert {row["name"] for row in planted.query("draw-group", ABOUT_B)} == {"Z", "B"}
+    assert [row["name"] for row in planted.query("alternatives", {"supplier": "B"})] == ["R", "X"]
+
+
+def test_spend_by_category_agrees_with_spend(graph):
+    graph.load(sample_files()[0].with_name("ledger.csv"))
+    for period, options in (({}, {"since": "all"}), ({"since": "2024", "until": "2024-06"}, FIRST_HALF)):
+        rows = graph.query("spend-by-category", {"company": "Gullrock Hotel", **period})
+        spent = graph.spend("Gullrock Hotel", by="category", top=100, **options).rows
+        assert len(rows) > 3
+        assert {row["category"]: row["amount"] for row in rows} == {row.key[0]: row.amount for row in spent}
+
+
+@pytest.mark.slow
+def test_no_query_draws_a_warning(db, planted):
+    with db.driver.session(notifications_min_severity="INFORMATION") as session:
+        for query in library.queries():
+            statuses = session.run(f"EXPLAIN {query.text}", about(query, "B")).consume().gql_status_objects
+            assert [status.status_description for status in statuses if status.is_notification] == [], query.name
 
 
 def test_an_uncalibrated_confidence_is_never_multiplied(db, planted, caplog):

@@ -7,13 +7,24 @@ UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
   WHERE toLower(toString($supplier)) IN [n IN [x.id, x.name] + coalesce(x.aliases, []) | toLower(toStringOrNull(n))]
   RETURN x
 } END AS s
+// Its known group is its controlling owners, and all that it or they control.
+WITH s, COLLECT {
+  MATCH path = (s)<-[:OWNS]-{0,20}()-[:OWNS]->{0,20}(member)
+  WHERE all(o IN relationships(path) WHERE coalesce(o.stake, 1) > 0.5) AND NOT EXISTS {
+    UNWIND relationships(path) AS o
+    WITH startNode(o) AS owner, endNode(o) AS owned
+    MATCH (owner)-[no:NOT_OWNS]->(owned) WHERE 'review' IN no.sources
+  }
+  RETURN DISTINCT member
+} AS family
 MATCH (s)-[r:COMPETES|INFERRED_COMPETES]-(other:Company)
 WHERE other <> s AND coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
-  // A company that seems to be of the supplier's group would stop with it.
-  AND NOT coalesce(r.same_group, false)
+  // A company that is of the supplier's group, or seems to be, would stop with it.
+  AND NOT other IN family AND NOT coalesce(r.same_group, false)
   // A verdict outranks files.
-  AND NOT EXISTS { (s)-[no:NOT_COMPETES]-(other) WHERE 'review' IN no.sources }
-WITH s, other, max(type(r) = 'COMPETES') AS known, max(r.confidence) AS confidence
+  AND NOT EXISTS { (s)-[no:NOT_COMPETES|UNRELATED]-(other) WHERE 'review' IN no.sources OR type(r) <> 'COMPETES' }
+WITH s, other, max(type(r) = 'COMPETES') AS known, max(r.confidence) AS confidence,
+     max(r.calibration = 'read') AS was_read
 RETURN other.id AS id, other.name AS name, known, confidence, COUNT {
   MATCH (s)-[a:SUPPLIES|CONSUMES]-(customer:Company)-[b:SUPPLIES|CONSUMES]-(other)
   WHERE (type(a) = 'SUPPLIES') = (startNode(a) = s) AND (type(b) = 'SUPPLIES') = (startNode(b) = other)
@@ -23,5 +34,5 @@ RETURN other.id AS id, other.name AS name, known, confidence, COUNT {
         AND (type(no) = 'NOT_SUPPLIES') = (startNode(no) = seller)
     }
   RETURN DISTINCT customer
-} AS shared_customers
+} AS shared_customers, CASE WHEN known THEN 'known' WHEN was_read THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY known DESC, confidence DESC, shared_customers DESC, name

@@ -3,6 +3,7 @@
 // $other: the same for the company at the end of the chain
 // $min_confidence = 0.0: leave out inferences below this
 // A known step counts as 1. A chain with a step whose calibration is 'none' has no confidence.
+// `basis` is that of its least certain step.
 WITH COLLECT { MATCH (x:Company) WHERE x.id = $company OR x.name = $company RETURN x } AS exact
 UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
   MATCH (x:Company)
@@ -30,9 +31,11 @@ WHERE all(i IN range(1, size(companies) - 1) WHERE NOT companies[i] IN companies
   }
 // Both spellings of a step make one chain, at the higher confidence.
 WITH companies, min(size([step IN steps WHERE type(step) STARTS WITH 'INFERRED_'])) AS inferred_steps,
+     min(size([step IN steps WHERE type(step) STARTS WITH 'INFERRED_' AND coalesce(step.calibration, '') <> 'read'])) AS unread,
      max(CASE WHEN none(step IN steps WHERE coalesce(step.calibration, '') = 'none')
          THEN reduce(product = 1.0, step IN steps |
            product * CASE WHEN type(step) STARTS WITH 'INFERRED_' THEN step.confidence ELSE 1 END) END) AS confidence
-RETURN [company IN companies | company.name] AS chain, inferred_steps, round(confidence, 6) AS confidence
+RETURN [company IN companies | company.name] AS chain, inferred_steps, round(confidence, 6) AS confidence,
+       CASE WHEN inferred_steps = 0 THEN 'known' WHEN unread = 0 THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY coalesce(confidence, -1) DESC, size(chain), chain
 LIMIT 50

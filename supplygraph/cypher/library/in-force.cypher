@@ -11,6 +11,6 @@ WHERE coalesce(r.since <= day, true) AND coalesce(r.until >= day, true)
     WHERE 'review' IN no.sources AND (type(no) = 'NOT_SUPPLIES') = (startNode(no) = s)
   }
 WITH s, c, min(r.since) AS since, CASE count(r.until) WHEN count(r) THEN max(r.until) END AS until
-RETURN s.name AS supplier, c.name AS customer, since, until
+RETURN s.name AS supplier, c.name AS customer, since, until, 'known' AS basis
 ORDER BY supplier, customer
 LIMIT toInteger(coalesce($limit, 100))

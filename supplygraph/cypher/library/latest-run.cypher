@@ -10,6 +10,6 @@ ORDER BY r.confidence DESC, a.id
 // Both spellings of a claim make one row.
 WITH run, pair, type(r) = 'INFERRED_COMPETES' AS rivals, head(collect(r)) AS r
 RETURN startNode(r).name AS company, type(r) AS type, endNode(r).name AS target, r.confidence AS confidence,
-       r.reason AS reason, run.id AS run
+       r.reason AS reason, run.id AS run, CASE r.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY confidence DESC, company, target
 LIMIT toInteger(coalesce($limit, 100))

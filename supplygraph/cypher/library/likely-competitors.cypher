@@ -9,8 +9,11 @@ UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
 } END AS c
 MATCH (c)-[r:INFERRED_COMPETES]-(other:Company)
 WHERE r.confidence >= coalesce($min_confidence, 0.0)
-WITH other, r ORDER BY r.confidence DESC, r.rank
+  // A file may have denied it since the inference was made.
+  AND NOT EXISTS { (c)-[:NOT_COMPETES|UNRELATED]-(other) }
+WITH other, r ORDER BY coalesce(r.calibration = 'read', false) DESC, r.confidence DESC, r.rank
 WITH other, head(collect(r)) AS best
 RETURN other.id AS id, other.name AS name, best.confidence AS confidence, best.calibration AS calibration,
-       startNode(best).name AS inferred_for, best.reason AS reason
+       startNode(best).name AS inferred_for, best.reason AS reason,
+       CASE best.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis, best.quotes[0] AS quote
 ORDER BY confidence DESC, name

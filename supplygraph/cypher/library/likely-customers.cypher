@@ -9,8 +9,14 @@ UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
 } END AS c
 MATCH (c)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES]-(other:Company)
 WHERE (type(r) = 'INFERRED_SUPPLIES') = (startNode(r) = c) AND r.confidence >= coalesce($min_confidence, 0.0)
-WITH other, r ORDER BY r.confidence DESC, r.rank
+  // A file may have denied it since the inference was made.
+  AND NOT EXISTS {
+    (c)-[no:NOT_SUPPLIES|NOT_CONSUMES|UNRELATED]-(other)
+    WHERE type(no) = 'UNRELATED' OR (type(no) = 'NOT_SUPPLIES') = (startNode(no) = c)
+  }
+WITH other, r ORDER BY coalesce(r.calibration = 'read', false) DESC, r.confidence DESC, r.rank
 WITH other, head(collect(r)) AS best
 RETURN other.id AS id, other.name AS name, best.confidence AS confidence, best.calibration AS calibration,
-       startNode(best).name AS inferred_for, best.reason AS reason
+       startNode(best).name AS inferred_for, best.reason AS reason,
+       CASE best.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis, best.quotes[0] AS quote
 ORDER BY confidence DESC, name

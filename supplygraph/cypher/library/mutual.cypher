@@ -8,6 +8,7 @@ WHERE CASE type(there) WHEN 'INFERRED_SUPPLIES' THEN type(back) = 'INFERRED_CONS
 WITH a, b, there, CASE WHEN there.confidence > back.confidence THEN [there, back] ELSE [back, there] END AS both
 WHERE both[0].confidence >= coalesce($min_confidence, 0.0)
 RETURN a.name AS company, type(there) AS type, b.name AS other,
-       both[0].confidence AS confidence, both[1].confidence AS other_end
+       both[0].confidence AS confidence, both[1].confidence AS other_end,
+       CASE WHEN 'read' IN [r IN both | r.calibration] THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY confidence DESC, company, other
 LIMIT toInteger(coalesce($limit, 100))

@@ -17,5 +17,6 @@ MATCH (c)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]-(other)
 RETURN startNode(r).name AS company,
        CASE type(r) WHEN 'INFERRED_SUPPLIES' THEN 'supplies' WHEN 'INFERRED_CONSUMES' THEN 'buys from'
        ELSE 'competes with' END AS probably,
-       endNode(r).name AS target, r.confidence AS confidence, r.reason AS reason
+       endNode(r).name AS target, r.confidence AS confidence, r.reason AS reason,
+       CASE r.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis, r.quotes[0] AS quote
 ORDER BY confidence DESC, startNode(r) = c DESC

@@ -19,9 +19,9 @@ WITH ends[0] AS similar, ends[1] AS related
 MATCH (similar)-[:DESCRIBED_LIKE]-{0,1}(a:Company)
 WITH DISTINCT similar, related, a
 MATCH (a)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->(b:Company)
-WHERE any(i IN range(0, size(r.route_similar) - 1)
+WHERE any(i IN range(0, coalesce(size(r.route_similar), 0) - 1)
           WHERE r.route_similar[i] = similar.id AND r.route_related[i] = related.id)
 WITH DISTINCT a, r, b
 RETURN a.name AS company, type(r) AS type, b.name AS target, r.confidence AS confidence,
-       r.route_count AS route_count
+       r.route_count AS route_count, CASE r.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY confidence DESC, company, target

@@ -14,8 +14,10 @@ UNWIND CASE WHEN exact <> [] THEN exact ELSE COLLECT {
   RETURN x
 } END AS other
 MATCH (c)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]-(other)
-UNWIND range(0, size(r.route_similar) - 1) AS i
-MATCH (similar:Company {id: r.route_similar[i]}), (related:Company {id: r.route_related[i]})
+UNWIND range(0, coalesce(size(r.route_similar), 0) - 1) AS i
+UNWIND COLLECT { MATCH (x:Company {id: r.route_similar[i]}) RETURN x } AS similar
+MATCH (related:Company {id: r.route_related[i]})
 RETURN startNode(r).name AS company, type(r) AS type, endNode(r).name AS target, r.confidence AS confidence,
-       similar.name AS similar, related.name AS related, r.route_strength[i] AS strength
+       similar.name AS similar, related.name AS related, r.route_strength[i] AS strength,
+       CASE r.calibration WHEN 'read' THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY confidence DESC, company, type, i

@@ -14,7 +14,7 @@ WHERE (type(ours) = 'CONSUMES') = (startNode(ours) = c)
 MATCH (c)-[r:COMPETES|INFERRED_COMPETES]-(rival)
 WHERE coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
   // A verdict outranks files.
-  AND NOT EXISTS { (c)-[no:NOT_COMPETES]-(rival) WHERE 'review' IN no.sources }
+  AND NOT EXISTS { (c)-[no:NOT_COMPETES|UNRELATED]-(rival) WHERE 'review' IN no.sources OR type(r) <> 'COMPETES' }
   AND NOT EXISTS {
     (supplier)-[no:NOT_SUPPLIES|NOT_CONSUMES]-(buyer)
     WHERE buyer IN [c, rival] AND 'review' IN no.sources
@@ -22,5 +22,6 @@ WHERE coalesce(r.confidence, 1) >= coalesce($min_confidence, 0.0)
   }
 RETURN supplier.id AS id, supplier.name AS supplier,
        collect(DISTINCT CASE type(r) WHEN 'COMPETES' THEN rival.name END) AS known_competitors,
-       collect(DISTINCT CASE type(r) WHEN 'INFERRED_COMPETES' THEN rival.name END) AS inferred_competitors
+       collect(DISTINCT CASE type(r) WHEN 'INFERRED_COMPETES' THEN rival.name END) AS inferred_competitors,
+       CASE WHEN max(type(r) = 'COMPETES') THEN 'known' WHEN max(r.calibration = 'read') THEN 'read' ELSE 'inferred' END AS basis
 ORDER BY size(known_competitors) DESC, size(inferred_competitors) DESC, supplier

@@ -60,5 +60,5 @@ WITH s, COLLECT {
   END
 } AS trades
 WHERE NOT 'alike' IN trades AND size([trade IN trades WHERE trade = 'different']) >= 3
-RETURN s.node.id AS id, s.node.name AS supplier, s.amount AS amount
+RETURN s.node.id AS id, s.node.name AS supplier, s.amount AS amount, 'known' AS basis
 ORDER BY amount IS NULL, amount DESC, supplier

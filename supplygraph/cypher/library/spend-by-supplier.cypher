@@ -29,5 +29,5 @@ WITH collect([s, amount, since, until]) AS rows, sum(CASE WHEN amount > 0 THEN a
 UNWIND rows AS row
 RETURN row[0].id AS id, row[0].name AS supplier, row[1] AS amount,
        CASE WHEN total > 0 AND row[1] >= 0 THEN round(toFloat(row[1]) / total, 4) END AS share,
-       row[2] AS since, row[3] AS until
+       row[2] AS since, row[3] AS until, 'known' AS basis
 ORDER BY amount IS NULL, amount DESC, supplier
