@@ -1,7 +1,5 @@
 """Neo4j Browser with the product's style and guide."""
 
-import html
-import re
 import zipfile
 from importlib import resources
 from pathlib import Path
@@ -9,28 +7,26 @@ from pathlib import Path
 from supplygraph.cypher import library
 from supplygraph.domain.relations import UNRELATED, Ownership, Relation
 from supplygraph.local_neo4j import jars
+from supplygraph.local_neo4j.browser_guide import guide
 from supplygraph.support.context import Confirm
 from supplygraph.support.files import ask_before_replacing, replacing
 
 _FALSE = "#f03e3e"
+_COLON = "\N{RATIO}"
+"""This looks like a colon. The Browser drops a caption that has a real one."""
 
 
 def style() -> str:
     """Return the Browser's stylesheet. Its colours are mid tones, which show in both the light and dark themes."""
     looks = [(UNRELATED, _FALSE, 1, "unrelated"), ("DESCRIBED_LIKE", "#8d99a6", 1, "like {similarity}")]
     for relation in (*Relation, Ownership.SUBSIDIARIES):
-        colour, verb = relation.declared.colour, relation.verb.removesuffix(" with")
-        looks += [(relation.known, colour, 5, verb), (relation.negative, _FALSE, 1, f"not: {verb}")]
-        looks += [(relation.inferred, colour, 1, f"{verb.split()[0]}? {{confidence}}")]
+        colour, verb, short = relation.declared.colour, relation.verb.removesuffix(" with"), relation.verb.split()[0]
+        looks += [(relation.known, colour, 5, verb), (relation.negative, _FALSE, 1, f"not{_COLON} {short}")]
+        looks += [(relation.inferred, colour, 1, f"{short}? {{confidence}}")]
     return _asset("style.grass") + "".join(
         f'relationship.{name} {{\n  color: {colour};\n  shaft-width: {width}px;\n  caption: "{caption}";\n}}\n'
         for name, colour, width, caption in looks
     )
-
-
-def guide() -> str:
-    """Return the guide, with each `{{name}}` replaced by that library query."""
-    return re.sub(r"\{\{([\w-]+)}}", lambda match: html.escape(_titled(library.named(match[1]))), _asset("guide.html"))
 
 
 def install(class_path: Path) -> None:
@@ -43,7 +39,7 @@ def install(class_path: Path) -> None:
     folder = class_path / "browser" / "supplygraph"
     folder.mkdir(exist_ok=True)
     (folder / "style.grass").write_text(style(), encoding="utf-8")
-    (folder / "guide.html").write_text(guide(), encoding="utf-8")
+    (folder / "guide.html").write_text(guide(_asset("guide.html")), encoding="utf-8")
 
 
 def write_files(folder: Path, confirm: Confirm) -> list[Path]:
@@ -57,11 +53,6 @@ def write_files(folder: Path, confirm: Confirm) -> list[Path]:
         with replacing(folder / name) as draft:
             draft.write_text(text, encoding="utf-8")
     return [folder / name for name in files]
-
-
-def _titled(query: library.Query) -> str:
-    """Put the summary on the first line, which the Browser shows as the result's heading."""
-    return f"// {query.summary}\n{query.body}"
 
 
 def _parameters() -> str:

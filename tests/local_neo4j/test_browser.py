@@ -16,7 +16,7 @@ def log_in(page, server, url):
     page.goto(url)
     page.locator("[data-testid=password]").fill(server.address.password)
     page.locator("[data-testid=connect]").click()
-    expect(page.locator("[data-testid=carousel]")).to_be_visible()
+    expect(page.locator("[data-testid=guidesDrawer] input")).to_be_visible()
 
 
 def run_editor(page):
@@ -27,37 +27,99 @@ def run_editor(page):
     return frames.first
 
 
+class Guide:
+    """The guide as a user works it. It notes which of its boxes have been run."""
+
+    def __init__(self, page):
+        self.page, self.drawer, self.not_run = page, page.locator("[data-testid=guidesDrawer]"), set()
+        self._note_boxes()
+
+    def turn(self):
+        self.drawer.get_by_test_id("guideNextSlide").click()
+        self._note_boxes()
+
+    def _note_boxes(self):
+        self.not_run |= {text.strip() for text in self.drawer.locator("pre.runnable").all_inner_texts()}
+
+    def type(self, text):
+        self.drawer.locator("input").fill("")
+        self.drawer.locator("input").press_sequentially(text)
+
+    def run(self, label):
+        box = self.drawer.locator("pre.runnable").filter(has_text=label).first
+        self.not_run.discard(box.inner_text().strip())
+        self.page.locator("[data-testid=frame]").evaluate_all("all => all.forEach(frame => frame.dataset.old = '')")
+        box.locator("i").click()
+        frame = self.page.locator("[data-testid=frame]:not([data-old])")
+        expect(frame.get_by_test_id("rawParamData").or_(frame.get_by_test_id("frame-loaded-contents"))).to_be_visible()
+        assert frame.get_by_text("Warn", exact=True).count() == 0
+        return frame
+
+
+def captions(frame):
+    expect(frame.locator("g.relationship").first).to_be_attached()
+    return frame.locator("g.relationship text")
+
+
 @pytest.mark.slow
-def test_the_guide_leads_from_a_name_to_the_routes_behind_a_suggestion(local_sample, local_server, page):
-    company = "Sailor's Rest"
+def test_the_whole_guide(local_sample, local_server, page, write):
+    company = 'Sailor\'s "Rest"'
     local_sample.add(company, "A small seaside hotel with a restaurant.")
-    local_sample.accept(company, "Millrace Bakery", "suppliers")
+    local_sample.load(
+        write("paid.csv", "Date,Supplier,Category,Amount\n2025-01-02,Millrace Bakery,Rolls,70\n"), to_company=company
+    )
+    local_sample.reject(company, "Windle Grain", "suppliers")
+    local_sample.accept(company, "Heron House", "owners")
+    local_sample.read(write("about.txt", quote := "Our largest supplier is Redwood Yard."), about=company)
     local_sample.expand()
-    second = local_sample.recommend(company, "suppliers")[1]
     log_in(page, local_server, local_server.browser)
-    guide = page.locator("[data-testid=carousel]")
+    guide = Guide(page)
 
-    def step(typed=None, box=0, turn=True):
-        if turn:
-            page.locator("[data-testid=nextSlide]").click()
-        if typed is not None:
-            guide.locator("input").fill("")
-            guide.locator("input").press_sequentially(typed)
-        guide.locator("pre.runnable").nth(box).click()
-        return run_editor(page)
+    guide.type("nobody")
+    expect(guide.run("Choose this")).to_contain_text('"found": "No company has a name')
+    guide.type("SAILOR'S \"re")
+    expect(guide.run("Choose this")).to_contain_text('"found": "Sailor')
+    keep_picture(page, "guide-1")
 
-    expect(step("nobody", turn=False)).to_contain_text('"found": "No company has a name')
-    expect(step("SAILOR'S", turn=False)).to_contain_text(f'"found": "{company}')
-    frame = step()
-    expect(frame.locator("g.node").filter(has_text="Millrace")).to_be_visible()
-    expect(frame.locator("g.node circle.b-outline").first).to_have_attribute("fill", "#dcebfa")
-    expect(frame.locator("g.relationship").filter(has_text="buys?").first).to_be_attached()
-    keep_picture(page, "guide-company")
-    expect(step().locator("g.node").nth(2)).to_be_visible()
-    expect(step(second.name.lower())).to_contain_text(f'"found": "{second.name}')
-    expect(step().locator("table")).to_contain_text(second.reason)
-    expect(step(box=1, turn=False).locator("g.relationship").filter(has_text="like").first).to_be_attached()
-    keep_picture(page, "guide-routes")
+    guide.turn()
+    for relation in (Relation.CUSTOMERS, Relation.COMPETITORS, Relation.SUPPLIERS):
+        guide.run(f"=> '{relation}'")
+        offered = local_sample.query("partners", {"company": company, "relation": relation})
+        likeliest = [row for row in offered if row["basis"] == "inferred"][:3]
+        drawn = guide.run("// Draw them")
+        for row in likeliest:
+            expect(captions(drawn).filter(has_text=f"? {row['confidence']}").first).to_be_attached()
+        expect(captions(drawn)).to_have_count(len(likeliest) + sum(row["basis"] != "inferred" for row in offered))
+    expect(drawn.locator("g.node circle.b-outline").first).to_have_attribute("fill", "#dcebfa")
+    drawn.get_by_title("Collapse the node properties display").click()
+    keep_picture(page, "guide-2")
+    listed = guide.run("// List them").locator("table")
+    expect(listed).to_contain_text(likeliest[1]["reason"])
+    expect(listed).not_to_contain_text("Windle Grain")
+    expect(guide.run("// List those").locator("table")).to_contain_text('"Windle Grain""rejected"')
+
+    guide.turn()
+    expect(guide.run("// Give the reason").locator("table")).to_contain_text(quote)
+    guide.type("windle")
+    expect(captions(guide.run("// Draw its routes"))).to_have_text(["not\N{RATIO} buys"])
+    guide.type(likeliest[1]["name"].lower())
+    expect(guide.run("// Give the reason").locator("table")).to_contain_text(likeliest[1]["reason"])
+    drawn = captions(guide.run("// Draw its routes"))
+    expect(drawn.filter(has_text="?")).to_contain_text([f"? {likeliest[1]['confidence']}"])
+    expect(drawn.filter(has_text="like").first).to_be_attached()
+    keep_picture(page, "guide-3")
+
+    guide.turn()
+    expect(guide.run("// List its group").locator("table")).to_contain_text("Heron House")
+    expect(guide.run("// List its spend").locator("table")).to_contain_text('"Rolls"70')
+    expect(captions(guide.run("// Draw its group"))).to_have_text(["owns"])
+    keep_picture(page, "guide-4")
+    assert guide.not_run == set()
+    expect(guide.drawer.get_by_test_id("guideNextSlide")).to_be_disabled()
+
+    for _ in ("close", "open"):
+        page.get_by_test_id("navigationGuides").click()
+    expect(guide.drawer).to_contain_text("4. Group and spend")
     assert page.outside == []
 
 
@@ -70,7 +132,7 @@ def test_the_link_of_explain_draws_the_claim_that_it_shows_from_either_end(local
         assert len(linked) > 3 * ranks + 1
         for shown in linked:
             rows, (claim,) = db(parse_qs(urlparse(shown.link).query)["arg"][0]), shown.inferences
-            assert {confidence for confidence, _, _ in rows} == {claim.confidence}
+            assert {confidence for _, _, _, confidence, *_ in rows} == {claim.confidence}
             on_routes = {end for route in claim.routes[:3] for end in (route.similar, route.related)}
             assert {node["id"] for *_, path in rows for node in path.nodes} == {shown.company, shown.other, *on_routes}
 
