@@ -19,6 +19,9 @@ _ROLES = ("the company", "a similar company", "a known partner of that", "the ta
 _COLOURS = ("#d62728", "#1f77b4", "#2f9e44", "#f08c00")
 _MOST_TARGETS, _MOST_DOTS = 30, 2000
 _COLUMNS = [Column("Rank", "number"), Column("Company", "name"), Column("Confidence", "number"), Column("Why", "prose")]
+_HOP_LOOKS = {"bgcolor": "white", "borderwidth": 0, "borderpad": 0, "font_size": 11}
+_STOP_SIZE, _CAPTION_SIZE = np.array([1.0, 0.52]), np.array([0.8, 0.17])
+"""These are the most that a box takes on a phone: its width in slots, and its height in steps."""
 _BARE = {"showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
 
 
@@ -102,8 +105,8 @@ def _slots(hops: Hops) -> dict[Stop, float]:
 
 
 def _caption(stop: Stop, names: Mapping[str, str]) -> dict[str, Any]:
-    lines = textwrap.wrap(names[stop.id], 15, max_lines=3, placeholder="…")
-    looks = {"bgcolor": "white", "bordercolor": _COLOURS[stop.step], "borderwidth": 2, "borderpad": 3, "font_size": 12}
+    lines = textwrap.wrap(names[stop.id], 12, max_lines=3, placeholder="…")
+    looks = {"bgcolor": "white", "bordercolor": _COLOURS[stop.step], "borderwidth": 2, "borderpad": 2, "font_size": 11}
     return {"text": "<br>".join(map(label, lines)), **looks}
 
 
@@ -113,11 +116,12 @@ def _line(known: bool, width: float) -> dict[str, Any]:
 
 def _flat(hops: Hops, names: Mapping[str, str]) -> Any:
     slots, figure = _slots(hops), go.Figure()
+    shares = _along(hops, slots)
     for (a, b), (caption, known) in hops.items():
         figure.add_scatter(x=[slots[a], slots[b]], y=[a.step, b.step], mode="lines", line=_line(known, 1.5))
-        along = _along(a, b)
+        along = shares[a, b]
         x, y = slots[a] + along * (slots[b] - slots[a]), a.step + along * (b.step - a.step)
-        figure.add_annotation(x=x, y=y, text=caption, showarrow=False, bgcolor="white", font_size=12)
+        figure.add_annotation(x=x, y=y, text=caption, showarrow=False, **_HOP_LOOKS)
     for stop, slot in slots.items():
         figure.add_annotation(x=slot, y=stop.step, showarrow=False, **_caption(stop, names))
     axis = {"visible": False, "fixedrange": True}
@@ -131,9 +135,10 @@ def _raised(hops: Hops, names: Mapping[str, str], places: Mapping[str, list[floa
     slots, figure = _slots(hops), go.Figure()
     spots = {stop: np.array([0, slot, 4 - stop.step]) for stop, slot in slots.items()}
     captions = [_xyz(spot) | _caption(stop, names) for stop, spot in spots.items()]
+    shares = _along(hops, slots)
     for (a, b), (caption, known) in hops.items():
         figure.add_scatter3d(**_xyz([spots[a], spots[b]]), mode="lines", line=_line(known, 3))
-        captions.append(_xyz(spots[a] + _along(a, b) * (spots[b] - spots[a])) | {"text": caption, "bgcolor": "white"})
+        captions.append(_xyz(spots[a] + shares[a, b] * (spots[b] - spots[a])) | {"text": caption, **_HOP_LOOKS})
     for stop, spot in spots.items():
         looks = {"color": _COLOURS[stop.step]}
         thread = {"line": looks | {"width": 1}, "marker": looks | {"size": [0, 9]}, "opacity": 0.5}
@@ -142,10 +147,10 @@ def _raised(hops: Hops, names: Mapping[str, str], places: Mapping[str, list[floa
         "zaxis": {"visible": False, "range": [0, 4.2]},
         "annotations": [caption | {"showarrow": False} for caption in captions],
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.25, "y": 1.25, "z": 1.65},
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 1.85},
         "camera": {
-            "eye": {"x": 2, "y": 0.3, "z": 0.55},
-            "center": {"z": -0.08},
+            "eye": {"x": 2, "y": 0, "z": 0.38},
+            "center": {"z": -0.05},
             "projection": {"type": "orthographic"},
         },
         "hovermode": False,
@@ -157,9 +162,24 @@ def _xyz(points: Any) -> dict[str, Any]:
     return dict(zip("xyz", np.transpose(points).round(2).tolist(), strict=True))
 
 
-def _along(a: Stop, b: Stop) -> float:
-    """Return how far along a hop its caption goes, away from the ends at which hops meet."""
-    return (0.62 if a.step == 0 else 0.42) / (b.step - a.step)
+def _along(hops: Hops, slots: Mapping[Stop, float]) -> dict[tuple[Stop, Stop], float]:
+    """Return how far along each hop its caption goes, so that on a phone it covers no company and no other caption."""
+    taken = [(np.array([slot, stop.step]), _STOP_SIZE) for stop, slot in slots.items()]
+    found = {}
+    for a, b in sorted(hops, key=lambda hop: hop[1].step - hop[0].step):
+        start, end = (np.array([slots[stop], stop.step]) for stop in (a, b))
+        # Hops meet at the company and at the target, so a caption is best half a step from the other end.
+        half_step = 0.5 / (b.step - a.step)
+        shares = np.linspace(0.1, 0.9, 81)
+        shares = shares[np.argsort(abs(shares - (1 - half_step if a.step == 0 else half_step)))]
+        points = [start + share * (end - start) for share in shares]
+        overlaps = [
+            sum(np.maximum((_CAPTION_SIZE + size) / 2 - abs(point - middle), 0).prod() for middle, size in taken)
+            for point in points
+        ]
+        found[a, b] = shares[best := int(np.argmin(overlaps))]
+        taken.append((points[best], _CAPTION_SIZE))
+    return found
 
 
 def _bare(figure: Any) -> Any:
