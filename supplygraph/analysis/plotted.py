@@ -22,8 +22,8 @@ class Map(Placed):
     allowed: NDArray[Any]
     known: Mapping[Relation, NDArray[Any]]
     """Each known edge is a pair of positions in `companies`."""
-    likely: Mapping[Relation, Sequence[tuple[int, int, float]]]
-    """Each of the top inferences of a stored list is two positions and a confidence."""
+    likely: Mapping[Relation, Sequence[tuple[int, int, float, bool]]]
+    """Each of the top inferences of a stored list is two positions, a confidence and whether it was read."""
     relation: Relation
     colour: str | None
 
@@ -51,6 +51,8 @@ class ScoreSample:
 @dataclass(frozen=True)
 class Comparison:
     rows: list[dict[str, Any]]
+    in_use: str
+    """This is the scorer that `expand` uses on this graph."""
     baselines: Sequence[str]
     left_out: Sequence[str]
 

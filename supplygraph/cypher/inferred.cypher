@@ -63,6 +63,16 @@ MERGE (a)-[r:<TYPE>]->(b) ON CREATE SET r = $properties
 MATCH (a:Company)-[r:<TYPE>]->(b:Company) WHERE r.confidence >= $min_confidence AND r.rank <= $max_rank
 RETURN a.id, b.id, type(r), r {.confidence, .calibration, .rank, .reason}
 
+// name: list_heads
+// The first few of each list, after what was read, in one row for each company.
+MATCH (a:Company)
+WITH a, COLLECT {
+  MATCH (a)-[r:<TYPE>]->(b:Company) WHERE r.rank <= $max_rank
+  RETURN [b.id, coalesce(toFloatOrNull(r.confidence), 0.0), coalesce(r.calibration = 'read', false)] ORDER BY r.rank
+} AS head
+WHERE head <> []
+RETURN a.id, head
+
 // name: touching
 UNWIND $ids AS id
 MATCH (:Company {id: id})-[r:<INFERRED>]-(:Company) WHERE r.confidence >= $min_confidence

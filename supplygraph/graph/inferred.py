@@ -123,6 +123,11 @@ def read_all(
     return database.stream(query, _edges, min_confidence=min_confidence, max_rank=max_rank)
 
 
+def list_heads(database: Database, relation: Relation, max_rank: int) -> list[tuple[Any, ...]]:
+    """Return each company's id with its first targets: for each an id, a confidence and whether it was read."""
+    return database.rows(statement("inferred.list_heads", relation.inferred), max_rank=max_rank)
+
+
 def touching(database: Database, ids: Iterable[str], min_confidence: float = 0) -> list[InferredEdge]:
     return _edges(database.rows(statement("inferred.touching"), ids=list(ids), min_confidence=min_confidence))
 

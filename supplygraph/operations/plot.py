@@ -52,10 +52,7 @@ def plot(session: Session, request: PlotRequest, context: Context) -> Plotted:
     if kind in ("routes", "scores") and len(scorers) > 1:
         log.warning("`plot %s` shows one scorer, so not %s. `plot scorers` compares them.", kind, some(scorers[1:]))
     if kind == "scorers":
-        left_out = [] if scorers else [name for name in SCORERS if _needs_partners(name)]
-        compared = scorers or [name for name in SCORERS if name not in left_out]
-        changed = {"protocol": _protocol(compared), "scorer": compared, "top": None, "min_confidence": None}
-        return Comparison(evaluate(session, EvaluateRequest.of(vars(request) | changed), context), BASELINES, left_out)
+        return _comparison(session, request, context)
     scorer, snapshot = next(iter(scorers), None), Snapshot.of(session)
     if kind == "routes":
         inferences = recommend(session, RecommendRequest.of(vars(request) | {"scorer": scorer}), context)
@@ -69,6 +66,15 @@ def plot(session: Session, request: PlotRequest, context: Context) -> Plotted:
         return _map(database, snapshot, chosen_settings(database, request.settings(scorer)), allowed, request.colour)
     stated = (replace(c, description=c.stated_description) for c in compress(snapshot.catalogue.companies, allowed))
     return Descriptions(list(stated), int((~allowed).sum()))
+
+
+def _comparison(session: Session, request: PlotRequest, context: Context) -> Comparison:
+    """The graph's own scorer is always compared, as the question is whether another is better."""
+    own = chosen_settings(session.populated(), request.settings(None)).scorer
+    compared = [own, *(request.scorer or (name for name in SCORERS if not _needs_partners(name)))]
+    changed = {"protocol": _protocol(compared), "scorer": compared, "top": None, "min_confidence": None}
+    rows = evaluate(session, EvaluateRequest.of(vars(request) | changed), context)
+    return Comparison(rows, own, BASELINES, [name for name in SCORERS if name not in (*compared, *BASELINES)])
 
 
 def _needs_partners(scorer: str) -> bool:
@@ -89,11 +95,10 @@ def _map(database: Database, snapshot: Snapshot, settings: Settings, allowed: Ar
     known = {relation: np.stack(task.labels.claims(relation).nonzero(), axis=1) for relation in Relation}
     likely = {
         relation: [
-            (row_of[edge.source], row_of[edge.target], edge.confidence)
-            for edge in sorted(
-                inferred.read_all(database, relation, max_rank=_LIKELY_SHOWN), key=lambda edge: edge.rank
-            )
-            if edge.source in row_of and edge.target in row_of
+            (row_of[source], row_of[target], confidence, was_read)
+            for source, head in inferred.list_heads(database, relation, _LIKELY_SHOWN)
+            for target, confidence, was_read in head
+            if source in row_of and target in row_of
         ]
         for relation in Relation
     }

@@ -24,7 +24,7 @@ def chart(title: str, figure: Any, height: int = 380) -> dict[str, Any]:
 
 
 def scorers_page(data: Comparison) -> PlotPage:
-    ordered, charts = sorted(data.rows, key=lambda row: row["sampled_hr_at_10"]), []
+    ordered, charts = sorted(data.rows, key=lambda row: [row[key] for key in _MEASURES]), []
     colours = ["grey" if row["scorer"] in data.baselines else COLOURS[0] for row in ordered]
     for key, title in _MEASURES.items():
         value, (low, high) = np.array([r[key] for r in ordered]), np.array([r[f"{key}_interval"] for r in ordered]).T
@@ -40,10 +40,12 @@ def scorers_page(data: Comparison) -> PlotPage:
     best = ordered[-1]
     answer = (
         f"{best['scorer']} comes first, on {count(best['positives'], 'hidden link')} ({best['protocol']}). Bars are "
-        "95% intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey."
+        "95% intervals: where two overlap, the data cannot tell those scorers apart. Baselines are grey. "
+        f"This graph uses {data.in_use}."
     )
-    advice = f"name one with {spell('scorer')}, as they need known partners."
-    left_out = [f"{some(data.left_out)}: {advice}"] if data.left_out else []
+    advice = f"Name any of them with `{spell('scorer')}`."
+    left_out = [f"Other scorers: {some(data.left_out, len(data.left_out))}. {advice}"] if data.left_out else []
+    left_out.append(f"The other relations. Choose one with `{spell('relation')}`.")
     return PlotPage("charts.html", f"Which scorer finds {best['relation']} best", answer, charts, left_out)
 
 

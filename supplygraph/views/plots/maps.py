@@ -1,9 +1,14 @@
 """The map: where is this company, and who is near it? `map.js` draws it."""
 
+import base64
+import gzip
+import json
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from plotly.colors import sample_colorscale
 
 from supplygraph.analysis.plotted import Map
@@ -13,7 +18,7 @@ from supplygraph.support.wording import count
 from supplygraph.views.plots.page import COLOURS, GREY, PlotPage
 from supplygraph.views.text import shown
 
-_MOST_EDGES, _BANDS = 1500, 6
+_MOST_EDGES, _BANDS, _GRID = 1500, 6, 50_000
 
 
 def map_page(data: Map) -> PlotPage:
@@ -28,20 +33,22 @@ def map_page(data: Map) -> PlotPage:
     ]
     legend, groups = _bands(values) or _commonest(values)
     legend.append(("other, or none", GREY) if data.colour else ("companies", COLOURS[0]))
+    size = len(data.companies)
     contents = {
         "names": [company.name for company in data.companies],
-        "ids": [company.id for company in data.companies],
+        "ids": ["" if company.id == company.name else company.id for company in data.companies],
         "values": list(map(shown, values)),
-        "places": [place if on else None for place, on in zip(data.places.round(3).tolist(), placed, strict=True)],
+        "places": [place if on else None for place, on in zip(_on_a_grid(data.places, placed), placed, strict=True)],
         "groups": groups,
-        "colours": [colour for _, colour in legend],
+        "legend": legend,
         "lines": drawn.tolist(),
         "relations": [
             {
                 "name": r,
                 "colour": r.declared.colour,
-                "known": data.known[r].tolist(),
-                "likely": data.likely[r],
+                "known": _by_company(size, data.known[r].tolist()),
+                "read": _by_company(size, ((a, b) for a, b, _, was_read in data.likely[r] if was_read)),
+                "likely": _by_company(size, (edge[:3] for edge in data.likely[r] if not edge[3])),
             }
             for r in Relation
         ],
@@ -58,7 +65,27 @@ def map_page(data: Map) -> PlotPage:
     if data.colour:
         title += f", coloured by {data.colour}"
     answer = "Those described alike lie together; long distances mean little. Search for one, or click it."
-    return PlotPage("map.html", title, answer, contents, left_out, legend=legend if data.colour else ())
+    return PlotPage("map.html", title, answer, _packed(contents), left_out, legend=legend if data.colour else ())
+
+
+def _on_a_grid(places: NDArray[Any], placed: NDArray[Any]) -> list[list[int]]:
+    """Return the places as whole numbers from 0 to `_GRID`, which take little room on the page."""
+    on_map = places[placed] if placed.any() else np.zeros((1, 2))
+    scaled = (np.nan_to_num(places) - on_map.min(axis=0)) * _GRID / (np.ptp(on_map, axis=0).max() or 1)
+    return list(scaled.round().astype(int).tolist())
+
+
+def _by_company(size: int, edges: Iterable[Sequence[float]]) -> list[list[float]]:
+    """Return one flat list for each company, with what follows it in each of its edges."""
+    lists: list[list[float]] = [[] for _ in range(size)]
+    for edge in edges:
+        lists[int(edge[0])] += edge[1:]
+    return lists
+
+
+def _packed(contents: dict[str, Any]) -> str:
+    text = json.dumps(contents, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
 
 
 def _bands(values: list[Any]) -> tuple[list[tuple[str, str]], list[int]] | None:

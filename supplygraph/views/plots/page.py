@@ -48,7 +48,7 @@ def check_page(path: Path, confirm: Confirm) -> None:
 
 
 def write_page(path: Path, page: PlotPage) -> None:
-    text = template(page.template).render(page=page, plotly=get_plotlyjs(), cell=worded)
+    text = template(page.template).render(page=page, plotly=get_plotlyjs, cell=worded)
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
 

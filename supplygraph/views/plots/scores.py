@@ -24,7 +24,9 @@ def scores_page(sample: ScoreSample) -> PlotPage:
     return PlotPage(
         "charts.html",
         f"Where to cut the {sample.relation} that {sample.scorer} infers",
-        f"Pick a row, and give its option to `expand` or `recommend`. Here {meaning(sample.calibration, None)}.",
+        f"Pick a row, and give its option to `expand` or `recommend`. A cut applies to every relation, so look at the "
+        f"others' plots too. It holds for one run, unless `expand` also gets `{spell('save', True)}`. "
+        f"Here {meaning(sample.calibration, None)}.",
         [_spread(sample), _reliability(sample)],
         left_out,
         [_cuts(sample).without_blank_columns()],
