@@ -131,8 +131,8 @@ def test_captions_of_any_three_routes_lie_apart_on_a_phone(page, tmp_path):
         for button in page.locator("#targets button").all():
             button.dispatch_event("click")
             page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-            flat, raised = (page.locator(f"{view} .annotation rect.bg") for view in ("#flat", "#raised"))
-            expect(raised).to_have_count(flat.count(), timeout=60_000)
+            flat, raised = (page.locator(f"{view} rect.bg") for view in ("#flat", "#raised"))
+            expect(raised).to_have_count(flat.count(), timeout=20_000)
             assert (apart(flat), apart(raised)) == (True, True), button.inner_text()
 
 
