@@ -37,9 +37,15 @@ class Model:
             calibrator = with_unknown_links(scorer, task, parameters, calibrator)
         return cls(parameters, calibrator, _checksums(task), _design(scorer, task))
 
-    def suits(self, scorer: Scorer, task: Task) -> bool:
-        return self.design == _design(scorer, task) and all(
-            len(np.setxor1d(self.fitted_on[name], now, assume_unique=True)) <= REFIT_SHARE * len(now)
+    def suits(self, scorer: Scorer, task: Task, *, despite_verdicts: bool = False) -> bool:
+        """Say whether the model still fits the graph. With `despite_verdicts`, what they change is overlooked."""
+        fitted, wanted, overlooked = self.design.split(" "), _design(scorer, task).split(" "), 0
+        if despite_verdicts:
+            # The last word is the verdicts' step, and a verdict on rivals is a claim in both directions.
+            fitted, wanted, overlooked = fitted[:-1], wanted[:-1], 2 * np.count_nonzero(task.labels.verdict)
+        return fitted == wanted and all(
+            len(np.setxor1d(self.fitted_on[name], now, assume_unique=True))
+            <= REFIT_SHARE * len(now) + overlooked * (name != "companies")
             for name, now in _checksums(task).items()
         )
 

@@ -32,7 +32,7 @@ def fitted_inferrer(
         name, version = f"model of {settings.scorer} for {fitted}", (snapshot.version, settings.model_key, stored)
         if cached := cache.get(name, version):
             return Model.from_bytes(cached["archive"].tobytes())
-        chosen = choose_model(database, fitted, settings, task, Refit.IF_OUTGROWN)
+        chosen = choose_model(database, fitted, settings, task, Refit.FOR_A_QUESTION)
         cache.put(name, version, {"archive": np.frombuffer(chosen.to_bytes(), np.uint8)})
         return chosen
 

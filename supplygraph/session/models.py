@@ -21,6 +21,8 @@ _QUICK_FIT = 1000  # companies
 
 class Refit(Enum):
     IF_OUTGROWN = auto()
+    FOR_A_QUESTION = auto()
+    """A question stores no model, so in a large graph it leaves the fit that verdicts call for to the next `expand`."""
     ALWAYS = auto()
     COLD = auto()
     """This is for a company whose edges are hidden, since the stored model has learnt from them."""
@@ -41,12 +43,13 @@ def choose_model(
         return Model.fit(scorer, task(relation), warm=False)
     archive = bookkeeping.model(database, relation, settings)
     stored = Model.from_bytes(archive) if archive else None
-    if stored and refit is Refit.IF_OUTGROWN and stored.suits(scorer, task(relation)):
+    fitted_on = task(relation)
+    is_slow = len(fitted_on.catalogue) > _QUICK_FIT
+    despite_verdicts = is_slow and refit is Refit.FOR_A_QUESTION
+    if stored and refit is not Refit.ALWAYS and stored.suits(scorer, fitted_on, despite_verdicts=despite_verdicts):
         return stored
     served = " and ".join(r for r in Relation if scorer.fitted_for(r, settings.inverses) is relation)
-    fitted_on = task(relation)
-    worth_saying = writer or len(fitted_on.catalogue) > _QUICK_FIT
-    log.log(logging.INFO if worth_saying else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
+    log.log(logging.INFO if writer or is_slow else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
     model = Model.fit(scorer, fitted_on)
     if stored and stored.calibrator.kind != model.calibrator.kind:
         kinds = stored.calibrator.kind, model.calibrator.kind

@@ -72,6 +72,7 @@ def test_verdicts_move_confidence_and_are_counted_by_word(thin):
     assert doubted.calibrator.shift < 0 < borne_out.calibrator.shift
     assert model.design != doubted.design
     assert doubted.suits(EVIDENCE, task)
+    assert (model.suits(EVIDENCE, task), model.suits(EVIDENCE, task, despite_verdicts=True)) == (False, True)
     assert "people have confirmed 0 of" in how_sure(after)
 
 
