@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-BENCHMARKS := accuracy networks first_week questions sourcing ledger ledger_search replacements documents names groups map daily workbench ranking soak
+BENCHMARKS := accuracy networks first_week questions sourcing ledger ledger_search replacements documents names groups map daily workbench ranking soak soak_writers
 
 .PHONY: demo install test slow floors lint docs bench movielens $(BENCHMARKS)
 
