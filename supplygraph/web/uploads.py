@@ -37,6 +37,11 @@ class Uploads:
         self._files[path.parent.name] = path
         return path.parent.name
 
+    def renamed(self, id_: str, name: str) -> str:
+        """Keep a copy of a file under another name, and return its id."""
+        with next(iter(self.places([id_]))).open("rb") as content:
+            return self.add(name, content)
+
     def scratch(self) -> Path:
         """Return a new folder, which goes when the server stops."""
         (folder := self._staged / secrets.token_hex(12)).mkdir()

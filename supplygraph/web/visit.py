@@ -19,6 +19,7 @@ from supplygraph.views.handover.profiles import evidence, standing
 from supplygraph.views.handover.report import worded
 from supplygraph.views.text import amount, percent, shown
 from supplygraph.web.controls import as_control
+from supplygraph.web.notices import Notice, as_notices
 from supplygraph.web.security import local_address
 from supplygraph.web.workbench import Workbench
 from supplygraph.web.worker import Step
@@ -65,8 +66,9 @@ class Visit:
     def queue(self, title: str, *steps: Step, form: dict[str, list[str]] | None = None) -> Response:
         """Queue a job once for this form, and go to its page."""
         key = f"form-{self.get('once')}" if self.get("once").isalnum() else None
-        job = self.bench.queue(title, steps, self.user or "Somebody", as_control, key)
-        job.form = job.form or form
+        if not (job := self.bench.jobs.get(key or "")):
+            job = self.bench.queue(title, steps, self.user or "Somebody", as_control, key)
+            job.form = form
         return self.redirect(f"/jobs/{job.id}")
 
     def redirect(self, to: str) -> Response:
@@ -91,8 +93,8 @@ class Visit:
         """Return a message without the server's paths, or the marks that set off a command on a terminal."""
         return self.bench.uploads.without_paths(message).replace("`", "")
 
-    def notices(self, more: Sequence[str] = ()) -> list[str]:
-        return [self.plain(message) for message in dict.fromkeys([*self.warnings, *more])]
+    def notices(self, more: Sequence[str] = ()) -> list[Notice]:
+        return as_notices(self.plain(message) for message in dict.fromkeys([*self.warnings, *more]))
 
 
 async def _visit(request: Request) -> Visit:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,27 @@ def data(visit: AVisit) -> Response:
 @router.post("/data/files")
 def look_at_files(visit: AVisit) -> Response:
     """Read the files as they would be loaded, and write nothing."""
+    return _check(visit, *_files(visit))
+
+
+@router.post("/data/keep-both")
+def keep_both(visit: AVisit) -> Response:
+    """Check the files again, under names that no earlier file had."""
+    free = _free_names(_job(visit, visit.get("checked")))
     ids, names = _files(visit)
+    ids = [visit.bench.uploads.renamed(i, free[n]) if n in free else i for i, n in zip(ids, names, strict=True)]
+    return _check(visit, ids, [free.get(name, name) for name in names])
+
+
+def _free_names(checked: Job) -> dict[str, str]:
+    return {table.file: table.free_name for table in checked.results.get("preview", []) if table.free_name}
+
+
+def _check(visit: Visit, ids: list[str], names: list[str]) -> Response:
     if _are_documents(names):
+        look = Step("preview", {"files": ids}, optional=True)
         step = Step("read", visit.options("read") | {"files": ids, "dry_run": True})
-        return visit.queue(f"Checking {some(names, 3)}", step, form=_form(visit, ids))
+        return visit.queue(f"Checking {some(names, 3)}", look, step, form=_form(visit, ids))
     given = visit.options("load")
     shared = {name: given[name] for name in ("encoding", "sheet") if name in given}
     steps = [
@@ -53,11 +71,18 @@ def load(visit: AVisit) -> Response:
     """Load what was checked. If a control has been changed since, check again, so that nothing is loaded unseen."""
     ids, names = _files(visit)
     checked = visit.bench.jobs.get(visit.get("checked"))
-    if checked is None or checked.form != _form(visit, ids):
-        return look_at_files(visit)
+    if checked is None or checked.failure or checked.form != _form(visit, ids) or _is_overtaken(visit, checked):
+        return _check(visit, ids, names)
     operation = "read" if _are_documents(names) else "load"
     given = visit.options(operation) | {"files": ids if operation == "read" else [*ids, *_confirmed_names(visit)]}
     return visit.queue(f"Loading {some(names, 3)}", Step(operation, given, agreed=" ".join(checked.warnings)))
+
+
+def _is_overtaken(visit: Visit, checked: Job) -> bool:
+    """Say whether a file of the same name was sent to be loaded after the check, so that this one would correct it."""
+    later = takewhile(lambda job: job is not checked, visit.bench.jobs.latest())
+    places = set(checked.order.files.values())
+    return any(job.order.must_finish and not places.isdisjoint(job.order.files.values()) for job in later)
 
 
 def _files(visit: Visit) -> tuple[list[str], list[str]]:
@@ -162,12 +187,15 @@ def _job(visit: Visit, id_: str) -> Job:
 
 
 def _checked(found: Job) -> dict[str, Any]:
-    tables, is_read = found.results.get("preview", []), found.order.steps[0].operation == "read"
+    is_read = found.order.steps[-1].operation == "read"
+    tables = [] if is_read else found.results.get("preview", [])
     columns = list(dict.fromkeys(column for table in tables for column in table.columns))
     sheets = [table.sheet for table in tables if table.sheet] if len(tables) > 1 else []
     doubtful = {match.typed: match for match in found.results.get("match", []) if match.status == "check"}
     return {
         "tables": tables,
+        "is_read": is_read,
+        "free_names": _free_names(found),
         "controls": controls("read" if is_read else "load", columns, sheets),
         "doubtful": list(doubtful.values())[:_NAMES_ASKED],
         "more_doubtful": max(0, len(doubtful) - _NAMES_ASKED),

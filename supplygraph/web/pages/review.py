@@ -1,11 +1,13 @@
 """Review: one claim at a time beside its evidence, and verdicts from any page."""
 
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from supplygraph.domain.relations import Claim, Role, claim
+from supplygraph.support.context import Context
 from supplygraph.support.errors import InputError
 from supplygraph.views.questions import together
 from supplygraph.web.visit import AVisit, Visit, address
@@ -55,8 +57,21 @@ def review(visit: AVisit) -> Response:
     done = visit.bench.receipts(visit.get("done"))
     turn = _queue(visit).next(visit)
     if len(turn) != 1:
-        return visit.page("family.html", family=turn, done=done)
+        return visit.page("family.html", family=turn, paid=_paid(visit, turn), done=done)
     return _claim_page(visit, turn[0].company.id, turn[0].other.id, turn[0].relation, turn[0], done)
+
+
+def _paid(visit: Visit, family: list[Any]) -> dict[str, list[tuple[str, float]]]:
+    """Return who has paid each of a family and its likely owner, and how much in all years, the most first."""
+    paid: dict[str, list[tuple[str, float]]] = {}
+    if ids := list({party.id for question in family for party in (question.company, question.other)}):
+        # That some have no dealings is no cause for a warning here, nor for failing.
+        with suppress(InputError):
+            asked = {"supplier": ids, "by": ["supplier", "buyer"], "since": "all"}
+            for row in visit.bench.run("spend", asked, Context()).rows:
+                if row.amount and row.ids:
+                    paid.setdefault(row.ids[0], []).append((row.key[1], row.amount))
+    return {id_: sorted(buyers, key=lambda buyer: -buyer[1]) for id_, buyers in paid.items()}
 
 
 @router.get("/claim")
