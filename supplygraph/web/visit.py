@@ -12,6 +12,7 @@ from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from supplygraph.dispatch import remote
+from supplygraph.domain.names import fold
 from supplygraph.support.context import Context, using
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, with_article
@@ -58,6 +59,11 @@ class Visit:
 
     def run(self, operation: str, /, **given: Any) -> Any:
         return self.bench.run(operation, given, self.context)
+
+    def receipts(self) -> Sequence[Any]:
+        """Return the verdicts that this person has just given. An address that was sent on undoes nobody else's."""
+        found = self.bench.receipts(self.get("done"))
+        return found if all(fold(receipt.verdict.by) == fold(self.user) for receipt in found) else ()
 
     def need_a_name(self) -> None:
         if not self.user:

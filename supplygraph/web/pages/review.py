@@ -54,7 +54,7 @@ def _pass(visit: Visit, claims: set[Claim], *, everybody: bool, undone: bool = F
 
 @router.get("/review")
 def review(visit: AVisit) -> Response:
-    done = visit.bench.receipts(visit.get("done"))
+    done = visit.receipts()
     turn = _queue(visit).next(visit)
     if len(turn) != 1:
         return visit.page("family.html", family=turn, paid=_paid(visit, turn), done=done)
@@ -76,7 +76,7 @@ def _paid(visit: Visit, family: list[Any]) -> dict[str, list[tuple[str, float]]]
 
 @router.get("/claim")
 def one_claim(visit: AVisit) -> Response:
-    done = visit.bench.receipts(visit.get("done"))
+    done = visit.receipts()
     return _claim_page(visit, visit.get("company"), visit.get("other"), Role.parse(visit.get("relation")), None, done)
 
 
@@ -113,8 +113,9 @@ def verdict(visit: AVisit) -> Response:
 
 @router.post("/undo")
 def undo(visit: AVisit) -> Response:
-    receipts = visit.bench.receipts(key := visit.get("done"))
-    visit.bench.undo(key, visit.context)
+    if not (receipts := visit.receipts()):
+        raise InputError("That is somebody else's verdict, or can no longer be undone. Give another verdict instead.")
+    visit.bench.undo(visit.get("done"), visit.context)
     if visit.warnings and "already" not in visit.warnings[0]:
         raise InputError(visit.warnings[0])
     _pass(visit, {receipt.verdict.claim for receipt in receipts}, everybody=True, undone=True)
