@@ -16,7 +16,7 @@ from supplygraph.web.visit import AVisit, Visit, address
 
 router = APIRouter()
 
-_MOST_DEALINGS = 200
+_MOST_DEALINGS, _MOST_IN_AN_ADDRESS = 200, 100
 _DOWNLOADS = ("company", "dealings", "digest", "exposure", "find", "group", "impact", "screen", "spend", "verdicts")
 
 
@@ -48,8 +48,9 @@ def as_a_file(operation: str, form: str, visit: AVisit) -> Response:
 def spend(visit: AVisit) -> Response:
     result = visit.run("spend", **_asked(visit, "spend"))
 
-    def behind(title: str, place: int, row: Any) -> str:
-        return visit.varied("/dealings", by=result.by, key=list(result.rows[place].ids), compare=None)
+    def behind(title: str, place: int, row: Any) -> str | None:
+        ids = result.rows[place].ids  # the row of all the others has none
+        return visit.varied("/dealings", by=result.by, key=list(ids), compare=None) if ids else None
 
     companies = (
         (name, id_)
@@ -153,13 +154,15 @@ def _asked(visit: Visit, operation: str) -> dict[str, Any]:
     return given
 
 
-def _dealings_of(visit: Visit, result: Any, buyer: str, suppliers: list[str]) -> str:
+def _dealings_of(visit: Visit, result: Any, buyer: str, suppliers: list[str]) -> str | None:
     """Return the address of one buyer's dealings with some suppliers, in just the period of a result."""
+    if len(suppliers) > _MOST_IN_AN_ADDRESS:
+        return None  # leaving some out would give another total
     period = {"since": result.period["from"], "until": result.period["to"]} if result.period else {}
     return address(
         "/dealings",
         buyer=buyer,
-        supplier=suppliers[:60],
+        supplier=suppliers,
         as_of=result.as_of,
         where_edge=visit.all("where_edge"),
         **period,
