@@ -22,7 +22,7 @@ _NO_TABLES = (".pdf", ".html", ".htm", ".docx")
 
 @dataclass(frozen=True)
 class TablePreview(Result):
-    """A file, or one sheet of it, with the number of its rows and the beginnings of the first few. A document has none."""
+    """A file, or one sheet of it, with the number of its rows and how the first few begin. A document has none."""
 
     file: str
     sheet: str

@@ -114,7 +114,8 @@ def _run(bench: Workbench, name: str, given: dict[str, Any], user: str) -> tuple
     warnings: list[str] = []
     context = Context(user=user, consent=bool(given.get("yes")), on_warning=warnings.append, spell=as_json_field)
     if name == "undo":
-        bench.undo(given["receipt"], context)
+        # Without a proxy, a program gives verdicts under any name, so its receipt is all there is to go by.
+        bench.undo(given["receipt"], user if bench.user_header else None, context)
         return None, warnings
     if remote.operations()[name].operation_kind is OperationKind.WRITE and not (user or given.get("by", "").strip()):
         raise InputError('Say who gives the verdict, with "by".')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -43,3 +44,10 @@ def as_notices(messages: Iterable[str]) -> list[Notice]:
         else:
             whole.append(Notice(message))
     return whole + folded + ([near] if near.items else [])
+
+
+def merge_question(asked: str) -> str:
+    """Reword what `merge` asks: leave out an id that only repeats the name, and name the button that undoes it."""
+    asked = re.sub(r"(\S.*?) \(id \1\)", r"\1", asked)
+    asked = re.sub(r"^(This moves \S+) edge", r"\1 link", asked)
+    return asked.replace("`unmerge` takes that back", "“Part again”, under Data, takes that back")

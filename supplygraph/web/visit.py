@@ -12,7 +12,6 @@ from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from supplygraph.dispatch import remote
-from supplygraph.domain.names import fold
 from supplygraph.support.context import Context, using
 from supplygraph.support.errors import InputError
 from supplygraph.support.wording import count, with_article
@@ -20,7 +19,7 @@ from supplygraph.views.handover.profiles import evidence, standing
 from supplygraph.views.handover.report import worded
 from supplygraph.views.text import amount, percent, shown
 from supplygraph.web.controls import as_control
-from supplygraph.web.notices import Notice, as_notices
+from supplygraph.web.notices import Notice, as_notices, merge_question
 from supplygraph.web.security import local_address
 from supplygraph.web.workbench import Workbench
 from supplygraph.web.worker import Step
@@ -62,8 +61,7 @@ class Visit:
 
     def receipts(self) -> Sequence[Any]:
         """Return the verdicts that this person has just given. An address that was sent on undoes nobody else's."""
-        found = self.bench.receipts(self.get("done"))
-        return found if all(fold(receipt.verdict.by) == fold(self.user) for receipt in found) else ()
+        return self.bench.receipts(self.get("done"), self.user)
 
     def need_a_name(self) -> None:
         if not self.user:
@@ -117,6 +115,6 @@ def _templates() -> Environment:
     environment = Environment(
         loader=loader, undefined=StrictUndefined, autoescape=True, trim_blocks=True, auto_reload=False
     )
-    helpers = address, amount, count, evidence, percent, shown, standing, with_article, worded
+    helpers = address, amount, count, evidence, merge_question, percent, shown, standing, with_article, worded
     environment.globals |= {helper.__name__: helper for helper in helpers} | {"once": secrets.token_hex}
     return environment

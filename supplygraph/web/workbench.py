@@ -13,6 +13,7 @@ from starlette.requests import Request
 
 from supplygraph.dispatch import execute, remote
 from supplygraph.domain import limits
+from supplygraph.domain.names import fold
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context
 from supplygraph.support.errors import InputError
@@ -68,14 +69,17 @@ class Workbench:
                 del self._receipts[next(iter(self._receipts))]
         return key
 
-    def receipts(self, key: str) -> Sequence[Any]:
-        return self._receipts.get(key, ())
+    def receipts(self, key: str, by: str | None) -> Sequence[Any]:
+        """Return the verdicts of a key. If `by` names a person, return them only if that person gave them."""
+        found = self._receipts.get(key, ())
+        return found if by is None or all(fold(receipt.verdict.by) == fold(by) for receipt in found) else ()
 
-    def undo(self, key: str, context: Context) -> None:
-        if not (receipts := self.receipts(key)):
-            raise InputError("That can no longer be undone. Give another verdict instead.")
+    def undo(self, key: str, by: str | None, context: Context) -> Sequence[Any]:
+        if not (receipts := self.receipts(key, by)):
+            raise InputError("That can no longer be undone, or is somebody else's. Give another verdict instead.")
         for receipt in receipts:
             self.run("undo", {"receipt": receipt}, context)
+        return receipts
 
     def close(self) -> None:
         self.jobs.close()

@@ -125,6 +125,11 @@ def sample(visit: AVisit) -> Response:
     return visit.queue("Loading the sample", Step("load", {"files": ids, "source": "sample"}), Step("expand", {}))
 
 
+@router.post("/data/add")
+def add(visit: AVisit) -> Response:
+    return visit.queue(f"Adding {visit.get('name')}", Step("add", visit.options("add")))
+
+
 @router.post("/data/expand")
 def expand(visit: AVisit) -> Response:
     under_way = (job for job in visit.bench.jobs.latest() if not job.ended.is_set())

@@ -113,9 +113,7 @@ def verdict(visit: AVisit) -> Response:
 
 @router.post("/undo")
 def undo(visit: AVisit) -> Response:
-    if not (receipts := visit.receipts()):
-        raise InputError("That is somebody else's verdict, or can no longer be undone. Give another verdict instead.")
-    visit.bench.undo(visit.get("done"), visit.context)
+    receipts = visit.bench.undo(visit.get("done"), visit.user, visit.context)
     if visit.warnings and "already" not in visit.warnings[0]:
         raise InputError(visit.warnings[0])
     _pass(visit, {receipt.verdict.claim for receipt in receipts}, everybody=True, undone=True)
