@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 CLAIM = "hotel-5", "laundry-1", "suppliers"
 SHEET = "source,type,target,verdict,reviewer,comment\nhotel-5,INFERRED_CONSUMES,laundry-1,{}\n"
 
@@ -49,6 +51,12 @@ def test_a_named_reviewer_is_one_person_in_any_file(db, sample, write):
     sample.unsure(*CLAIM, by="Ann")
     assert states(sample) == [("Ann", "yes", "replaced"), ("Ann", "unsure", "stands")]
     assert shown(db) == []
+
+
+@pytest.mark.parametrize("word", ["?", "Unsure", "don\u2019t know"])
+def test_doubt_in_a_workbook_is_recorded(sample, write, word):
+    assert sample.load(write("a.csv", SHEET.format(f"{word},Ann,"))).verdicts == 1
+    assert states(sample) == [("Ann", "unsure", "stands")]
 
 
 def test_a_claim_is_not_put_again_to_somebody_who_was_unsure(sample):

@@ -13,7 +13,7 @@ _VERDICTS = {
     True: ("yes", "y", "true", "1", "accept", "accepted", "correct"),
     False: ("no", "n", "false", "0", "reject", "rejected", "wrong"),
 }
-UNSURE = ("unsure", "not sure", "don't know", "dont know", "maybe")
+UNSURE = ("unsure", "?", "not sure", "don't know", "don\u2019t know", "dont know", "maybe")
 EXAMPLES = (
     "supplies, buys from, competes with, owns, customer, supplier, competitor, parent, subsidiary, any of those after "
     "'not', or unrelated"

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _LEADS = "These are leads to check, not facts."
 _VERDICTS = (
     'Under Verdict, yes means "trades with us today" (or, of a competitor, competes today), not "worth a call". '
-    "Leave it blank if you don't know. `supplygraph load` takes the workbook's verdicts back."
+    "Put unsure if you cannot tell. `supplygraph load` takes the workbook's verdicts back."
 )
 _RANK, _COMPANY = Column("Rank", "number"), Column("Company", "name")
 
