@@ -96,6 +96,31 @@ def test_a_cleared_hit_stays_cleared_until_its_entry_changes(graph, lists, write
     assert "Valve Shop" not in statuses(graph.screen())
 
 
+@pytest.mark.parametrize(("verdict", "status"), [("yes", "matched"), ("no", "cleared")])
+def test_a_decision_follows_its_company_through_a_merge(graph, lists, verdict, status):
+    graph.screen(*lists)
+    graph.resolve_hit("KMS", verdict, by="Ann")
+    graph.merge("Sea Wanderer", "KMS", yes=True)
+    assert [(hit.id, hit.status) for hit in graph.resolve_hit("Sea Wanderer", verdict, by="Bob")] == [
+        ("Sea Wanderer", status)
+    ]
+    (hit,) = (hit for hit in graph.screen().hits if hit.id == "Sea Wanderer")
+    assert (hit.status, "by Ann" in hit.reason) == (status, True)
+    graph.unmerge("KMS")
+    found = statuses(graph.screen())
+    assert (found["KMS"][0], "Sea Wanderer" in found) == (status, False)
+
+
+def test_a_merge_lets_no_clearance_undo_a_confirmation(graph, lists, write):
+    graph.load(write("more.csv", "Date,Buyer,Supplier,Amount\n2025-03-01,Us,Korvex Microsystems Ltd,9\n"))
+    graph.screen(*lists)
+    graph.resolve_hit(kept := "Korvex Microsystems Ltd", "yes", by="Ann")
+    graph.resolve_hit("KMS", "no", by="Ann")
+    graph.merge(kept, "KMS", yes=True)
+    assert statuses(graph.screen())[kept][0] == "check"
+    assert [hit.status for hit in graph.resolve_hit(kept, "yes", by="Ann")] == ["matched"]
+
+
 def test_a_digest_has_only_the_new_hits_and_a_list_can_be_unloaded(db, graph, lists, write):
     graph.expand(screen=lists)
     assert len(graph.digest().hits) == 4

@@ -28,13 +28,19 @@ Found = tuple[str, Hit]
 class Decisions:
     """What people have said of hits. A hit on which they differ is left to be checked."""
 
-    def __init__(self, given: Iterable[HitVerdict]) -> None:
-        self._latest: dict[tuple[str, str], dict[str, HitVerdict]] = defaultdict(dict)
+    def __init__(self, given: Iterable[HitVerdict], merged_into: Mapping[str, str] | None = None) -> None:
+        """`given` has the oldest first. Verdicts on a merged company count for the one that it went into."""
+        self._latest: dict[tuple[str, str], dict[tuple[str, str], HitVerdict]] = defaultdict(dict)
         for verdict in given:
-            self._latest[verdict.company, verdict.hit][verdict.person] = verdict
+            holder = (merged_into or {}).get(verdict.company, verdict.company)
+            said = self._latest[holder, verdict.hit]
+            # Only a word on the kept company replaces all of a person's own, so a merge never undoes a confirmation.
+            for earlier in [key for key in said if key[0] == verdict.person and verdict.company == holder]:
+                del said[earlier]
+            said[verdict.person, verdict.company] = verdict
 
     def is_new(self, verdict: HitVerdict) -> bool:
-        own = self._latest[verdict.company, verdict.hit].get(verdict.person)
+        own = self._latest[verdict.company, verdict.hit].get((verdict.person, verdict.company))
         return own is None or (own.at < verdict.at and (own.holds, own.comment) != (verdict.holds, verdict.comment))
 
     def applied(self, hit: Hit) -> Hit:
@@ -44,6 +50,7 @@ class Decisions:
         sides = {verdict.holds for verdict in sided}
         said = "; ".join(
             f"{'confirmed' if v.holds else 'cleared'} by {v.by} on {v.at:%Y-%m-%d}{when(v.comment, f' ({v.comment})')}"
+            + when(v.company != hit.id, f", for {v.company}, which was merged into it")
             for v in sided
         )
         status = CHECK if len(sides) > 1 else MATCHED if True in sides else CLEARED

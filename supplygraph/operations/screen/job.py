@@ -13,7 +13,7 @@ from supplygraph.domain.days import asked_days, last_day
 from supplygraph.domain.names import fold
 from supplygraph.domain.results import Rows
 from supplygraph.domain.watch_lists import HitVerdict, WatchList
-from supplygraph.graph import companies, screening
+from supplygraph.graph import companies, merges, screening
 from supplygraph.graph.database import Database
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.watch_lists import read_lists
@@ -44,7 +44,7 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     _warn_of_another_list(given, kept)
     if not (used := given or kept):
         raise InputError("No list has been screened against yet. Name the file of one.")
-    decisions = Decisions(screening.verdicts(database))
+    decisions = Decisions(screening.verdicts(database), merges.merged_into(database))
 
     def run(_: object) -> tuple[dict[str, str], list[Hit]]:
         every = companies.read_all(database)
@@ -121,12 +121,19 @@ def _gravest_first(hit: Hit) -> tuple[object, ...]:
 
 def stored_hits(database: Database, since: datetime | None = None) -> list[Hit]:
     """Return the hits of the latest screenings, or those among them that were first found at or after a moment."""
-    decisions = Decisions(screening.verdicts(database))
-    found = [
-        Hit(**stored.details) for stored in screening.hits(database) if since is None or stored.first_seen >= since
-    ]
-    present = companies.read(database, (hit.id for hit in found))
-    return sorted((decisions.applied(hit) for hit in found if hit.id in present), key=_gravest_first)
+    if not (stored := screening.hits(database)):
+        return []
+    into = merges.merged_into(database)
+    decisions = Decisions(screening.verdicts(database), into)
+    found = [Hit(**one.details) for one in stored if since is None or one.first_seen >= since]
+    present = companies.read(database, {into.get(hit.id, hit.id) for hit in found})
+    # A merged company's hit passes to the kept one. Where both had it, the graver comes last, and so stays.
+    held = {
+        (company.id, hit.key): replace(hit, id=company.id, name=company.name)
+        for hit in sorted(found, key=_gravest_first, reverse=True)
+        if (company := present.get(into.get(hit.id, hit.id)))
+    }
+    return sorted(map(decisions.applied, held.values()), key=_gravest_first)
 
 
 def resolve_hit(session: Session, request: ResolveHitRequest, context: Context) -> Rows[Hit]:
