@@ -17,7 +17,15 @@ def query(call: Invocation[Any]) -> None:
     pairs = [param.partition("=") for param in call.parsed["params"]]
     if not all(equals for _, equals, _ in pairs):
         raise click.UsageError("Write each --param as KEY=VALUE.")
-    call.show(call.run(params={key: value if call.parsed["name"] else _typed(value) for key, _, value in pairs}))
+    rows = call.run(params={key: value if call.parsed["name"] else _typed(value) for key, _, value in pairs})
+    call.show(rows, _print_without_paths if (call.parsed["name"] or "").startswith("draw") else None)
+
+
+def _print_without_paths(rows: list[dict[str, Any]]) -> None:
+    """A path is for the Browser to draw. As text, one fills a screen."""
+    from supplygraph.views.terminal import print_table
+
+    print_table([{column: value for column, value in row.items() if column != "path"} for row in rows])
 
 
 def _typed(value: str) -> Any:

@@ -230,6 +230,12 @@ def test_a_group_is_listed_and_offers_no_alternative_to_its_own(db, planted, wri
     assert [row["name"] for row in planted.query("alternatives", {"supplier": "B"})] == ["R", "X"]
 
 
+def test_a_terminal_table_leaves_out_the_paths(db, planted):
+    asked = "query", "draw-company", "--param", "company=B"
+    assert db.cli(*asked).stdout.split("\n")[0].split()[-1] == "quote"
+    assert '"path"' in db.cli(*asked, "--format", "json").stdout
+
+
 def test_spend_by_category_agrees_with_spend(graph):
     graph.load(sample_files()[0].with_name("ledger.csv"))
     for period, options in (({}, {"since": "all"}), ({"since": "2024", "until": "2024-06"}, FIRST_HALF)):
