@@ -92,12 +92,18 @@ def find(session: Session, request: FindRequest, context: Context) -> Rows[Found
     if not hits:
         loosen = when(where, f", or loosen {spell('where')}")
         log.warning("No %s offers %r. Try other words%s.%s", texts, phrase, loosen, left_out)
-    elif not any(hit.close for hit in hits):
-        log.warning("No %s has those words, so these are only the nearest in meaning.", texts)
-    if 0 < len(hits) < top:
+    elif not (close := sum(hit.close for hit in hits)):
+        log.warning("No %s has those words, so these are only the nearest in meaning.%s", texts, left_out)
+    elif close < len(hits):
         log.info(
-            "Only %s here %s to offer that.%s", count(len(hits), "company"), "seem" + when(not hits[1:], "s"), left_out
+            "Of these %d, %d %s those words. The rest are only near in meaning, so read their quotes.%s",
+            len(hits),
+            close,
+            "has" if close == 1 else "have",
+            when(len(hits) < top, left_out),
         )
+    elif len(hits) < top:
+        log.info("Only %s here %s to offer that.%s", count(close, "company"), "seem" + when(close == 1, "s"), left_out)
     found = [
         Found(catalogue.ids[hit.row], catalogue.names[hit.row], rank, hit.score, hit.quote)
         for rank, hit in enumerate(hits, 1)

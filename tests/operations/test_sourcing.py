@@ -36,6 +36,11 @@ def test_only_makers_are_listed_with_the_sentence_that_says_so(db, listed):
     assert listed.find("machines that wash clothes")[0].name == "Spin & Dry"
 
 
+def test_those_that_are_only_near_in_meaning_are_not_said_to_offer_it(db, sample):
+    said = db.cli("find", "yacht hire").stderr
+    assert ("1 has those words" in said, "to offer that" in said) == (True, False)
+
+
 def test_for_marks_known_suppliers_and_gives_the_rest_the_confidence_of_recommend(sample):
     found = sample.find("laundry", for_="Gullrock Hotel")
     known = {own.id for own in sample.exposure("Gullrock Hotel", tiers=1).known}

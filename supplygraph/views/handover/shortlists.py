@@ -91,6 +91,7 @@ def of_found(found: Sequence[Found], phrase: str, buyer: Company | None, details
         found, f", first {some((f.name for f in found[:3]), 3, '; ')}"
     )
     notes = [f"{_LEADS} They are in order of how well a sentence of their description fits."]
+    notes += ["A company may be listed for being near in meaning, without offering the thing, so read its sentence."]
     if any(hit.quote.startswith(OPENING) for hit in found):
         notes += ["Those with no description are ordered by what they are paid for, and by how many buyers pay them."]
     if buyer and calibration:
