@@ -82,9 +82,12 @@ def trade(place, output, flows, final):
     sales = used.sum(axis=1) + demand(final, place, "F")
     resale, equipment = unlisted_purchases(place, output, inputs, sales, final)
     every = used + resale + equipment
+    total = np.maximum(sales, every.sum(axis=1)).clip(1)
+    counted_once = np.maximum(sales, (every - resale * starting_with("42", place)).sum(axis=1)).clip(1)
     return {
         "bought": (every / (inputs + (resale + equipment).sum(axis=0)).clip(1)).astype(np.float16),
-        "sold": (every / np.maximum(sales, every.sum(axis=1)).clip(1)[:, None]).astype(np.float16),
+        "sold": (every / total[:, None]).astype(np.float16),
+        "past_wholesalers": (total / counted_once).astype(np.float32),
         "purpose": np.argmax([used, resale, equipment], axis=0).astype(np.int8),
         "to_households": demand(final, place, HOUSEHOLDS) / sales.clip(1),
     }

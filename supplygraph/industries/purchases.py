@@ -38,7 +38,7 @@ class Line(NamedTuple):
 def largest_lines(spread: Spread, most: int, *, sells: bool) -> list[Line]:
     """Return the industries that these buy most from, or sell most to. Their own members are rivals, and left out."""
     known, own, weights = tables(), list(spread.industries), np.array(spread.shares)
-    parts = (known.sold[own].T if sells else known.bought[:, own]) * weights
+    parts = (_sales(own) if sells else known.bought[:, own] * _plausible()[:, own]) * weights
     purposes = (known.purpose[own].T if sells else known.purpose[:, own])[np.arange(len(parts)), parts.argmax(axis=1)]
     shares = parts.sum(axis=1)
     shares *= ~known.government if sells else _sourced(own[0], shares) | (purposes > 0)
@@ -49,6 +49,19 @@ def largest_lines(spread: Spread, most: int, *, sells: bool) -> list[Line]:
         rank = np.where(shares >= _LEAST_SHARE, shares, 0)
     chosen = np.argsort(-rank, kind="stable")[: min(most, np.count_nonzero(rank))].tolist()
     return [Line(other, round(float(shares[other]), 4), PURPOSES[purposes[other]]) for other in chosen]
+
+
+def _sales(sellers: list[int]) -> Array:
+    """Return [buyer, seller], as a share of the seller's sales. Wholesalers' shares overlap with the others'."""
+    known = tables()
+    resold = known.among("42") & (known.purpose[sellers] == PURPOSES.index("resale"))
+    factor = np.where(resold, 1, known.past_wholesalers[sellers][:, None])
+    return np.asarray(known.sold[sellers] * factor * _plausible()[sellers]).T
+
+
+def _plausible() -> Array:
+    """Mark [seller, buyer], but for drug wholesalers' chips, which the table makes over a third of chip sales."""
+    return ~np.outer(tables().among("3344"), tables().among("424200"))
 
 
 def _sourced(buyer: int, shares: Array) -> Array:

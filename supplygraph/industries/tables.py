@@ -27,12 +27,19 @@ class Tables:
         def lines(name: str) -> list[str]:
             return arrays[name].tobytes().decode().split("\n")
 
-        self.codes, self.names, self.naics = lines("codes"), lines("names"), lines("naics")
+        self.codes, self.naics = lines("codes"), lines("naics")
+        # The Bureau names some wholesalers by their goods alone, which reads as if they made them.
+        self.names = [
+            f"{name} wholesalers" if code.startswith(("423", "424")) and "wholesale" not in name else name
+            for code, name in zip(self.codes, lines("names"), strict=True)
+        ]
         self.output: Array = arrays["output"]
         self.bought: Array = arrays["bought"].astype(np.float32)
         """This is [seller, buyer], as a share of the buyer's inputs."""
         self.sold: Array = arrays["sold"].astype(np.float32)
         """This is [seller, buyer], as a share of the seller's sales."""
+        self.past_wholesalers: Array = arrays["past_wholesalers"]
+        """`sold` counts goods at the wholesaler and again at the next buyer. This factor gives that buyer's share."""
         self.purpose: Array = arrays["purpose"]
         """This is [seller, buyer]: the position in `PURPOSES` of what most of that trade is for."""
         self.to_households: Array = arrays["to_households"]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 US_AVERAGE = (
     "Shares are US averages for the industry (Bureau of Economic Analysis, 2017), not this company's own. "
     "They leave out trade within the industry, and overheads such as property and advertising. "
-    "Those of goods for resale and of equipment are rough estimates."
+    "Those of goods for resale and of equipment are rough estimates, and a wholesaler's overlaps with its customers'."
 )
 _BASES = {"given": "as given", "column": "judged from its columns", "text": "guessed from its description"}
 

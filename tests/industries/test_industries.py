@@ -66,6 +66,20 @@ def test_needs_are_what_a_buyer_would_source():
     assert "336411" in bought("481111")
 
 
+def sold(code):
+    return {tables().codes[line.industry]: line.share for line in largest_lines(naics_spread(code), 10, sells=True)}
+
+
+def test_wholesalers_do_not_dilute_the_other_customers_shares():
+    steel = sold("331110")
+    assert (steel["336370"], "423A00" in steel) == (pytest.approx(0.09, abs=0.015), True)
+
+
+def test_drug_wholesalers_are_named_as_such_and_buy_no_chips():
+    assert tables().names[tables().codes.index("424200")].endswith("wholesalers")
+    assert ("424200" in sold("334413"), "334413" in bought("424210")) == (False, False)
+
+
 def test_building_trades_buy_their_own_materials():
     assert "333414" in bought("238220")[:3]
     assert "333414" not in bought("238160")[:3]
