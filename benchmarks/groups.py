@@ -15,7 +15,7 @@ from supplygraph.loaders.watch_lists import read_lists
 from supplygraph.matching.families import families
 from supplygraph.matching.spelling import spelling
 from supplygraph.operations.match import match_names
-from supplygraph.operations.screen.hits import Decisions, find_hits
+from supplygraph.operations.screen.hits import Decisions, ListMatcher, find_hits
 
 LISTS = [DATA / "watchlists" / name for name in ("consolidated.csv.gz", "sdn.csv", "alt.csv")]
 
@@ -40,7 +40,8 @@ def every_profile():
 
 
 def screen(companies):
-    return [hit for _, hit in find_hits(companies, read_lists(LISTS, ReadOptions()), Groups(()), Decisions(()))]
+    matcher = ListMatcher(read_lists(LISTS, ReadOptions()))
+    return [hit for _, hit in find_hits(companies, matcher, Groups(()), Decisions(()))]
 
 
 def screening():

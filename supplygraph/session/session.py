@@ -112,6 +112,10 @@ class Session:
         version = content_version(self.connect())
         return self._memo.get(key, lambda: make(version), (version, also))
 
+    def kept_for(self, key: str, make: Callable[[], T], inputs: Hashable) -> T:
+        """Return what `make` gave for these inputs. It must not depend on the graph."""
+        return self._memo.get(key, make, inputs)
+
     def kept_up(self, key: str, make: Callable[[Version, tuple[T, Touched] | None], T]) -> T:
         """Do as `kept`, but also pass `make` what it gave last and what has changed since, if that can be told."""
 

@@ -10,7 +10,7 @@ from supplygraph.analysis.groups import Groups
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.properties import ALIASES, listed
 from supplygraph.domain.values import Company
-from supplygraph.domain.watch_lists import HitVerdict, ListEntry, WatchList
+from supplygraph.domain.watch_lists import HitVerdict, WatchList
 from supplygraph.matching.screening import Likeness, ListIndex
 from supplygraph.operations.screen.result import CHECK, CLEARED, LISTED, MATCHED, OWNED, Hit
 from supplygraph.reading.owners import owner_named
@@ -57,31 +57,42 @@ class Decisions:
         return replace(hit, status=status, reason=f"{hit.reason}; {said}")
 
 
-def find_hits(every: Sequence[Company], used: Sequence[WatchList], groups: Groups, decisions: Decisions) -> list[Found]:
+class ListMatcher:
+    """Compares names with some lists. It remembers its answers, as a graph's names seldom change between screenings."""
+
+    def __init__(self, used: Sequence[WatchList]) -> None:
+        self.entries = [(one.name, entry) for one in used for entry in one.entries]
+        self._index = ListIndex(entry.names for _, entry in self.entries)
+        self._found: dict[tuple[str, ...], list[Likeness]] = {}
+
+    def find(self, *names: str) -> list[Likeness]:
+        if names not in self._found:
+            self._found[names] = self._index.find(names)
+        return self._found[names]
+
+
+def find_hits(every: Sequence[Company], matcher: ListMatcher, groups: Groups, decisions: Decisions) -> list[Found]:
     """Return the hits as the lists alone give them. `decisions` only say whose subsidiaries count as owned."""
-    entries = [(one.name, entry) for one in used for entry in one.entries]
-    index, found = ListIndex(entry.names for _, entry in entries), list[Found]()
+    found = list[Found]()
     with progress("Screening", len(every), "companies") as advance:
         for company in every:
-            found += _of_company(company, index, entries, decisions) if not is_placeholder(company.name) else []
+            found += _of_company(company, matcher, decisions) if not is_placeholder(company.name) else []
             advance(1)
     names = {company.id: company.name for company in every}
     return found + list(_owned(found, groups, names, decisions))
 
 
-def _of_company(
-    company: Company, index: ListIndex, entries: Sequence[tuple[str, ListEntry]], decisions: Decisions
-) -> list[Found]:
+def _of_company(company: Company, matcher: ListMatcher, decisions: Decisions) -> list[Found]:
     def hit(alike: Likeness, basis: str, status: str, reason: str) -> Found:
-        title, entry = entries[alike.entry]
+        title, entry = matcher.entries[alike.entry]
         reason += when(alike.name != entry.names[0], f" (as {alike.name})")
         key = _key(basis, entry.key, entry.fingerprint)
         return title, Hit(
             company.id, company.name, entry.names[0], entry.lists, status, alike.score, basis, reason, key
         )
 
-    alike = index.find([company.name, *listed(company.properties.get(ALIASES))])
-    certain = [(one, entries[one.entry][1]) for one in alike if one.is_certain]
+    alike = matcher.find(company.name, *listed(company.properties.get(ALIASES)))
+    certain = [(one, matcher.entries[one.entry][1]) for one in alike if one.is_certain]
     # A listed subsidiary often has its parent's name as an alias, which adds nothing once the parent's entry is found.
     own_lists = {title for one, entry in certain if one.name == entry.names[0] for title in entry.lists.split("; ")}
     found = [
@@ -94,7 +105,7 @@ def _of_company(
     found += [hit(one, LISTED, CHECK, one.reason) for one in alike if not one.is_certain][:_MOST_DOUBTFUL]
     if owner := owner_named(company):
         said = f"its description names a listed owner: “{owner.quote}”"
-        found += [hit(one, OWNED, CHECK, said) for one in index.find([owner.name]) if one.score >= 0.9][:1]
+        found += [hit(one, OWNED, CHECK, said) for one in matcher.find(owner.name) if one.score >= 0.9][:1]
     return found
 
 

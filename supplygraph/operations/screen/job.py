@@ -19,7 +19,7 @@ from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.watch_lists import read_lists
 from supplygraph.operations.basis import basis_of
 from supplygraph.operations.requests.groups import ResolveHitRequest, ScreenRequest
-from supplygraph.operations.screen.hits import Decisions, find_hits
+from supplygraph.operations.screen.hits import Decisions, ListMatcher, find_hits
 from supplygraph.operations.screen.result import CHECK, CLEARED, MATCHED, Hit, ListUsed, Screening
 from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.groups import known_groups
@@ -48,7 +48,8 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
 
     def run(_: object) -> tuple[dict[str, str], list[Hit]]:
         every = companies.read_all(database)
-        found = find_hits(every, used, known_groups(session), decisions)
+        matcher = session.kept_for("list matcher", lambda: ListMatcher(used), tuple(used))
+        found = find_hits(every, matcher, known_groups(session), decisions)
         stored = [screening.StoredHit(title, hit.id, hit.key, now, asdict(hit)) for title, hit in found]
         screening.save(session.migrated(), used, stored)
         return {company.id: company.name for company in every}, [hit for _, hit in found]
