@@ -42,7 +42,7 @@ RETURN EXISTS { MATCH (c:Company) WHERE c.id IS :: STRING NOT NULL }
 RETURN EXISTS { MATCH (c:Company) WHERE any(key IN $keys WHERE c[key] IS NOT NULL) }
 
 // name: property_names
-MATCH (c:Company) UNWIND keys(c) AS key RETURN DISTINCT key
+MATCH (c:Company) UNWIND keys(c) AS key WITH DISTINCT key WHERE NOT key IN ['embedding', 'embedding_of'] RETURN key
 
 // name: anchored
 // Companies that somebody's own labels or edges depend on.

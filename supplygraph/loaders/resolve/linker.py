@@ -148,7 +148,8 @@ class NameLinker:
 
     def links(self) -> Iterator[str]:
         """Report the links, the least obvious first."""
-        links = sorted(self._links.items(), key=lambda link: ratio(fold(link[0]), fold(self.names[link[1]])))
+        differing = (link for link in self._links.items() if link[0].strip() != self.names[link[1]])
+        links = sorted(differing, key=lambda link: ratio(fold(link[0]), fold(self.names[link[1]])))
         shown = [f"{typed!r} as {self.names[id_]}" for typed, id_ in links[:_MOST_LINKS]]
         for start in range(0, len(shown), _MOST_LINKS_A_LINE):
             first = f"Matched {count(len(links), 'name')} by spelling ({spell('exact_names')} would not)"
