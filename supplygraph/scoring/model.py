@@ -42,7 +42,7 @@ class Model:
         fitted, wanted, overlooked = self.design.split(" "), _design(scorer, task).split(" "), 0
         if despite_verdicts:
             # The last word is the verdicts' step, and a verdict on rivals is a claim in both directions.
-            fitted, wanted, overlooked = fitted[:-1], wanted[:-1], 2 * np.count_nonzero(task.labels.verdict)
+            fitted, wanted, overlooked = fitted[:-1], wanted[:-1], 2 * int(np.count_nonzero(task.labels.verdict))
         return fitted == wanted and all(
             len(np.setxor1d(self.fitted_on[name], now, assume_unique=True))
             <= REFIT_SHARE * len(now) + overlooked * (name != "companies")

@@ -36,7 +36,7 @@ def evidence(partner: Partner, *, people: bool = True) -> list[str]:
     files = [source for source in partner.sources if source != REVIEW]
     said = [when(files, f"{'Denied' if partner.basis == 'rejected' else 'Stated'} by {some(files)}.")]
     said += [f"{by or 'Somebody'} said {ANSWERS[holds]}." for by, holds in partner.said if people]
-    said += map(str, partner.quotes) if partner.quotes else [partner.reason]
+    said += map(str, partner.quotes) if partner.quotes else [partner.reason and f"{partner.reason.rstrip('.')}."]
     if partner.confidence and lead(partner.confidence, partner.calibration):
         said.append(f"The chance that it is true is {odds(partner.confidence)}.")
     return list(filter(None, said))
