@@ -1,4 +1,4 @@
-"""Daily work on a large graph, each piece beside its reference. Usage: `[SIZE...]`."""
+"""`load`, `spend` and `impact` on a graph with many edges, each beside its reference. Usage: `[SIZE...]`."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ BARE_LOAD = """UNWIND $rows AS row MATCH (a:Company {id: row[0]}), (b:Company {i
 BARE_WALK = """MATCH (:Company {id: $id})
                ((s)-[r:SUPPLIES|CONSUMES]-(c) WHERE (type(r) = 'SUPPLIES') = (startNode(r) = s)){1,3} (hit)
                RETURN DISTINCT hit.id, hit.name"""
-EDIT = "MATCH (a:Company {id: $a}), (b:Company {id: $b}) CREATE (a)-[:SUPPLIES]->(b)"
 
 
 def priced_edges(companies):
@@ -37,25 +36,6 @@ def loading(graph, db, file, edges):
     return {
         "loading the edges, against a bare `UNWIND`": ratio(first, bare),
         "loading them again, against the first load": ratio(again, first),
-    }
-
-
-def recommending(graph, db, ids):
-    def after(change, pairs):
-        timings = []
-        for company, other in pairs:
-            change(company, other)
-            timings.append(seconds(graph.recommend, company))
-        return median(timings)
-
-    pairs = np.random.default_rng(0).choice(ids, (17, 2), replace=False).tolist()
-    idle = after(lambda *_: None, pairs[:9])
-    judged = after(lambda a, b: graph.accept(a, b, "suppliers"), pairs[9:14])
-    edited = after(lambda a, b: db(EDIT, a=a, b=b), pairs[14:])
-    return {
-        "`recommend`": f"{idle:.3g} s",
-        "after a verdict, against no change": ratio(judged, idle),
-        "after an edit in Cypher": ratio(edited, idle),
     }
 
 
@@ -80,7 +60,7 @@ def at_size(size):
     with own_server() as server, Neo4j(server.address) as db, supplygraph.connect(home=server.home) as graph:
         found = {"loading the companies": f"{seconds(load, graph, server.home, companies, vectors, []):.3g} s"}
         found |= loading(graph, db, write_files(server.home, [], vectors[:0], edges)[1], edges)
-        return found | spend(graph) | recommending(graph, db, [c.id for c in companies]) | impact(graph, db, edges)
+        return found | spend(graph) | impact(graph, db, edges)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ TEXT = "We make brake systems for cars and trucks."
 SAMPLE = 50_000
 BARE_WRITE = """UNWIND $rows AS row MATCH (a:Company {id: row[0]}), (b:Company {id: row[1]})
                 CREATE (a)-[r:BARE]->(b) SET r = row[2], r.first_seen = datetime()"""
+EDIT = "MATCH (a:Company {id: $a}), (b:Company {id: $b}) CREATE (a)-[:SUPPLIES]->(b)"
 CLEAR = """MATCH ()-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES|DESCRIBED_LIKE|BARE]->()
            CALL (r) { DELETE r } IN TRANSACTIONS"""
 
@@ -76,6 +77,23 @@ def released_expand(db, server):
     return first_expand(server, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})
 
 
+def after_changes(graph, db, pairs):
+    """The median seconds of a `recommend` after no change, after a verdict, and after an edit in Cypher."""
+
+    def after(change, some):
+        timings = []
+        for company, other in some:
+            change(company, other)
+            timings.append(seconds(graph.recommend, company))
+        return median(timings)
+
+    return {
+        "unchanged": after(lambda *_: None, pairs[:9]),
+        "verdict": after(lambda a, b: graph.accept(a, b, "suppliers"), pairs[9:14]),
+        "edit": after(lambda a, b: db(EDIT, a=a, b=b), pairs[14:17]),
+    }
+
+
 def at_size(size, beside_release):
     companies, vectors, edges = real_network(size + 10)
     ids, generator = [company.id for company in companies[:size]], np.random.default_rng(0)
@@ -99,6 +117,7 @@ def at_size(size, beside_release):
         db("UNWIND $p AS p MATCH (a:Company {id: p[0]}), (b:Company {id: p[1]}) MERGE (a)-[:SUPPLIES]->(b)", p=pairs)
         graph.close()
         found |= {"small": expand(home), "bare": bare_writing(db, found["first"]["created"])}
+        found |= after_changes(graph, db, generator.choice(ids, (17, 2), replace=False).tolist())
         print(found, file=sys.stderr)
         return found | {"release": released_expand(db, server) if beside_release else None}
 
@@ -122,6 +141,8 @@ def graph(sizes, beside_release=True):
         ),
         "`find`, new process": lambda r: "first {:.1f} s; {:.1f} s".format(*r["find"]),
         "`recommend`, open": lambda r: f"first {r['open'][0]:.1f} s; {ratio(r['open'][1], results[0]['open'][1])}",
+        "the same after a verdict": lambda r: ratio(r["verdict"], r["unchanged"]),
+        "the same after an edit in Cypher": lambda r: ratio(r["edit"], r["unchanged"]),
     }
     header = ["", *(f"{size:,} companies" for size in sizes)]
     table("With Neo4j", header, [[title, *map(cell, results)] for title, cell in rows.items()])
