@@ -83,6 +83,7 @@ class SpendSums:
         self._table, self._rows, self._keys, self._compares = table, rows, keys, earlier is not None
         self._now = np.ones(len(rows), dtype=bool) if earlier is None else ~earlier
         self._group, self._codes = _groups(keys)
+        self._by_name = [_places_by_name(key)[codes] for key, codes in zip(keys, self._codes, strict=True)]
         units, size = table.units[rows], len(self._codes[0])
         priced, units = ~np.isnan(units), np.nan_to_num(units)
         self._dealings, self._priced, self.units, self._before = (
@@ -98,7 +99,7 @@ class SpendSums:
     def rows(self, top: int | None, *, counts: bool = True) -> list[SpendRow]:
         """Return the groups in order. Beyond the `top` largest, the rest are one last row."""
         size = np.abs(self.units - self._before) if self._compares else self.units
-        order = np.argsort(-size, kind="stable")
+        order = np.lexsort([*reversed(self._by_name), -size])
         shown, rest = order[:top], order[len(order) if top is None else top :]
         shown = shown[np.lexsort([-size[shown], *reversed(list(self._ranks(shown)))])]
         place = np.full(len(order), len(shown))
@@ -120,10 +121,10 @@ class SpendSums:
     def _ranks(self, shown: Array) -> list[Array]:
         """A calendar is in order of time, and an outer key in order of size. A comparison sorts by the change."""
         ranks: list[Array] = []
-        for key, codes in zip(self._keys[:-1], self._codes, strict=False):
+        for key, codes, by_name in zip(self._keys[:-1], self._codes, self._by_name, strict=False):
             sums = np.bincount(codes, self.units - self._before)
             outer = np.abs(sums) if self._compares else sums
-            ranks += [codes[shown]] if key.ordered else [-outer[codes[shown]], codes[shown]]
+            ranks += [codes[shown]] if key.ordered else [-outer[codes[shown]], by_name[shown]]
         return [*ranks, self._codes[-1][shown]] if self._keys[-1].ordered and not self._compares else ranks
 
     def _distinct(self, place: Array, end: str, size: int) -> list[int]:
@@ -144,6 +145,12 @@ class SpendSums:
         share = round(units / self._whole, 6) if amount is not None and self._whole else None
         change = None if earlier is None or amount is None else total([amount, -earlier])
         return SpendRow(key, amount, share, int(dealings), suppliers, buyers, earlier, change, ids)
+
+
+def _places_by_name(key: Grouping) -> Array:
+    """Equal amounts go by name, so that their order does not depend on how the graph is stored."""
+    names = list(zip(key.labels, key.ids or key.labels, strict=True))
+    return np.argsort(sorted(range(len(names)), key=names.__getitem__))
 
 
 def _groups(keys: Sequence[Grouping]) -> tuple[Array, list[Array]]:
