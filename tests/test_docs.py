@@ -73,7 +73,7 @@ class TestRunning:
     def test_the_afternoon_ends_in_a_shortlist(self):
         printed = run_page((ROOT / "docs" / "your-data.md").read_text())
         (local,) = (output for line, output in printed.items() if "town=Ambermouth" in line)
-        listed = re.findall(r"^ +\d+ (.+?) +0\.\d+ ", local, re.MULTILINE)
+        listed = re.findall(r"^ +\d+ (.+?) +not known ", local, re.MULTILINE)
         assert "Snowline Laundry" in listed
         assert "Oven Door Bakers" not in listed
         with supplygraph.connect() as graph:

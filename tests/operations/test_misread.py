@@ -38,7 +38,7 @@ def edge(db, source, target):
     ("name", "options", "pairs", "message"),
     [
         ("03-several-in-a-cell.csv", {}, "102>101 102>104 103>101 103>104", "names each company's customers"),
-        ("04-other-types.csv", {"other_types": "skip"}, "102>101 103>101", "'OWNS' in 1 row"),
+        ("04-other-types.csv", {"other_types": "skip"}, "102>101 103>101", "'LOCATED_NEAR' in 1 row"),
         ("04-other-types.csv", {"type": "supplies"}, "102>101 102>103 103>101 104>101", "whatever 'type' says"),
         ("10-blank-end.csv", {}, "102>101 103>104", "row 3: left out"),
         ("10-merged-cells.xlsx", {}, None, "3 rows of relationships"),
@@ -60,7 +60,7 @@ def test_edges_among_the_firms(db, load, name, options, pairs, message):
     ("name", "options", "message"),
     [
         ("01-reused-ids.csv", {}, "101 is 'Alder Bakery Ltd' in the graph and 'Quarry Cement' here.*id_prefix="),
-        ("04-other-types.csv", {}, "'LOCATED_NEAR' in 1 row, 'OWNS' in 1 row.*other_types="),
+        ("04-other-types.csv", {}, "'LOCATED_NEAR' in 1 row.*other_types="),
         ("14-matrix.csv", {}, "is a matrix.*type='supplies'"),
         ("16-spellings.csv", {"exact_names": True}, "4 unknown companies"),
     ],
