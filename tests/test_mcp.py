@@ -4,11 +4,13 @@ import os
 import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 
 from supplygraph.mcp import tools
 
 
+@pytest.mark.slow
 def test_a_client_can_read_with_evidence_but_not_write(db, sample):
     server = StdioServerParameters(
         command=sys.executable, args=["-m", "supplygraph", "mcp"], env=os.environ | db.environment

@@ -143,6 +143,7 @@ def rows_of(db, name, **given):
     return [dict(row) for row in db.driver.execute_query(query.text, dict.fromkeys(query.parameters) | given).records]
 
 
+@pytest.mark.slow
 def test_a_query_by_id_or_exact_name_reads_no_other_company(db, planted):
     def hits(plan):
         return plan["dbHits"] + sum(map(hits, plan.get("children", [])))
@@ -207,6 +208,7 @@ def test_a_denied_inference_is_no_partner(db, planted):
         assert [row["basis"] for row in rows] == ["rejected"], name
 
 
+@pytest.mark.slow
 def test_a_read_claim_says_so_with_its_quote(db, planted, write):
     planted.add("Kestrel Mills", "Mills flour.")
     planted.read(write("z.txt", quote := "Our largest customer is Kestrel Mills."), about="Z")

@@ -95,6 +95,7 @@ def test_the_map_finds_a_company_and_shows_its_partners(sample, show, page):
     assert page.evaluate("picture.span") == pytest.approx(span / 3)
 
 
+@pytest.mark.slow
 def test_routes_name_their_companies_and_give_the_reason(sample, show, page):
     sample.add(NAME, "A small seaside hotel with a restaurant.")
     show("routes", company=NAME, relation="suppliers")

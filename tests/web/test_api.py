@@ -73,6 +73,7 @@ def test_answers_are_those_of_the_commands(db, sample, client):
     assert (failed.status_code, failed.json()["fields"]) == (400, ["since"])
 
 
+@pytest.mark.slow
 def test_ten_people_at_once_lose_no_verdict_and_one_can_be_undone(sample, workbench, client):
     asked = client.post("/api/questions", json={"count": 20}).json()
 
@@ -91,6 +92,7 @@ def test_ten_people_at_once_lose_no_verdict_and_one_can_be_undone(sample, workbe
     assert len(sample.verdicts()) == 19
 
 
+@pytest.mark.slow
 def test_an_upload_waits_for_an_expand_which_can_be_cancelled(sample, client):
     running, second = (client.post("/api/expand", json={"full": True}) for _ in range(2))
     loading = client.post("/api/load", json={"files": [upload(client, "../../ledger.csv", LEDGER)]})

@@ -4,6 +4,8 @@ import html
 import re
 import secrets
 
+import pytest
+
 from supplygraph.web.notices import as_notices, merge_question
 
 HEADER = "Date,Buyer,Supplier,Category,Amount\n"
@@ -28,6 +30,7 @@ def pressed(client, page, path, **options):
     return sent(client, path, hidden | options)
 
 
+@pytest.mark.slow
 def test_a_file_with_a_used_name_is_said_to_correct_and_both_can_be_kept(graph, client):
     first = checked(client, FINANCE)
     assert "Keep both" not in first.text
@@ -41,6 +44,7 @@ def test_a_file_with_a_used_name_is_said_to_correct_and_both_can_be_kept(graph, 
     assert "export (3).csv" in checked(client, FINANCE).text
 
 
+@pytest.mark.slow
 def test_a_check_is_repeated_if_a_colleague_has_loaded_that_name_since(graph, client):
     mine, theirs = checked(client, FINANCE), checked(client, ESTATES)
     loaded = pressed(client, theirs, "/data/load")
@@ -50,6 +54,7 @@ def test_a_check_is_repeated_if_a_colleague_has_loaded_that_name_since(graph, cl
     assert graph.spend().total == 4
 
 
+@pytest.mark.slow
 def test_a_document_of_a_company_added_by_hand_is_not_replaced_unasked(graph, client):
     pressed(client, checked(client, FINANCE), "/data/load")
     assert "new company" in sent(client, "/data/add", {"name": "Tarn Bakery", "text": "It bakes bread."}).text
@@ -61,6 +66,7 @@ def test_a_document_of_a_company_added_by_hand_is_not_replaced_unasked(graph, cl
     assert "report (2).html" in checked(client, *report, about="Us").text
 
 
+@pytest.mark.slow
 def test_names_are_folded_and_a_family_is_shown_with_what_it_is_paid(graph, client):
     names = ["Capita plc", "Capita Resourcing", "Capita Symonds", "Mill Ltd", "MILL LIMITED"]
     names += ["Brakewell GmbH", "Brakewell GmbH & Co. KG"]
@@ -74,6 +80,7 @@ def test_names_are_folded_and_a_family_is_shown_with_what_it_is_paid(graph, clie
     assert client.get("/parts/group", params={"id": "Capita plc"}).status_code == 200
 
 
+@pytest.mark.slow
 def test_an_address_that_is_sent_on_undoes_nobody_elses_verdict(graph, workbench, client):
     pressed(client, checked(client, FINANCE), "/data/load")
     saved = sent(client, "/verdict", {"company": "Mill", "other": "Us", "relation": "competitors", "answer": "yes"})
@@ -86,6 +93,7 @@ def test_an_address_that_is_sent_on_undoes_nobody_elses_verdict(graph, workbench
     assert graph.verdicts() == []
 
 
+@pytest.mark.slow
 def test_a_total_leads_to_all_of_its_dealings_or_to_none(graph, client):
     rows = "".join(f"2025-01-05,Us,Firm {number},Parts,1\n" for number in range(70))
     pressed(client, checked(client, HEADER + rows, exact_names="true"), "/data/load", exact_names="true")
