@@ -35,6 +35,7 @@ class TestOnIwsc:
             ]
             assert [i.score for i in found[:15]] == pytest.approx([row["score"] for row in ranking["top"]], abs=1e-4)
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         "options",
         [
