@@ -17,7 +17,7 @@ from supplygraph.scoring.calibration import (
 from supplygraph.scoring.evidence.context import ScoringContext
 from supplygraph.scoring.evidence.fit.examples import Examples
 from supplygraph.scoring.evidence.signal_set import SignalSet, learn
-from supplygraph.scoring.folds import folds
+from supplygraph.scoring.folds import HIDDEN_SHARE, folds
 from supplygraph.scoring.labels import degrees
 from supplygraph.support.context import check_cancelled
 
@@ -52,7 +52,10 @@ def _listed(found: Examples, weights: Array) -> tuple[Array, Array, Array]:
     rows, scores = rows[order], scores[order]
     ahead = np.cumsum(found.stands_for[rows]) - found.stands_for[rows]
     listed = ahead - ahead[np.searchsorted(found.list_of[rows], found.list_of[rows])] < LIST_LENGTH - 0.5
-    return scores[listed], found.true[rows[listed]].astype(np.float64), found.trust[rows[listed]]
+    rows = rows[listed]
+    # Hits are rarer on a list whose company keeps most of its partners in view, which is an effect of the sampling.
+    trust = found.trust[rows] * np.where(found.is_warm[rows], HIDDEN_SHARE, 1)
+    return scores[listed], found.true[rows].astype(np.float64), trust
 
 
 def _judged(parent: ScoringContext, weights: dict[str, float]) -> tuple[Array, Array]:

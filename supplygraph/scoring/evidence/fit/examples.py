@@ -36,6 +36,10 @@ class Examples(NamedTuple):
     group: Array
     """This numbers the kind of list: by its relation, and by whether its company has any edge left in view."""
 
+    @property
+    def is_warm(self) -> Array:
+        return np.asarray(self.group % 2 == 1)
+
 
 def priors(context: ScoringContext) -> dict[str, Prior]:
     """Return the prior of every weight, by name."""
