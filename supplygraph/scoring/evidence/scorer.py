@@ -34,7 +34,7 @@ _NEAR_ENOUGH = 0.25
 class Evidence(Scorer):
     name = "evidence"
     reads_columns = scores_pairs = True
-    min_base_rate_share = 1 / 8
+    min_base_rate_share = 1 / 10
 
     def __init__(self, without: Collection[str] = ()) -> None:
         """`without` names signals to give no weight, so as to measure what they add."""
