@@ -1,5 +1,6 @@
 """Every command, query and snippet in the docs runs, and the docs name all that there is."""
 
+import json
 import re
 import shlex
 import shutil
@@ -92,7 +93,10 @@ class TestRunning:
     @pytest.mark.floors
     def test_the_demo_on_iwsc(self, data):
         assert "Ralph, Li, Wills and Green" in cli("demo", data / "iwsc" / "IWSC.json").stdout
-        assert "Sea Sure" in cli("recommend", "--text", "We build motor yachts", "--relation", "suppliers").stdout
+        asked = "recommend", "--text", "We build motor yachts", "--relation", "suppliers"
+        names = [found["name"] for found in json.loads(cli(*asked, "--top", 20, "--format", "json").stdout)]
+        assert "Sea Sure Ltd" in names
+        assert sum(bool(re.search("Marine|Yacht", name)) for name in names[:10]) >= 5
 
 
 @pytest.mark.parametrize(
