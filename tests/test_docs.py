@@ -85,6 +85,7 @@ class TestRunning:
         (spend,) = (output for line, output in printed.items() if "r.amount" in line)
         assert re.search(r"Barley & Rye +1,?800", spend)
 
+    @pytest.mark.slow
     def test_the_rest_on_the_sample(self):
         assert {language for language, _ in snippets(ON_THE_DEMO)} == {"sh", "console", "cypher", "python"}
         pages = [ON_THE_DEMO, *(page.read_text() for page in PAGES[1:] if page.stem not in ("your-data", "spend"))]
