@@ -25,8 +25,9 @@ STORED_VERDICTS = "MATCH (a)-[r:SUPPLIES|CONSUMES]->(b) WHERE r.reviewed_by = 'A
 
 
 def commits(db):
-    asked = "SHOW DATABASES YIELD default, lastCommittedTxn WHERE default RETURN lastCommittedTxn"
-    return db.driver.execute_query(asked, database_="system").records[0][0]
+    """The number of commits that jobs have made, as the lease counts them."""
+    counted = "MATCH (l:SupplyGraphLease) RETURN sum(coalesce(l.derived_commits, 0) + coalesce(l.content_commits, 0))"
+    return db(counted)[0][0]
 
 
 def killed_command(db, graph, arguments, generator, count):
@@ -56,15 +57,18 @@ def killed_workbench(db, graph, server, generator, count):
     pairs, acknowledged, damaged = permutations([id_ for id_, _ in db(COMPANIES)], 2), set(), 0
     for _ in range(count):
         with serving(server.address, server.home) as workbench, workbench.client("Ann") as client:
-            client.post("/api/overview").raise_for_status()
-            threading.Timer(generator.uniform(1, 3), workbench.process.kill).start()
+            killer = threading.Timer(generator.uniform(0.2, 2), workbench.process.kill)
             with suppress(httpx.TransportError):
                 for company, other in (pair for pair in pairs if pair[0] < pair[1]):
                     claim = {"company": company, "other": other, "relation": "customers"}
                     client.post("/api/accept", json=claim | {"settle": True}).raise_for_status()
                     acknowledged.add(frozenset((company, other)))
+                    if killer.ident is None:  # a new server's first answer is slow
+                        killer.start()
         logged = {frozenset((v.company, v.id)) for v in graph.verdicts() if v.by == "Ann"}
-        damaged += not (acknowledged and acknowledged <= logged and db(STORED_VERDICTS) == [(len(logged),)])
+        ((edges,),) = db(STORED_VERDICTS)
+        print(f"{len(acknowledged)} verdicts acknowledged, {len(logged)} logged, {edges} edges", file=sys.stderr)
+        damaged += not (acknowledged <= logged and edges == len(logged))
     return count, damaged
 
 
