@@ -1,6 +1,7 @@
 """Companies and known edges as arrays for the cache. One is unpacked only when it is looked at."""
 
 import json
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import pairwise
@@ -15,13 +16,11 @@ from supplygraph.scoring.arrays import Array
 T = TypeVar("T")
 
 
-class _Packed(Sequence[T]):
-    def __init__(self, arrays: Arrays, make: Callable[..., T]) -> None:
-        self._text, self._starts, self._make = arrays["text"], arrays["starts"], make
-        self._all: list[T] | None = None
+class _Lazy(Sequence[T]):
+    """A sequence that fetches each item when it is asked for."""
 
-    def __len__(self) -> int:
-        return len(self._starts) - 1
+    @abstractmethod
+    def _item(self, place: int) -> T: ...
 
     @overload
     def __getitem__(self, place: int) -> T: ...
@@ -29,7 +28,19 @@ class _Packed(Sequence[T]):
     def __getitem__(self, place: slice) -> list[T]: ...
     def __getitem__(self, place: int | slice) -> T | list[T]:
         if isinstance(place, slice):
-            return [self[row] for row in range(len(self))[place]]
+            return [self._item(row) for row in range(len(self))[place]]
+        return self._item(place)
+
+
+class _Packed(_Lazy[T]):
+    def __init__(self, arrays: Arrays, make: Callable[..., T]) -> None:
+        self._text, self._starts, self._make = arrays["text"], arrays["starts"], make
+        self._all: list[T] | None = None
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def _item(self, place: int) -> T:
         if self._all is not None:
             return self._all[place]
         start, end = self._starts[place], self._starts[place + 1]
@@ -45,7 +56,7 @@ class _Packed(Sequence[T]):
         return [whole[start:end] for start, end in pairwise(self._starts.tolist())]
 
 
-class Spliced(Sequence[T]):
+class Spliced(_Lazy[T]):
     """Items of a long sequence and of a few more, in a given order. None is unpacked until it is looked at."""
 
     def __init__(self, long: Sequence[T], more: Sequence[T], places: Array) -> None:
@@ -62,13 +73,7 @@ class Spliced(Sequence[T]):
     def __len__(self) -> int:
         return len(self.places)
 
-    @overload
-    def __getitem__(self, place: int) -> T: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[T]: ...
-    def __getitem__(self, place: int | slice) -> T | list[T]:
-        if isinstance(place, slice):
-            return [self[row] for row in range(len(self))[place]]
+    def _item(self, place: int) -> T:
         found = int(self.places[place])
         return self.long[found] if found < len(self.long) else self.more[found - len(self.long)]
 
