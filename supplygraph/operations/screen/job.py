@@ -44,7 +44,8 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     _warn_of_another_list(given, kept)
     if not (used := given or kept):
         raise InputError("No list has been screened against yet. Name the file of one.")
-    decisions = Decisions(screening.verdicts(database), merges.merged_into(database))
+    verdicts = screening.verdicts(database)
+    decisions = Decisions(verdicts, merges.merged_into(database))
 
     def run(_: object) -> tuple[dict[str, str], list[Hit]]:
         every = companies.read_all(database)
@@ -55,7 +56,7 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
         return {company.id: company.name for company in every}, [hit for _, hit in found]
 
     # A verdict on a hit changes whose subsidiaries count as owned, but not the graph's content.
-    asked = tuple(used), len(screening.verdicts(database))
+    asked = tuple(used), len(verdicts)
     # A list that the graph does not hold has to be stored, even if this session has screened against it before.
     names, found = session.kept("screening", run, asked) if set(used) <= set(kept) else run(None)
     hits = sorted(map(decisions.applied, found), key=_gravest_first)
