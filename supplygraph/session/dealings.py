@@ -19,6 +19,7 @@ from supplygraph.graph.database import Database
 from supplygraph.graph.journal import Touched
 from supplygraph.graph.version import Version, touched_since
 from supplygraph.scoring.array_cache import Arrays
+from supplygraph.scoring.arrays import Array
 from supplygraph.session import packing
 from supplygraph.session.session import Session
 from supplygraph.session.settings import no_such_property
@@ -98,9 +99,7 @@ def _from_cache(session: Session, key: str, names: list[str], now: Version) -> t
         return None
     ids, company_names, denomination, decimals, unfinished, saved = packing.unpack_values(arrays["about"])
     coded = {
-        name: CodedColumn(
-            arrays[f"codes {place}"], list(map(_hashable, packing.unpack_values(arrays[f"values {place}"])))
-        )
+        name: CodedColumn(arrays[f"codes {place}"], _unpacked(arrays[f"values {place}"]))
         for place, name in enumerate(names)
     }
     rows = {name: arrays[name] for name in ROW_ARRAYS}
@@ -109,6 +108,10 @@ def _from_cache(session: Session, key: str, names: list[str], now: Version) -> t
     )
     touched = touched_since(session.graph(), Version(*saved), now)
     return (table, touched) if touched else None
+
+
+def _unpacked(packed: Array) -> list[Any]:
+    return list(map(_hashable, packing.unpack_values(packed)))
 
 
 def _hashable(value: Any) -> Any:
@@ -146,9 +149,7 @@ def _read(database: Database, columns: Sequence[str], pairs: Collection[tuple[st
     rows = seller, buyer, np.rint(values * 10**decimals), paid, start, end, month, *(flag > 0 for flag in flags)
     # Values take the form that the cache gives back, so that an answer does not depend on where the table came from.
     coded = {
-        name: CodedColumn(
-            np.array(column, np.int32), list(map(_hashable, packing.unpack_values(packing.pack_values(list(place_of)))))
-        )
+        name: CodedColumn(np.array(column, np.int32), _unpacked(packing.pack_values(list(place_of))))
         for name, place_of, column in zip(columns, places, codes, strict=True)
     }
     names, arrays = [name_of.get(id_, id_) for id_ in row_of], dict(zip(ROW_ARRAYS, rows, strict=True))
