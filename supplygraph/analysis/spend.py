@@ -83,7 +83,7 @@ class SpendSums:
         self._table, self._rows, self._keys, self._compares = table, rows, keys, earlier is not None
         self._now = np.ones(len(rows), dtype=bool) if earlier is None else ~earlier
         self._group, self._codes = _groups(keys)
-        self._by_name = [_places_by_name(key)[codes] for key, codes in zip(keys, self._codes, strict=True)]
+        self._by_name = [_places_by_name(key, codes) for key, codes in zip(keys, self._codes, strict=True)]
         units, size = table.units[rows], len(self._codes[0])
         priced, units = ~np.isnan(units), np.nan_to_num(units)
         self._dealings, self._priced, self.units, self._before = (
@@ -147,10 +147,11 @@ class SpendSums:
         return SpendRow(key, amount, share, int(dealings), suppliers, buyers, earlier, change, ids)
 
 
-def _places_by_name(key: Grouping) -> Array:
+def _places_by_name(key: Grouping, codes: Array) -> Array:
     """Equal amounts go by name, so that their order does not depend on how the graph is stored."""
-    names = list(zip(key.labels, key.ids or key.labels, strict=True))
-    return np.argsort(sorted(range(len(names)), key=names.__getitem__))
+    used, places = np.unique(codes, return_inverse=True)
+    names = [(key.labels[code], (key.ids or key.labels)[code]) for code in used.tolist()]
+    return np.argsort(sorted(range(len(names)), key=names.__getitem__))[places]
 
 
 def _groups(keys: Sequence[Grouping]) -> tuple[Array, list[Array]]:
