@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from supplygraph.cypher.statements import statement
@@ -10,7 +10,7 @@ from supplygraph.domain.names import words
 from supplygraph.domain.paid_for import OPENING, PAID_FOR, is_derived
 from supplygraph.domain.properties import listed
 from supplygraph.domain.values import Company
-from supplygraph.graph.database import Database, native
+from supplygraph.graph.database import Database, Row, native
 from supplygraph.graph.lease import Writer
 from supplygraph.matching.directory import Directory
 from supplygraph.support.errors import UnknownCompanyError
@@ -20,8 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def read_all(database: Database) -> list[Company]:
-    found = database.stream(statement("companies.all"), lambda rows: [_company(node) for (node,) in rows])
-    return sorted(found, key=lambda company: company.id)
+    return sorted(database.stream(statement("companies.all"), _companies), key=lambda company: company.id)
 
 
 def count_all(database: Database) -> int:
@@ -30,7 +29,7 @@ def count_all(database: Database) -> int:
 
 def briefest(database: Database) -> list[Company]:
     """Return some companies that have a vector, the shortest description first."""
-    return list(map(_company, database.column(statement("companies.briefest"))))
+    return database.stream(statement("companies.briefest"), _companies)
 
 
 def any_exist(database: Database) -> bool:
@@ -70,12 +69,12 @@ def delete(writer: Writer, ids: Sequence[str]) -> None:
 
 
 def read(database: Database, ids: Iterable[str]) -> dict[str, Company]:
-    found = map(_company, database.column(statement("companies.by_ids"), ids=list(set(ids))))
+    found = database.stream(statement("companies.by_ids"), _companies, ids=list(set(ids)))
     return {company.id: company for company in found}
 
 
 def named(database: Database, name: str) -> list[Company]:
-    return list(map(_company, database.column(statement("companies.by_name"), name=name)))
+    return database.stream(statement("companies.by_name"), _companies, name=name)
 
 
 def left_out(database: Database) -> str | None:
@@ -121,6 +120,15 @@ def find(database: Database, typed: str, *, whole_name: bool = False, quiet: boo
     (nearest,) = every.nearest([typed], 5)
     hint = f"The nearest names: {'; '.join(alike.name for alike in nearest)}." if nearest else "No name is near it."
     raise UnknownCompanyError(f"No company has the id or name {typed!r}. {hint}")
+
+
+def nodes_in(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
+    """Yield each row's properties. A node that is deleted while the query runs arrives with none, and is left out."""
+    return (node for (node,) in rows if "id" in node)
+
+
+def _companies(rows: Iterable[Row]) -> list[Company]:
+    return list(map(_company, nodes_in(rows)))
 
 
 def _company(node: dict[str, Any]) -> Company:

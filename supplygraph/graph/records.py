@@ -7,6 +7,7 @@ from supplygraph.cypher.statements import statement
 from supplygraph.domain.paid_for import OPENING, PAID_FOR, is_derived
 from supplygraph.domain.properties import listed
 from supplygraph.graph import property_json
+from supplygraph.graph.companies import nodes_in
 from supplygraph.graph.database import Database, Row
 from supplygraph.graph.lease import Writer
 
@@ -32,7 +33,9 @@ def stored_company(node: dict[str, Any]) -> StoredItem:
 
 
 def stored_companies(database: Database) -> dict[str, StoredItem]:
-    return database.stream(statement("companies.all"), lambda rows: {n["id"]: stored_company(n) for (n,) in rows})
+    return database.stream(
+        statement("companies.all"), lambda rows: {node["id"]: stored_company(node) for node in nodes_in(rows)}
+    )
 
 
 def stored_edges(database: Database) -> dict[EdgeKey, StoredItem]:
