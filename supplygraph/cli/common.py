@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -94,7 +93,6 @@ def _invoke(function: Callable[[Any], None], request_type: type[Request[Any]], l
     from supplygraph.domain.places import default_home
     from supplygraph.session.session import Session, chosen_address
 
-    gc.set_threshold(100_000)  # a job makes millions of objects, and hardly any cycles
     streams.prepare()
     show_messages()
     outer = click.get_current_context().obj or {}

@@ -5,7 +5,6 @@ It reads orders from standard input and writes reports to standard output, both 
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import queue
@@ -147,5 +146,4 @@ class _Worker:
 
 def main() -> None:
     os.nice(10)
-    gc.set_threshold(100_000)  # a job makes millions of objects, and hardly any cycles
     _Worker().run()
