@@ -87,6 +87,9 @@ class DealingTable:
     def row_of(self) -> dict[str, int]:
         return {id_: row for row, id_ in enumerate(self.ids)}
 
+    def name_of(self, id_: str) -> str:
+        return self.names[self.row_of[id_]]
+
     def companies(self, ids: Iterable[str]) -> Array:
         """Say for each of the table's companies whether it is among `ids`."""
         chosen = np.zeros(len(self.ids), dtype=bool)

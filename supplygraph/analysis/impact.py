@@ -28,6 +28,7 @@ def spread(out: Collection[str], network: SupplyNetwork, tiers: int) -> dict[str
     through: dict[str, dict[str, float]] = {}
     for _ in range(tiers):
         reached = {buyer for seller in frontier for buyer in network.dependants(seller)} - paths.keys()
+        network.prepare(reached)
         through = {
             buyer: {
                 link.far: link.weight * shares[link.far]

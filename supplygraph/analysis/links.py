@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from functools import cache
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from supplygraph.analysis.dealing_table import NO_DAY, Array, DealingTable, Period
+from supplygraph.analysis.dealing_table import NO_DAY, Array, CodedColumn, DealingTable, Period
 from supplygraph.domain.dealings import Amount, total
 from supplygraph.domain.results import Result
 
+T = TypeVar("T")
 LEAST_PURCHASES = 0.4
 """A company is taken to buy at least this share of its known sales, which is about the US economy's ratio."""
 
@@ -73,15 +76,22 @@ class SupplyNetwork:
         self._far, self._near = (table.seller, table.buyer) if upstream else (table.buyer, table.seller)
         self._picked = picked & ~table.overruled & (table.seller != table.buyer)
         self._counts = self._picked & table.within(period) if period else self._picked
-        self._by_near, self._by_far = (_RowIndex(end, self._counts) for end in (self._near, self._far))
+        self._by_near, self._by_far = (_RowIndex(end, self._counts, len(table.ids)) for end in (self._near, self._far))
         self._links: dict[str, list[Link]] = {}
         self._wholes: dict[str, float] = {}
 
     def links(self, near: str) -> list[Link]:
         """Return the links that a company depends on, the largest first."""
         if near not in self._links:
-            self._links[near] = self._joined(self.rows([near]))
+            self.prepare([near])
         return self._links[near]
+
+    def prepare(self, companies: Iterable[str]) -> None:
+        """Make the links of many companies at once, which is far quicker than one by one."""
+        made: dict[str, list[Link]] = {near: [] for near in companies if near not in self._links}
+        for link in self._joined(self.rows(made)):
+            made[link.near].append(link)
+        self._links |= made
 
     def dependants(self, far: str) -> list[str]:
         rows = self._by_far.rows(self.table.row_of.get(far))
@@ -105,8 +115,8 @@ class SupplyNetwork:
 
     def coverage(self, companies: Iterable[str]) -> Coverage:
         links = [link for near in companies for link in self.links(near)]
-        traced = sum(len(self._by_near.rows(self.table.row_of[link.far])) > 0 for link in links)
-        return Coverage(len(links), sum(link.amount is not None for link in links), traced)
+        traced = self._by_near.has_rows[[self.table.row_of[link.far] for link in links]]
+        return Coverage(len(links), sum(link.amount is not None for link in links), int(traced.sum()))
 
     def lapsed(self, *, near: Collection[str] | None = None, far: Collection[str] | None = None) -> list[Lapsed]:
         """Return the links between these companies that have no dealing in the period, the latest first."""
@@ -116,36 +126,41 @@ class SupplyNetwork:
         pairs = table.seller.astype(np.int64) * len(table.ids) + table.buyer
         rows[rows] = ~np.isin(pairs[rows], pairs[rows & self._counts])
         ends = [(link[:2] if self._upstream else link[1::-1], link) for link in self._joined(np.flatnonzero(rows))]
-        names = dict(zip(table.ids, table.names, strict=True))
-        found = [Lapsed(seller, names[seller], buyer, names[buyer], link.last_seen) for (seller, buyer), link in ends]
+        found = [
+            Lapsed(seller, table.name_of(seller), buyer, table.name_of(buyer), link.last_seen)
+            for (seller, buyer), link in ends
+        ]
         return sorted(found, key=lambda link: (-(link.last_seen or date.min).toordinal(), link.supplier, link.buyer))
 
     def _joined(self, rows: Array) -> list[Link]:
+        """Return one link for each pair of companies that the rows have, the largest first."""
+        if not len(rows):
+            return []
         table, as_of = self.table, self.period.as_of.toordinal()
+        pairs = self._near[rows].astype(np.int64) * len(table.ids) + self._far[rows]
+        order = np.argsort(pairs, kind="stable")
+        rows, starts = rows[order], np.flatnonzero(np.diff(pairs[order], prepend=-1))
         days = np.stack([table.paid[rows], table.end[rows], table.start[rows]])
-        seen = np.where(days <= as_of, days, NO_DAY).max(axis=0, initial=NO_DAY)
-        sources, categories = table.columns["sources"], table.columns["category"]
-        columns = table.units[rows], seen, sources.codes[rows], categories.codes[rows]
-        by_pair: dict[tuple[int, int], list[tuple[float, int, int, int]]] = {}
-        for far, near, *dealing in zip(
-            *(c.tolist() for c in (self._far[rows], self._near[rows], *columns)), strict=True
-        ):
-            by_pair.setdefault((far, near), []).append(tuple(dealing))
-        links = []
-        for (far, near), dealings in by_pair.items():
-            units, last, stating, bought = zip(*dealings, strict=True)
-            priced = [unit for unit in units if unit == unit]  # not NaN
-            links.append(
-                Link(
-                    table.ids[far],
-                    table.ids[near],
-                    table.amount(sum(priced)) if priced else None,
-                    date.fromordinal(max(last)) if max(last) != NO_DAY else None,
-                    tuple(sorted({name for code in set(stating) for name in sources.values[code]})),
-                    frozenset(filter(None, (categories.values[code] for code in set(bought)))),
-                )
-            )
+        last_days = np.maximum.reduceat(np.where(days <= as_of, days, NO_DAY).max(axis=0), starts)
+        units = np.add.reduceat(np.nan_to_num(table.units[rows]), starts)
+        priced = np.logical_or.reduceat(~np.isnan(table.units[rows]), starts)
+        links = map(
+            Link,
+            map(table.ids.__getitem__, self._far[rows[starts]].tolist()),
+            map(table.ids.__getitem__, self._near[rows[starts]].tolist()),
+            (table.amount(n) if has else None for n, has in zip(units.tolist(), priced.tolist(), strict=True)),
+            (None if day == NO_DAY else date.fromordinal(day) for day in last_days.tolist()),
+            _merged(table.columns["sources"], rows, starts, lambda sources: tuple(sorted({*chain(*sources)}))),
+            _merged(table.columns["category"], rows, starts, lambda categories: frozenset(filter(None, categories))),
+        )
         return sorted(links, key=lambda link: (-link.weight, link.far))
+
+
+def _merged(column: CodedColumn, rows: Array, starts: Array, merge: Callable[[list[Any]], T]) -> list[T]:
+    """Return what `merge` makes of the distinct values in each run of rows. Most runs have the same few."""
+    of_codes = cache(lambda codes: merge([column.values[code] for code in codes]))
+    codes = column.codes[rows].tolist()
+    return [of_codes(frozenset(codes[start:end])) for start, end in pairwise([*starts.tolist(), len(codes)])]
 
 
 def rounded(amount: float | None) -> float | None:
@@ -156,12 +171,12 @@ def rounded(amount: float | None) -> float | None:
 class _RowIndex:
     """Finds the rows that have a given company at one end."""
 
-    def __init__(self, companies: Array, wanted: Array) -> None:
+    def __init__(self, companies: Array, wanted: Array, size: int) -> None:
         rows = np.flatnonzero(wanted)
-        self._rows = rows[np.argsort(companies[rows], kind="stable")]
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(companies[rows]))]).tolist()
+        # Sorting one packed number is several times quicker than a stable `argsort`.
+        self._rows = np.sort(companies[rows].astype(np.int64) * len(wanted) + rows) % max(len(wanted), 1)
+        counts = np.bincount(companies[rows], minlength=size)
+        self._starts, self.has_rows = np.concatenate([[0], np.cumsum(counts)]), counts > 0
 
     def rows(self, company: int | None) -> Array:
-        if company is None or company + 1 >= len(self._starts):
-            return self._rows[:0]
-        return self._rows[self._starts[company] : self._starts[company + 1]]
+        return self._rows[:0] if company is None else self._rows[self._starts[company] : self._starts[company + 1]]
