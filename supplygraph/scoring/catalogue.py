@@ -141,6 +141,10 @@ class Catalogue:
 
         return self.derived(name, make, version)
 
+    def has_table(self, name: str) -> bool:
+        """Say whether `by_company` has this table at hand."""
+        return any(key == name for key, *_ in self._derived.items())
+
     def _updated_table(self, cached: Arrays, describe: Describe) -> Any:
         places, table = places_in(cached["checksums"], self.checksums), table_of(cached)
         if len(new := np.flatnonzero(places < 0)):

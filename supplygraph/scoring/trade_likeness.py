@@ -1,6 +1,7 @@
 """How alike two companies' trades are, by their descriptions without their names. No encoder is run."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from supplygraph.scoring.catalogue import Catalogue, Describe
 from supplygraph.scoring.namesakes import HASHED_COLUMNS, hashed_counts, name_trigrams, without_names
 from supplygraph.scoring.search import Pool
 
-_SAMPLE, _CACHED_FROM, _SHORTLIST = 2000, 10_000, 30
+_SAMPLE, _SHORTLIST = 2000, 30
+_FEW = 0.05
+"""To compare more than this share of the companies, all descriptions are read once and cached."""
 _WORDS_AT_MOST, _SHORT, _LONG = 0.75, 8, 30
 """Words weigh this much from `_LONG` distinct stems. Short texts on one trade often share none, so there they fade."""
 _OF_ANY_BUSINESS = frozenset(
@@ -43,11 +46,10 @@ class TradeLikeness:
     def __init__(self, catalogue: Catalogue, rows: Array) -> None:
         """Only the companies in `rows` can be compared, so that few descriptions have to be read."""
         self._vectors, self._rows = _centred(catalogue), np.unique(rows)
-        companies = [catalogue.companies[row] for row in self._rows.tolist()]
 
-        def table(name: str, describe: Describe) -> Sparse:
-            if len(companies) < _CACHED_FROM:
-                return describe(companies, self._vectors[self._rows])
+        def table(name: str, describe: Describe) -> Any:
+            if len(self._rows) < _FEW * len(catalogue) and not catalogue.has_table(name):
+                return describe([catalogue.companies[row] for row in self._rows.tolist()], self._vectors[self._rows])
             return catalogue.by_company(name, describe)[self._rows]
 
         counts, self._names = table("trade stems", _stem_counts), table("name trigrams", name_trigrams)
@@ -56,7 +58,7 @@ class TradeLikeness:
         self._length = ((np.diff(counts.indptr) - _SHORT) / (_LONG - _SHORT)).clip(0, 1)
         self.derived = np.zeros(len(catalogue), dtype=bool)
         """This marks the companies that are described only by what they are paid for."""
-        self.derived[self._rows] = [company.description.startswith(OPENING) for company in companies]
+        self.derived[self._rows] = table("only paid for", _only_paid_for)
 
     def between(self, at: Array, to: Array) -> Array:
         """Return the likeness of pairs of rows, which is at most 1. It is quickest when equal `at` are adjacent."""
@@ -77,6 +79,10 @@ def _centred(catalogue: Catalogue) -> Array:
         return unit((catalogue.vectors - mean) * catalogue.described[:, None])
 
     return catalogue.derived("centred", make)
+
+
+def _only_paid_for(companies: Sequence[Company], _: Array) -> Array:
+    return np.array([company.description.startswith(OPENING) for company in companies], dtype=bool)
 
 
 def _stem_counts(companies: Sequence[Company], _: object = None) -> Sparse:

@@ -1,14 +1,14 @@
 """The companies worth comparing with an affected supplier, from among those that are free to replace it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from itertools import chain
 
 import numpy as np
 
 from supplygraph.domain.relations import Relation
+from supplygraph.operations.impact.category_sets import CategorySets
+from supplygraph.operations.impact.gaps import Gaps
 from supplygraph.operations.impact.trade_labels import label_codes
-from supplygraph.scoring.arrays import Array, row_entries
+from supplygraph.scoring.arrays import Array, Pairs, Sparse, distinct, join, positions, row_entries
 from supplygraph.scoring.trade_likeness import shortlist
 from supplygraph.session.snapshot import Snapshot
 
@@ -16,31 +16,43 @@ _EACH_LABEL = 20
 
 
 class Candidates:
-    def __init__(
-        self, snapshot: Snapshot, suppliers: Collection[int], free: Array, categories: Mapping[int, Mapping[str, float]]
-    ) -> None:
-        """Companies are rows of the catalogue. `categories` has each seller's main ones, with its standing in each."""
-        self._catalogue, self._free, rows = snapshot.catalogue, free, np.array(sorted(suppliers), dtype=np.int64)
-        stated = row_entries(snapshot.labels.claims(Relation.COMPETITORS), rows)
-        self._near: dict[int, list[int]] = defaultdict(list)
-        for pairs in (stated._replace(at=rows[stated.at]), shortlist(self._catalogue, rows, free)):
-            for supplier, other in zip(pairs.at.tolist(), pairs.to.tolist(), strict=True):
-                if free[other]:
-                    self._near[supplier].append(other)
-        self._industries = label_codes(self._catalogue)[:, 0]
-        self._by_industry: dict[int, list[int]] = defaultdict(list)
-        labelled = np.flatnonzero(free & (self._industries != 0))
-        for row, industry in zip(labelled.tolist(), self._industries[labelled].tolist(), strict=True):
-            if len(self._by_industry[industry]) < _EACH_LABEL:
-                self._by_industry[industry].append(row)
-        sellers: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        for row, standings in categories.items():
-            for key, standing in standings.items() if free[row] else ():
-                sellers[key].append((-standing, row))
-        self._by_category = {key: [row for _, row in sorted(found)[:_EACH_LABEL]] for key, found in sellers.items()}
+    def __init__(self, snapshot: Snapshot, categories: CategorySets, gaps: Gaps, free: Array) -> None:
+        """Companies are rows of the catalogue. Only the `gaps` that are to be replaced get any candidates."""
+        catalogue, wanted = snapshot.catalogue, gaps.where(gaps.to_replace)
+        rows, size = distinct(wanted.supplier), len(catalogue)
+        rivals = row_entries(snapshot.labels.claims(Relation.COMPETITORS), rows)
+        same_industry = _of_same_industry(label_codes(catalogue)[:, 0], rows, free)
+        found = Pairs.joined([rivals._replace(at=rows[rivals.at]), shortlist(catalogue, rows, free), same_industry])
+        self._by_supplier = found.where(free[found.to]).matrix((size, size))
+        self._by_categories = _best_sellers(categories, distinct(wanted.bought), free)
+        self.rows = np.concatenate([self._by_supplier.indices, self._by_categories.indices])
 
-    def of(self, supplier: int, categories: Iterable[str]) -> list[int]:
-        """Return its known competitors, those described most like it, and some that share a category or industry."""
-        same_industry = self._by_industry.get(int(self._industries[supplier]), [])
-        by_category = (self._by_category.get(key, []) for key in sorted(categories))
-        return list(dict.fromkeys(chain(self._near[supplier], *by_category, same_industry)))
+    def of(self, gaps: Gaps) -> Pairs:
+        """Return known competitors, those described most alike, and some that share a category or an industry."""
+        found = Pairs.joined(
+            [row_entries(self._by_supplier, gaps.supplier), row_entries(self._by_categories, gaps.bought)]
+        )
+        return found.where(gaps.to_replace[found.at])
+
+
+def _of_same_industry(industries: Array, rows: Array, free: Array) -> Pairs:
+    """Pair each of `rows` with the first few free companies of its industry."""
+    others = np.flatnonzero(free & np.isin(industries, industries[rows]) & (industries != 0))
+    others = others[np.argsort(industries[others], kind="stable")]
+    others = others[positions(industries[others]) < _EACH_LABEL]
+    at, to = join(industries[rows], industries[others])
+    return Pairs(rows[at], others[to], np.ones(len(at), np.float32))
+
+
+def _best_sellers(categories: CategorySets, wanted: Array, free: Array) -> Sparse:
+    """Return the matrix [set of categories, company] of the free sellers that stand highest in any of the set."""
+    sellers: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for row, standings in categories.standings.items():
+        for key, standing in standings.items() if free[row] else ():
+            sellers[key].append((-standing, row))
+    best = {key: [row for _, row in sorted(found)[:_EACH_LABEL]] for key, found in sellers.items()}
+    cells = [
+        (number, row) for number in wanted.tolist() for key in categories.sets[number] for row in best.get(key, ())
+    ]
+    at, to = np.array(cells, np.int64).reshape(-1, 2).T
+    return Pairs(at, to, np.ones(len(at))).matrix((len(categories.sets), len(free)))

@@ -1,7 +1,7 @@
 """Finding who is out, spreading the outage, and putting the answer together."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from supplygraph.analysis.impact import Loss, reaching, spread
@@ -15,7 +15,7 @@ from supplygraph.graph.database import Database
 from supplygraph.operations import inferred_paths
 from supplygraph.operations.basis import basis_of
 from supplygraph.operations.impact.result import Affected, Impact
-from supplygraph.operations.impact.stand_ins import advise
+from supplygraph.operations.impact.stand_ins import Advice, advise
 from supplygraph.operations.requests.risk import ImpactRequest
 from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.groups import known_groups
@@ -33,22 +33,23 @@ def impact(session: Session, request: ImpactRequest, context: Context) -> Impact
     buyer = None if request.for_ is None else companies.find(database, request.for_).id
     out = _out(session, request, buyer)
     table, picked = picked_dealings(session, request.where_edge)
-    snapshot, subject = Snapshot.of(session), None
+    snapshot = Snapshot.of(session)
+    catalogue, subject = snapshot.catalogue, None
     if buyer is not None:
         subject = table.companies([buyer])[table.buyer]
     elif len(out) == 1:
         subject = table.companies(out)[table.seller] | table.companies(out)[table.buyer]
     network = SupplyNetwork(table, picked, table.period(*asked_days(request.as_of, request.since), subject))
-    name_of = dict(zip((*table.ids, *snapshot.catalogue.ids), (*table.names, *snapshot.catalogue.names), strict=True))
+
+    def name_of(id_: str) -> str:
+        return catalogue.names[catalogue.row_of[id_]] if id_ in catalogue.row_of else table.name_of(id_)
 
     losses = spread(out, network, request.tiers)
     down = losses.keys() | out
     listed = losses.keys() if buyer is None else reaching(buyer, out, losses, network, request.tiers) - out
     advice = advise(session, snapshot, network, listed, down)
-    known = [
-        replace(_affected(id_, name_of[id_], losses[id_], network, down), **advice[id_]._asdict()) for id_ in listed
-    ]
-    paths = _likely_paths(database, network, out, request, len(name_of)) if request.inferred else Paths([], 0)
+    known = [_affected(id_, name_of(id_), losses[id_], network, down, advice[id_]) for id_ in listed]
+    paths = _likely_paths(database, network, out, request, len(catalogue)) if request.inferred else Paths([], 0)
     affected = sorted(known, key=_hardest_first) + [
         replace(hit, quotes=inferred_paths.quotes_along(snapshot.claims, hit.path, Relation.CUSTOMERS))
         for hit in _likely(paths, buyer, name_of)
@@ -63,7 +64,7 @@ def impact(session: Session, request: ImpactRequest, context: Context) -> Impact
     return Impact(
         out=sorted(out),
         affected=affected,
-        names={id_: name_of[id_] for id_ in sorted(mentioned)},
+        names={id_: name_of(id_) for id_ in sorted(mentioned)},
         amount_at_risk=at_risk,
         buyer=buyer,
         inferred_left_out=paths.left_out if buyer is None else 0,
@@ -95,7 +96,7 @@ def _out(session: Session, request: ImpactRequest, buyer: str | None) -> set[str
     return out
 
 
-def _affected(id_: str, name: str, loss: Loss, network: SupplyNetwork, down: set[str]) -> Affected:
+def _affected(id_: str, name: str, loss: Loss, network: SupplyNetwork, down: set[str], advice: Advice) -> Affected:
     """`down` has all the companies that are out or affected."""
     links = network.links(id_)
     hit = [link for link in links if link.far in down]
@@ -109,6 +110,8 @@ def _affected(id_: str, name: str, loss: Loss, network: SupplyNetwork, down: set
         amount_at_risk=rounded(total(part.amount for part in through)),
         share_at_risk=None if loss.share is None else round(loss.share, 9),
         unpriced=sum(link.amount is None for link in links),
+        sole_sources=advice.sole_sources,
+        replacements=advice.replacements,
         amount_at_most=total(link.weight for link in hit if link.amount is not None),
         suppliers_hit=len(hit),
         suppliers_known=len(links),
@@ -148,10 +151,10 @@ def _likely_paths(
     return paths
 
 
-def _likely(paths: Paths, buyer: str | None, name_of: Mapping[str, str]) -> list[Affected]:
+def _likely(paths: Paths, buyer: str | None, name_of: Callable[[str], str]) -> list[Affected]:
     on_the_way = paths.best[buyer].nodes if buyer in paths.best else ()
     return [
-        Affected(end, name_of[end], path.length, "inferred", list(path.nodes), confidence=path.confidence)
+        Affected(end, name_of(end), path.length, "inferred", list(path.nodes), confidence=path.confidence)
         for path in paths.inferred()
         if (end := path.nodes[-1]) in on_the_way or buyer is None
     ]

@@ -44,6 +44,12 @@ class Trades:
         sectors = np.setdiff1d(self._sector, [0])
         self._alike_in_a_sector = _ALIKE_IN_A_FINE_SECTOR if len(sectors) > _FINE_SECTORS else _RELATED
 
+    def same_by_label(self, at: Array, to: Array) -> Array:
+        """Mark some of the pairs that `compare` would put in one trade, without reading their descriptions."""
+        same: Array = _agreement(self._industry[at], self._industry[to]) > 0
+        same[same] = entries(self._denied, at[same], to[same]) == 0
+        return same
+
     def compare(self, at: Array, to: Array, category: Array, at_hand: Array) -> tuple[Array, Array]:
         """Return each pair's `Trade`, and a score that puts known competitors first and then the best supported.
 
