@@ -17,6 +17,10 @@ class ArrayCache:
         """Return the arrays last saved under `name`, or None if they are missing or of another version."""
         return None
 
+    def saved_at(self, name: str) -> int | None:
+        """Return a number that changes whenever `name` is saved, or None if it has not been."""
+        return None
+
     def put(self, name: str, version: object, arrays: Arrays) -> None:
         pass
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -158,7 +158,9 @@ class Catalogue:
 
         def resumed() -> Neighbours:
             search = make()
-            if found := self.cache.get(name, version):
+            # Between questions the saved lists stay in memory, as each verdict can change the members.
+            read, saved = partial(self.cache.get, name, version), (version, self.cache.saved_at(name))
+            if found := read() if search.bulk else self.derived(f"saved {name}", read, saved):
                 search.resume(found, found["checksums"], self.checksums)
             return search
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from supplygraph.domain.relations import KNOWN_TYPES, POSITIVE_TYPES, REVIEW, UNRELATED, Relation, mostly_inverse
 from supplygraph.domain.values import KnownEdge
 from supplygraph.scoring.arrays import Array, Pairs, Sparse
+from supplygraph.support.memo import Memo
 
+COLUMNS = ("source", "target", "kind", "origin", "verdict")
 _CODE = {name: code for code, name in enumerate(KNOWN_TYPES)}
 
 
@@ -48,9 +51,17 @@ class Labels:
         ).reshape(-1, 5)
         return cls(len(row_of), *table.T.copy())
 
+    @property
+    def columns(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in COLUMNS}
+
+    @cached_property
+    def derived(self) -> Memo:
+        """This holds what has been worked out from these edges alone."""
+        return Memo()
+
     def keep(self, mask: Array) -> Labels:
-        columns = self.source, self.target, self.kind, self.origin, self.verdict
-        return Labels(self.size, *(column[mask] for column in columns))
+        return Labels(self.size, *(column[mask] for column in self.columns.values()))
 
     def touching(self, rows: Array) -> Array:
         chosen = np.zeros(self.size, dtype=bool)
@@ -70,7 +81,7 @@ class Labels:
         return self.keep(~self.touching(rows))
 
     def of_type(self, *types: str) -> Array:
-        return np.isin(self.kind, [_CODE[name] for name in types], kind="table")
+        return np.asarray(np.array([name in types for name in KNOWN_TYPES])[self.kind])
 
     def matrix(self, forward: Array, backward: Array | None = None) -> Sparse:
         """Build a matrix of the edges in the mask `forward` as stated, and those in `backward` reversed."""
@@ -82,8 +93,12 @@ class Labels:
         return matrix
 
     def claims(self, relation: Relation) -> Sparse:
-        """Return the known partners, in both spellings."""
-        return self.matrix(self.of_type(relation.known), self.of_type(relation.inverse.known))
+        """Return the known partners, in both spellings. The matrix is shared, so it must not be changed."""
+
+        def make() -> Sparse:
+            return self.matrix(self.of_type(relation.known), self.of_type(relation.inverse.known))
+
+        return self.derived.get(("claims", relation), make)
 
     def rejections(self, relation: Relation) -> Sparse:
         """Return the pairs judged false, in both spellings."""
@@ -140,6 +155,8 @@ class Labels:
 
 
 def without_self_links(matrix: Sparse) -> Sparse:
+    if not matrix.diagonal().any():
+        return matrix
     cells = matrix.tocoo()
     return Pairs(cells.row, cells.col, cells.data).where(cells.row != cells.col).matrix(matrix.shape)
 

@@ -6,6 +6,7 @@ import io
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -44,10 +45,21 @@ class Model:
             # The last word is the verdicts' step, and a verdict on rivals is a claim in both directions.
             fitted, wanted, overlooked = fitted[:-1], wanted[:-1], 2 * int(np.count_nonzero(task.labels.verdict))
         return fitted == wanted and all(
-            len(np.setxor1d(self.fitted_on[name], now, assume_unique=True))
+            np.array_equal(self.fitted_on[name], now)
+            or len(np.setxor1d(self.fitted_on[name], now, assume_unique=True))
             <= REFIT_SHARE * len(now) + overlooked * (name != "companies")
             for name, now in _checksums(task).items()
         )
+
+    @cached_property
+    def scoring_checksum(self) -> int:
+        """Return a number that changes with anything that can change a score or a confidence."""
+        return _checksum(self.parameters, repr(self.calibrator))
+
+    @cached_property
+    def checksum(self) -> int:
+        """Return a number that also changes with what the model was fitted on."""
+        return _checksum(self.fitted_on, f"{self.scoring_checksum} {self.design}")
 
     def to_bytes(self) -> bytes:
         """Serialise the model as an `.npz` archive of plain arrays."""
@@ -88,6 +100,10 @@ class Model:
             return cls(group("parameters."), calibrator, group("fitted_on."), str(archive.get("design", "")))
 
 
+def _checksum(arrays: Parameters, text: str) -> int:
+    return zlib.crc32(b"".join(array.tobytes() for _, array in sorted(arrays.items())) + text.encode())
+
+
 def _design(scorer: Scorer, task: Task) -> str:
     kinds = (calibration_kind(task.labels, relation) for relation in (task.relation, task.relation.inverse))
     return " ".join([scorer.design(task), *kinds, str(verdict_step(task.labels, task.relation))])
@@ -101,7 +117,7 @@ def _checksums(task: Task) -> Parameters:
         cells = getattr(labels, kind)(relation).tocoo()
         return distinct(ids[cells.row] * 2654435761 % 2**32 ^ ids[cells.col]).astype(np.uint32)
 
-    companies = distinct(texts[catalogue.described]).astype(np.uint32)
+    companies = catalogue.derived("distinct texts", lambda: distinct(texts[catalogue.described]).astype(np.uint32))
     return {"companies": companies, "claims": of_pairs("claims"), "settled": of_pairs("settled")}
 
 

@@ -1,5 +1,10 @@
 """Each company's nearest neighbours are cached, and carried from one run to the next."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
 import numpy as np
 from scipy import sparse
 
@@ -22,12 +27,13 @@ class Neighbours:
     def __init__(self, vectors: Array | Sparse, members: Array, count: int, *, bulk: bool = False) -> None:
         dense = isinstance(vectors, np.ndarray)
         self._pool = Pool(vectors, members, bulk=bulk) if dense else SparsePool(vectors, members)
-        self._vectors, self._members, self._count, self._bulk = vectors, members, count, bulk
+        self._vectors, self._members, self._count, self.bulk = vectors, members, count, bulk
         width = count if count <= self._MOST_KEPT else 0
         self._to = np.zeros((len(members), width), np.int32)
         self._value = np.zeros((len(members), width), np.float32)
         self._length, self._threshold = np.full(len(members), _UNKNOWN), np.zeros(len(members), np.float32)
         self._has_unsaved, self._lock = False, PicklableLock()
+        self._earlier: _EarlierLists | None = None
 
     def near(self, vectors: Array | Sparse) -> Pairs:
         """Return the neighbours of texts from outside the catalogue."""
@@ -40,7 +46,9 @@ class Neighbours:
             return self._pool.nearest(self._vectors[rows], self._count, exclude=rows)
         for new in blocks(np.unique(rows[self._length[rows] == _UNKNOWN]), _AT_ONCE):
             with self._lock:
-                self._fill(new[self._length[new] == _UNKNOWN])
+                self._carry_over(new[self._length[new] == _UNKNOWN])
+                if len(missing := new[self._length[new] == _UNKNOWN]):
+                    self._fill(missing)
         at, cells = spans(rows * width, self._length[rows])
         return Pairs(at, self._to.ravel()[cells].astype(np.int64), self._value.ravel()[cells])
 
@@ -64,37 +72,60 @@ class Neighbours:
 
     def resume(self, found: Arrays, then: Array, now: Array) -> None:
         """Reuse lists saved from `unsaved`. `then` and `now` are the companies' old and current checksums."""
-        if np.array_equal(then, now) and np.array_equal(found["members"], self._members):
+        same_companies, pool = np.array_equal(then, now), self._pool
+        if same_companies and np.array_equal(found["members"], self._members):
             self._to, self._value = found["to"], found["value"]
             self._length, self._threshold = found["length"], found["threshold"]
-            if isinstance(self._pool, SparsePool):
-                self._pool.by_column = table_of(found)
-        elif self._bulk:  # for a few questions, searching is quicker than checking every list
-            self._catch_up(found, places_in(then, now))
-
-    def _catch_up(self, found: Arrays, places: Array) -> None:
-        """Keep the lists that no added or removed member can have altered. `places` are the companies' old rows."""
-        size, pool = len(places), self._pool
-        stayed = np.flatnonzero(self._members & (places >= 0) & found["members"][places])
-        joined = np.setdiff1d(pool.rows, stayed, assume_unique=True)
-        if (len(joined) + found["members"].sum() - len(stayed)) * self._count > len(pool.rows):
+            if isinstance(pool, SparsePool):
+                pool.by_column = table_of(found)
+            return
+        earlier = _EarlierLists(found, np.arange(len(now)) if same_companies else places_in(then, now), pool)
+        if earlier.changed_members * self._count > len(pool.rows):
             return  # few lists would stand
-        moved = size + np.arange(len(found["members"]), dtype=np.int32)  # those that left go past the last row
-        moved[places[stayed]] = stayed
-        if isinstance(pool, SparsePool):
-            old = sparse.coo_array(table_of(found))
-            before = sparse.csr_array((old.data, (old.row, moved[old.col])), shape=(old.shape[0], size + len(moved)))
-            highest = pool.highest(self._vectors, before)
-        else:
-            highest = pool.highest(self._vectors, joined)
-        to, lengths = moved[found["to"][places]], found["length"][places]
-        lost_one = ((to >= size) & (np.arange(to.shape[1]) < lengths[:, None])).any(axis=1)
-        self._to, self._value, self._threshold = (
-            to.clip(max=size - 1),
-            found["value"][places],
-            found["threshold"][places],
-        )
-        stands = (places >= 0) & ~lost_one & (highest <= self._threshold - _ROUNDING)
-        self._length, self._has_unsaved = np.where(stands, lengths, _UNKNOWN), True
-        if isinstance(pool, Pool) and np.sum(self._length == _UNKNOWN) < search.INDEX_FROM / 2:
-            pool.indexed = False  # too few searches are left to repay its building
+        self._earlier = earlier
+        if self.bulk:  # every list is saved again, even one that nobody asks for
+            for rows in blocks(np.arange(len(now)), _AT_ONCE):
+                self._carry_over(rows)
+            self._earlier = None
+            if isinstance(pool, Pool) and np.sum(self._length == _UNKNOWN) < search.INDEX_FROM / 2:
+                pool.indexed = False  # too few searches are left to repay its building
+
+    def _carry_over(self, rows: Array) -> None:
+        """Take those of the earlier lists of `rows` that no added or removed member can have altered."""
+        if self._earlier and len(rows):
+            rows, to, value, threshold, length = self._earlier.standing(rows, self._vectors[rows])
+            self._to[rows], self._value[rows], self._threshold[rows] = to, value, threshold
+            self._length[rows], self._has_unsaved = length, True
+
+
+class _EarlierLists:
+    """Lists that were saved when the companies, or the members among them, were not quite those of now."""
+
+    def __init__(self, found: Arrays, places: Array, pool: Pool | SparsePool) -> None:
+        """`places` has each company's row of then, or -1 if it is new."""
+        self._found, self._places, self._pool = found, places, pool
+        was_member = (places[pool.rows] >= 0) & found["members"][places[pool.rows]]
+        stayed, self._joined = pool.rows[was_member], pool.rows[~was_member]
+        self.changed_members = len(self._joined) + int(found["members"].sum()) - len(stayed)
+        self._moved = len(places) + np.arange(len(found["members"]), dtype=np.int32)
+        """This has each old member's row of now. Those that have left go past the last row."""
+        self._moved[places[stayed]] = stayed
+
+    def standing(self, rows: Array, queries: Array | Sparse) -> tuple[Array, ...]:
+        """Return those of `rows` whose lists still hold, and their neighbours, cosines, thresholds and lengths."""
+        size, places = len(self._places), self._places[rows]
+        to, value, threshold, length = (self._found[name][places] for name in ("to", "value", "threshold", "length"))
+        to = self._moved[to]
+        lost_one = ((to >= size) & (np.arange(to.shape[1]) < length[:, None])).any(axis=1)
+        stands = (places >= 0) & (length != _UNKNOWN) & ~lost_one & (self._highest(queries) <= threshold - _ROUNDING)
+        return tuple(column[stands] for column in (rows, to.clip(max=size - 1), value, threshold, length))
+
+    @cached_property
+    def _highest(self) -> Callable[[Array | Sparse], Array]:
+        """Return a function that gives each query's highest score among the members whose score has changed."""
+        if isinstance(self._pool, Pool):
+            return partial(self._pool.highest, rows=self._joined)
+        old = table_of(self._found)
+        shape = old.shape[0], len(self._places) + len(self._moved)
+        before = sparse.csr_array((old.data, self._moved[old.indices], old.indptr), shape=shape)
+        return partial(self._pool.highest, changes=self._pool.changes_since(before))

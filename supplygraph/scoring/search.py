@@ -88,15 +88,19 @@ class SparsePool:
             found.append(Pairs(block[near.at], near.to, cosines).top(count))
         return Pairs.joined(found), thresholds
 
-    def highest(self, queries: Sparse, before: Sparse) -> Array:
-        """Return each query's highest index score, old or new, among the members whose score has changed.
+    def changes_since(self, before: Sparse) -> tuple[Sparse, Sparse]:
+        """Return the index as it is and as it was, for just the members whose entries differ.
 
         `before` is an earlier `by_column`, with further columns for the members that have gone.
         """
         now = self.by_column.copy()
         now.resize(before.shape)
-        changed = np.unique((now != before).indices)
-        now, before, found = now[:, changed], before[:, changed], np.full(queries.shape[0], -np.inf)
+        changed = np.unique((now - before).indices)
+        return now[:, changed], before[:, changed]
+
+    def highest(self, queries: Sparse, changes: tuple[Sparse, Sparse]) -> Array:
+        """Return each query's highest index score, old or new, among the members whose score has changed."""
+        (now, before), found = changes, np.full(queries.shape[0], -np.inf)
         for block in blocks(np.arange(queries.shape[0]), 4096):
             asked = self._look_up_by(queries[block])
             new, old = asked @ now, asked @ before

@@ -36,6 +36,12 @@ class DiskCache(ArrayCache):
             log.debug("Nothing cached for %s: %r", name, error)
             return None
 
+    def saved_at(self, name: str) -> int | None:
+        try:
+            return self._path(name).stat().st_mtime_ns
+        except OSError:
+            return None
+
     def put(self, name: str, version: object, arrays: Arrays) -> None:
         draft = self.folder / f"{secrets.token_hex(8)}.part"
         try:

@@ -6,14 +6,12 @@ import numpy as np
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
-from supplygraph.graph import bookkeeping
 from supplygraph.graph.database import Database
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import scorer_named
-from supplygraph.session.models import Refit, choose_model
+from supplygraph.session.models import Refit, choose_model, stored_model
 from supplygraph.session.snapshot import Snapshot
-from supplygraph.support.hashing import stable_hash
 
 
 def fitted_inferrer(
@@ -22,22 +20,25 @@ def fitted_inferrer(
     """Return an inferrer for one relation. `hidden` is a company whose known edges it must not see or learn from."""
     scorer, task = scorer_named(settings.scorer), partial(snapshot.task, settings=settings, hidden=hidden)
     fitted = scorer.fitted_for(relation, settings.inverses)
-    if hidden:  # one company's view is not worth keeping
-        return Inferrer(scorer, task(relation), choose_model(database, fitted, settings, task, Refit.COLD), None)
+    if hidden:  # the stored model has learnt from its edges, and one company's view is not worth keeping
+        return Inferrer(scorer, task(relation), Model.fit(scorer, task(fitted), warm=False), None)
     # An `expand` may store a new model without replacing the snapshot.
-    stored = stable_hash(bookkeeping.model(database, fitted, settings) or b"")
+    stored = stored_model(database, fitted, settings)
+    checksum = stored.checksum if stored else None
 
     def model() -> Model:
+        """The cache holds a model that was fitted for this snapshot, or an empty one if the stored model suits."""
         cache = snapshot.catalogue.cache
-        name, version = f"model of {settings.scorer} for {fitted}", (snapshot.version, settings.model_key, stored)
+        name, version = f"model of {settings.scorer} for {fitted}", (snapshot.version, settings.model_key, checksum)
         if cached := cache.get(name, version):
-            return Model.from_bytes(cached["archive"].tobytes())
-        chosen = choose_model(database, fitted, settings, task, Refit.FOR_A_QUESTION)
-        cache.put(name, version, {"archive": np.frombuffer(chosen.to_bytes(), np.uint8)})
+            archive = cached["archive"].tobytes()
+            return stored if stored and not archive else Model.from_bytes(archive)
+        chosen = choose_model(stored, settings, task(fitted), Refit.FOR_A_QUESTION)
+        cache.put(name, version, {"archive": np.frombuffer(b"" if chosen is stored else chosen.to_bytes(), np.uint8)})
         return chosen
 
     def inferrer() -> Inferrer:
-        shared = snapshot.inferrers.get((fitted, settings.model_key), model, stored)
+        shared = snapshot.inferrers.get((fitted, settings.model_key), model, checksum)
         return Inferrer(scorer, task(relation), shared, snapshot.never_scored(relation))
 
-    return snapshot.inferrers.get((relation, settings.model_key, settings.where), inferrer, stored)
+    return snapshot.inferrers.get((relation, settings.model_key, settings.where), inferrer, checksum)

@@ -1,8 +1,8 @@
 """Choosing between the stored model and a new fit."""
 
 import logging
-from collections.abc import Callable
 from enum import Enum, auto
+from functools import lru_cache
 
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
@@ -13,7 +13,7 @@ from supplygraph.scoring.base import Task
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import scorer_named
 
-__all__ = ["Model", "Refit", "choose_model"]
+__all__ = ["Model", "Refit", "choose_model", "stored_model"]
 
 log = logging.getLogger(__name__)
 _QUICK_FIT = 1000  # companies
@@ -24,33 +24,29 @@ class Refit(Enum):
     FOR_A_QUESTION = auto()
     """A question stores no model, so in a large graph it leaves the fit that verdicts call for to the next `expand`."""
     ALWAYS = auto()
-    COLD = auto()
-    """This is for a company whose edges are hidden, since the stored model has learnt from them."""
+
+
+def stored_model(database: Database, relation: Relation, settings: Settings) -> Model | None:
+    """Return the model that `expand` fitted for `relation`. While it is unchanged, that is the same object."""
+    archive = bookkeeping.model(database, relation, settings)
+    return _read(archive) if archive else None
+
+
+_read = lru_cache(maxsize=4)(Model.from_bytes)
 
 
 def choose_model(
-    database: Database,
-    relation: Relation,
-    settings: Settings,
-    task: Callable[[Relation], Task],
-    refit: Refit,
-    writer: Writer | None = None,
+    stored: Model | None, settings: Settings, task: Task, refit: Refit, writer: Writer | None = None
 ) -> Model:
     """Return the stored model, or fit a new one as `refit` says. With a `writer`, a new one is stored."""
-    scorer = scorer_named(settings.scorer)
-    relation = scorer.fitted_for(relation, settings.inverses)
-    if refit is Refit.COLD:
-        return Model.fit(scorer, task(relation), warm=False)
-    archive = bookkeeping.model(database, relation, settings)
-    stored = Model.from_bytes(archive) if archive else None
-    fitted_on = task(relation)
-    is_slow = len(fitted_on.catalogue) > _QUICK_FIT
+    scorer, relation = scorer_named(settings.scorer), task.relation
+    is_slow = len(task.catalogue) > _QUICK_FIT
     despite_verdicts = is_slow and refit is Refit.FOR_A_QUESTION
-    if stored and refit is not Refit.ALWAYS and stored.suits(scorer, fitted_on, despite_verdicts=despite_verdicts):
+    if stored and refit is not Refit.ALWAYS and stored.suits(scorer, task, despite_verdicts=despite_verdicts):
         return stored
     served = " and ".join(r for r in Relation if scorer.fitted_for(r, settings.inverses) is relation)
     log.log(logging.INFO if writer or is_slow else logging.DEBUG, "Fitting %s for %s", scorer.name, served)
-    model = Model.fit(scorer, fitted_on)
+    model = Model.fit(scorer, task)
     if stored and stored.calibrator.kind != model.calibrator.kind:
         kinds = stored.calibrator.kind, model.calibrator.kind
         log.warning("The calibration of %s changes from %r to %r: check any threshold you use.", served, *kinds)

@@ -72,8 +72,7 @@ def with_edges(
     new = replace(
         new, origin=np.array([number_of.setdefault(e.sources[:1], len(number_of)) for e in between], np.int64)
     )
-    names = "source", "target", "kind", "origin", "verdict"
-    both = Labels(size, *(np.concatenate([getattr(labels, name), getattr(new, name)]) for name in names))
+    both = Labels(size, *map(np.concatenate, zip(labels.columns.values(), new.columns.values(), strict=True)))
     places = np.concatenate([kept, len(edges) + np.arange(len(between))])
     places = places[np.argsort((both.source * size + both.target)[places], kind="stable")]
     both = both.keep(places)

@@ -22,7 +22,7 @@ from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.scoring.arrays import Array, Pairs, Sparse, unit
 from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.catalogue import Catalogue
-from supplygraph.scoring.labels import Labels
+from supplygraph.scoring.labels import COLUMNS, Labels
 from supplygraph.session import packing
 from supplygraph.session.documents import claims_and_pairs, open_claims
 from supplygraph.session.patching import with_companies, with_edges
@@ -145,9 +145,8 @@ class Snapshot:
         return self._saved is None or version.own - self._saved.own > journal.LENGTH // 2
 
     def _save_edges(self, version: Version) -> None:
-        labels = {name: np.asarray(column) for name, column in vars(self.labels).items()}
         about = {"catalogue": np.array(self.catalogue.version), "version": packing.pack_values(version)}
-        self.catalogue.cache.put("edges", None, packing.pack_edges(self.edges) | labels | about)
+        self.catalogue.cache.put("edges", None, packing.pack_edges(self.edges) | self.labels.columns | about)
         self._saved = version
 
     @classmethod
@@ -163,26 +162,30 @@ class Snapshot:
         catalogue.checksums = cached["checksums"]
         if catalogue.version != edges["catalogue"]:
             return None
-        columns = (edges[name] for name in ("source", "target", "kind", "origin", "verdict"))
-        snapshot = cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *columns))
+        snapshot = cls(catalogue, packing.unpack_edges(edges), Labels(len(ids), *(edges[name] for name in COLUMNS)))
         snapshot.ownership, snapshot._saved = not_overruled(known.ownership(database)), saved
         return snapshot, touched
 
     def task(self, relation: Relation, settings: Settings, seed: int = 0, hidden: str | None = None) -> Task:
         """Return what a scorer needs for one relation. `hidden` is a company whose edges are left out."""
-        labels, row_of = self.labels, self.catalogue.row_of
-        if settings.sources or settings.where_edge:
-            labels = labels.keep(np.array([settings.uses(edge) for edge in self.edges], dtype=bool))
+        chosen = settings.sources, settings.where_edge
+        labels, row_of = self.derived.get("evidence", lambda: self._evidence(settings), chosen), self.catalogue.row_of
         if hidden is not None and hidden in row_of:
             labels = labels.without(np.array([row_of[hidden]]))
         allowed, placeholders = self.allowed(settings), self.catalogue.placeholders
-        if placeholders.any():  # two buyers of "REDACTED" do not share a supplier, so its edges are no evidence
-            labels = labels.without(np.flatnonzero(placeholders))
+        if placeholders.any():
             allowed = ~placeholders if allowed is None else allowed & ~placeholders
         task = Task(self.catalogue, labels, relation, settings.l1, settings.l2, settings.inverses, allowed, seed)
         return replace(
             task, signal_columns=settings.signal_columns, ignored_columns=settings.ignore_columns, groups=self.groups
         )
+
+    def _evidence(self, settings: Settings) -> Labels:
+        """Return the edges that scorers may use. Two buyers of "REDACTED" do not share a supplier, so not those."""
+        labels = self.labels
+        if settings.sources or settings.where_edge:
+            labels = labels.keep(np.array([settings.uses(edge) for edge in self.edges], dtype=bool))
+        return labels.without(np.flatnonzero(self.catalogue.placeholders))
 
     def read_pairs(self, relation: Relation) -> Pairs:
         """Return the companies and targets of one relation's open claims."""

@@ -24,7 +24,7 @@ class Uncached(Session):
 def contents(session):
     snapshot, table = Snapshot.of(session), dealing_table(session)
     catalogue = snapshot.catalogue
-    arrays = [catalogue.vectors, catalogue.checksums, snapshot.groups, *vars(snapshot.labels).values()]
+    arrays = [catalogue.vectors, catalogue.checksums, snapshot.groups, *snapshot.labels.columns.values()]
     arrays += [*(getattr(table, name) for name in ROW_ARRAYS), *(column.codes for column in table.columns.values())]
     return {
         "companies": (catalogue.ids, catalogue.names, [(c.id, c.description, c.sources) for c in catalogue.companies]),

@@ -41,5 +41,9 @@ def test_after_companies_and_members_come_and_go(describe, seed):
             if found:
                 resumed.resume(*found, present)
                 assert np.mean(resumed.unsaved()["length"] >= 0) > 0.25
+                asked = Neighbours(vectors[present], members[present], COUNT)  # which checks lists as they are needed
+                asked.resume(*found, present)
+                for some in (rows[::7], rows):
+                    np.testing.assert_equal(tuple(asked.of(some)), tuple(fresh.of(some)))
             np.testing.assert_equal(tuple(resumed.of(rows)), tuple(fresh.of(rows)))
             found = resumed.unsaved(), present

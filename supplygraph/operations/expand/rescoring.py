@@ -1,7 +1,6 @@
 """Scoring a snapshot: every company, or after a small change only those that it touched."""
 
 import logging
-import zlib
 from contextlib import closing
 from dataclasses import replace
 
@@ -18,7 +17,7 @@ from supplygraph.scoring.array_cache import Arrays
 from supplygraph.scoring.base import Task
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.registry import scorer_named
-from supplygraph.session.models import Model, Refit, choose_model
+from supplygraph.session.models import Model, Refit, choose_model, stored_model
 from supplygraph.session.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -81,13 +80,12 @@ class Rescoring:
     def _model(self, relation: Relation, context: RunContext, refit: Refit) -> Model:
         if (fitted := self.scorer.fitted_for(relation, self.settings.inverses)) not in self._models:
             writer = context.output.writer if context.output else None
-            self._models[fitted] = choose_model(context.database, relation, self.settings, self._task, refit, writer)
+            stored = stored_model(context.database, fitted, self.settings)
+            self._models[fitted] = choose_model(stored, self.settings, self._task(fitted), refit, writer)
         return self._models[fitted]
 
     def _model_checksum(self, relation: Relation) -> int:
-        model = self._models[self.scorer.fitted_for(relation, self.settings.inverses)]
-        arrays = (array.tobytes() for _, array in sorted(model.parameters.items()))
-        return zlib.crc32(b"".join(arrays) + repr(model.calibrator).encode())
+        return self._models[self.scorer.fitted_for(relation, self.settings.inverses)].scoring_checksum
 
     def _held(self, relation: Relation) -> Lists | None:
         if not self.last or not self.scorer.scores_pairs:

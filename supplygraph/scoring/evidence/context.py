@@ -53,20 +53,28 @@ class ScoringContext:
         self.task, self.space, self.catalogue, self.parent = task, space, task.catalogue, parent
         self.relations = tuple(dict.fromkeys((task.relation, task.relation.inverse)))
         self.labels = _visible_labels(task)
-        self.networks = {relation: PartnerNetwork(self.labels, relation, task.inverses) for relation in self.relations}
+        self.networks = {r: PartnerNetwork.of(self.labels, r, task.inverses) for r in self.relations}
         self.voter_count = VOTERS if task.l1 is None else min(task.l1 or _NO_LIMIT, _NO_LIMIT)
         self.lookalike_count = LOOKALIKES if task.l2 is None else task.l2 or 2 * _NO_LIMIT
         self.allowed = np.ones(len(self.catalogue), dtype=bool) if task.allowed is None else task.allowed
         self._rows = np.arange(len(self.catalogue))
         # Batches refer to this context, so caching them here would make a cycle that keeps large arrays alive.
         self._caches = {relation: Memo() for relation in self.relations}
-        self._searches = Memo()
+        self._shared = Memo()
 
     @cached_property
     def linked(self) -> Array:
         """Mark the companies that have a known partner in any relation."""
         true = self.labels.keep(self.labels.any_positive() & (self.labels.source != self.labels.target))
         return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
+
+    def without_edges(self, name: str, make: Callable[[], T]) -> T:
+        """Cache a value that no edge bears on with the catalogue, so that it outlasts a change of edges."""
+        return self._shared.get(name, lambda: self.catalogue.derived(name, make, self._settings))
+
+    @cached_property
+    def _settings(self) -> Hashable:
+        return self.space.version, self.task.ignored_columns, np.packbits(self.allowed).tobytes()
 
     def everyone(self, relation: Relation) -> CompanyBatch:
         return CompanyBatch(self, relation, self._rows, shared_cache=self._caches[relation])
@@ -95,7 +103,7 @@ class ScoringContext:
             return Neighbours(rows, searchable, count, bulk=self.task.bulk)
 
         key, version = f"{purpose} by {similarity.feature}", (self.space.version, count)
-        return self._searches.get(key, lambda: self.catalogue.neighbours(key, make, version, members), version)
+        return self._shared.get(key, lambda: self.catalogue.neighbours(key, make, version, members), version)
 
 
 def _visible_labels(task: Task) -> Labels:

@@ -8,6 +8,8 @@ from scipy import sparse
 from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Array, Sparse, scaled, unit_rows
 from supplygraph.scoring.labels import Labels, degrees, without_self_links
+from supplygraph.scoring.neighbours import Neighbours
+from supplygraph.support.memo import Memo
 
 _INCIDENTAL = 0.02
 
@@ -16,11 +18,17 @@ class PartnerNetwork:
     """The known edges of one relation. Matrices are [company, target], and arrays have a number per company."""
 
     def __init__(self, labels: Labels, relation: Relation, inverses: bool | None) -> None:
-        self.labels, self.relation = labels, relation
+        self.size, self.relation = labels.size, relation
         self.partners = without_self_links(labels.claims(relation))
         self.count = degrees(self.partners)
         self.listed = without_self_links(labels.listed(relation, inverses or None))
         """These are the partners that a source listed for each company (see `Labels.listed`)."""
+        self._searches = Memo(2)
+
+    @classmethod
+    def of(cls, labels: Labels, relation: Relation, inverses: bool | None) -> "PartnerNetwork":
+        """Return the network that all who have these labels share, such as the scorers of a relation's two ends."""
+        return labels.derived.get((cls, relation, inverses), lambda: cls(labels, relation, inverses))
 
     @cached_property
     def reliability(self) -> Array:
@@ -44,10 +52,13 @@ class PartnerNetwork:
     @cached_property
     def in_degree(self) -> Array:
         """Count the companies that have each company as a partner."""
-        return np.bincount(self.partners.indices, minlength=self.labels.size)
+        return np.bincount(self.partners.indices, minlength=self.size)
 
-    @cached_property
-    def partner_profiles(self) -> Sparse:
+    def sharing_partners(self, count: int) -> Neighbours:
+        """Return the search for the `count` companies that share most partners with each."""
+        return self._searches.get(count, lambda: Neighbours(self._partner_profiles(), self.count > 0, count))
+
+    def _partner_profiles(self) -> Sparse:
         """Return unit rows, [company, partner in either direction], in which a rare partner weighs more."""
         sides = [self.partners] if self.relation.symmetric else [self.partners, self.partners.T.tocsr()]
         both = sparse.hstack(sides, format="csr")

@@ -37,16 +37,16 @@ def industries_of(batch: CompanyBatch) -> Sparse:
     return batch.described_by_columns("industries", describe)
 
 
-def largest_members(context: ScoringContext, relation: Relation) -> Sparse:
+def largest_members(context: ScoringContext) -> Sparse:
     """Return the largest allowed companies that are surely in each industry, as [industry, company]."""
-    everyone = context.everyone(relation)
+    everyone = context.everyone(context.task.relation)
 
     def make() -> Sparse:
         every = scaled(industries_of(everyone), context.allowed * (0.5 + size_ranks(everyone))).T.tocsr()
         top = top_entries(every, _EACH)
         return top.where(top.value > 0).matrix(every.shape)
 
-    return everyone.cached("largest members", make)
+    return context.without_edges("largest members", make)
 
 
 class IndustriesSignal(Signal):
@@ -80,7 +80,7 @@ class IndustriesSignal(Signal):
         if not asked.relation.symmetric:
             table = self._trade_flows(asked)
             top = best(np.where(table > _SMALL_FLOW, table, -np.inf), _INDUSTRIES)
-            members = row_entries(largest_members(self.context, asked.relation), top.to)
+            members = row_entries(largest_members(self.context), top.to)
             yield members._replace(at=top.at[members.at])
 
     def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:

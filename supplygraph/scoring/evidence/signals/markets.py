@@ -1,7 +1,6 @@
 """One description names the other company's trade as its market, or speaks of what the other sells."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -70,9 +69,12 @@ class MarketsSignal(Signal):
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
         """Propose the largest companies in the trades that a seller names, or the sellers that name a buyer's trade."""
         if asked.relation is Relation.CUSTOMERS:
-            top, members = top_entries(self._named(asked), _MARKETS), largest_members(self.context, asked.relation)
+            top, members = top_entries(self._named(asked), _MARKETS), largest_members(self.context)
         elif asked.relation is Relation.SUPPLIERS:
-            top, members = top_entries(industries_of(asked), 2), self._sellers_to
+            top, members = (
+                top_entries(industries_of(asked), 2),
+                self.context.without_edges("sellers to", self._sellers_to),
+            )
         else:
             return
         found = row_entries(members, top.to)
@@ -82,7 +84,6 @@ class MarketsSignal(Signal):
         customers, others, *_ = self._clauses(batch)
         return customers + others
 
-    @cached_property
     def _sellers_to(self) -> Sparse:
         """Return the allowed companies that name each industry most clearly, as [industry, company]."""
         every = scaled(self._named(self.context.everyone(Relation.CUSTOMERS)), self.context.allowed).T.tocsr()

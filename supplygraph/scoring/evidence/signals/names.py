@@ -40,7 +40,7 @@ class NamesSignal(Signal):
             common = frozenset(bytes(learnt).decode().split())
             return np.array([name_keys(company.name, common) for company in companies], np.int64).reshape(-1, 3)
 
-        return np.asarray(batch.cached(self.name, lambda: batch.described("name keys", describe, zlib.crc32(learnt))))
+        return np.asarray(batch.cached(self.name, lambda: batch.described("name keys", describe, self._version)))
 
     @cached_property
     def _everyone(self) -> CompanyBatch:
@@ -54,8 +54,11 @@ class NamesSignal(Signal):
 
     @cached_property
     def _all_mentions(self) -> Sparse:
-        version = zlib.crc32(self.learnt["common"].tobytes())
-        return self.context.catalogue.derived("mentions", lambda: self._find(self._everyone), version)
+        return self.context.catalogue.derived("mentions", lambda: self._find(self._everyone), self._version)
+
+    @cached_property
+    def _version(self) -> int:
+        return zlib.crc32(self.learnt["common"].tobytes())
 
     def _find(self, batch: CompanyBatch) -> Sparse:
         keys = self._keys(self._everyone)[:, 0]
@@ -68,7 +71,7 @@ class NamesSignal(Signal):
 
     @cached_property
     def _named_by(self) -> Sparse:
-        return self._all_mentions.T.tocsr()
+        return self.context.catalogue.derived("named by", self._all_mentions.T.tocsr, self._version)
 
     def _both_ways(self, claims: ClaimPairs) -> tuple[Array, Array]:
         asked, to = claims.asked, claims.target.rows

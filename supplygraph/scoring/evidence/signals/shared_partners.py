@@ -1,16 +1,12 @@
 """Companies that share partners with one end of a claim have the other end as a partner too."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy import sparse
 
-from supplygraph.domain.relations import Relation
 from supplygraph.scoring.arrays import Sparse
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Weight
 from supplygraph.scoring.evidence.signals.routes import LEAST_WEIGHT, RoutesSignal
-from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.support.wording import count
 
 _VOTERS = 30
@@ -20,20 +16,12 @@ class SharedPartnersSignal(RoutesSignal):
     name = theme = "shared partners"
     prior, proposals = Prior(0.08, 0.15, 0.1, LEAST_WEIGHT), 40
 
-    @cached_property
-    def _searches(self) -> dict[Relation, Neighbours]:
-        count = min(self.context.voter_count, _VOTERS)
-        return {
-            r: Neighbours(network.partner_profiles, network.count > 0, count)
-            for r, network in self.context.networks.items()
-        }
-
     def voters(self, batch: CompanyBatch) -> Sparse:
         def make() -> Sparse:
             shape = len(batch), len(self.context.catalogue)
             if batch.texts is not None:
                 return sparse.csr_array(shape, dtype=np.float32)
-            near = self._searches[batch.relation].of(batch.rows)
+            near = batch.network.sharing_partners(min(self.context.voter_count, _VOTERS)).of(batch.rows)
             return near._replace(value=near.value / (np.bincount(near.at, near.value)[near.at] + 1)).matrix(shape)
 
         return batch.cached(self.name, make)
