@@ -15,16 +15,24 @@ MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
 RETURN collect(a.id), collect(COUNT { (a)-[:<TYPE>]->() })
 
 // name: replace_lists
+// An edge to a target in `row.kept` is updated, which costs far less than making it again.
 // `lease.judged` holds the pairs that got a verdict after this run read the graph.
 WITH lease.judged AS judged
 UNWIND $rows AS row
 MATCH (a:Company {id: row.id})
-CALL (a) { MATCH (a)-[old:<TYPE>]->() WHERE coalesce(old.calibration, '') <> 'read' DELETE old }
-UNWIND row.edges AS edge
+CALL (a, row) {
+  MATCH (a)-[r:<TYPE>]->(b) WHERE coalesce(r.calibration, '') <> 'read'
+  WITH r, CASE WHEN b:Company AND b.id IS :: STRING NOT NULL THEN row.kept[b.id] END AS stays
+  FOREACH (_ IN CASE WHEN stays IS NULL THEN [1] ELSE [] END | DELETE r)
+  WITH r, stays WHERE stays IS NOT NULL
+  SET r = stays {.*, first_seen: datetime({epochMillis: stays.first_seen})}
+}
+UNWIND row.new AS edge
 MATCH (b:Company {id: edge[0]})
 WHERE judged = [] OR NOT '<TYPE>\n' + row.id + '\n' + edge[0] IN judged
+WITH a, b, edge[1] AS values
 CREATE (a)-[r:<TYPE>]->(b)
-SET r = edge[2], r.first_seen = datetime({epochMillis: edge[1]})
+SET r = values {.*, first_seen: datetime({epochMillis: values.first_seen})}
 RETURN count(*) AS done
 
 // name: retire_strays
