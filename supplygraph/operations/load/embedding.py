@@ -62,10 +62,10 @@ class Embedding:
         self._stamps = (
             {} if self._switch else {id_: item.bookkeeping["embedding_of"] for id_, item in stored_companies.items()}
         )
-        self.count = sum(
-            bool(text) and id_ not in self._rows and self._stamps.get(id_) != encoder.stamp(text)
-            for id_, text in texts.items()
-        )
+        unsettled = {id_ for id_, text in texts.items() if not text or self._stamps.get(id_) != encoder.stamp(text)}
+        self.count = sum(bool(texts[id_]) and id_ not in self._rows for id_ in unsettled)
+        self._unsettled = unsettled | (changes.state.opened_companies.keys() - stored_companies.keys())
+        """These companies may need a new vector, or a text that says what they are paid for."""
         self._session, self._can_run = session, True
 
     def try_encoder(self, *, needed: bool) -> list[str]:
@@ -88,7 +88,8 @@ class Embedding:
     def after(self, writer: Writer) -> None:
         if self._given is not None:
             self._write_given(writer, self._given)
-        every = refresh_paid_for(self._session, writer, companies.read_all(writer.database))
+        found = companies.read(writer.database, self._unsettled | companies.paid_for(writer.database).keys())
+        every = refresh_paid_for(self._session, writer, [found[id_] for id_ in sorted(found)])
         if self._embedder.refresh(writer, every, only_clear=not self._can_run):
             self.count += sum(company.derived for company in embed.stale(every, self._embedder.id))
 
