@@ -1,10 +1,13 @@
 // name: all
-MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
+// Starting from the edges passes over the companies that have only inferred ones.
+MATCH (a:Company)-[:<KNOWN>]->()
+WITH DISTINCT a WHERE a.id IS :: STRING NOT NULL
 RETURN a.id, [(a)-[r:<KNOWN>]->(b:Company) WHERE b.id IS :: STRING NOT NULL | [b.id, type(r), properties(r)]]
 
 // name: without_lists
 // The lists of payments are most of the reading, and the records have them too. `dates` says only that there is one.
-MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
+MATCH (a:Company)-[:<KNOWN>]->()
+WITH DISTINCT a WHERE a.id IS :: STRING NOT NULL
 RETURN a.id, [(a)-[r:<KNOWN>]->(b:Company) WHERE b.id IS :: STRING NOT NULL |
               [b.id, type(r), r {.*, dates: r.dates IS NOT NULL, amounts: null, categories: null}]]
 

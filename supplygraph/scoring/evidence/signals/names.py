@@ -65,7 +65,7 @@ class NamesSignal(Signal):
         _, name, namesakes = np.unique(keys, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((keys > 0) & (namesakes[name] <= _MOST_NAMESAKES))
         phrases = row_entries(batch.described("read phrases", _phrases), np.arange(len(batch)))
-        phrase, named = join(phrases.to, keys[rows])
+        named, phrase = join(keys[rows], phrases.to)
         found = phrases.where(phrase)._replace(to=rows[named])
         return found.where(found.to != batch.rows[found.at]).matrix((len(batch), len(keys)))
 
