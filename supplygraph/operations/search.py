@@ -34,9 +34,9 @@ class Named(Result):
 def search(session: Session, request: SearchRequest, context: Context) -> Rows[Named]:
     database, typed = session.graph(), request.text.strip()[: limits.NAME_LENGTH]
 
-    def read(_: object, latest: tuple[_Names, Touched] | None) -> _Names:
-        if latest and not latest[1].companies:
-            return latest[0]
+    def read(_: object, latest: _Names | None, touched: Touched | None) -> _Names:
+        if latest and touched and not touched.companies:
+            return latest
         return [(_key(name), id_) for id_, names in companies.names_and_aliases(database).items() for name in names]
 
     ids = _fitting(session.kept_up("names", read), _key(typed), request.top) if words(typed) else []

@@ -37,15 +37,15 @@ def dealing_table(session: Session, columns: Iterable[str] = ()) -> DealingTable
     names = sorted({name.lower() for name in columns} | {*_ALWAYS})
     key = f"dealings with {names}"
 
-    def make(version: Version, latest: tuple[DealingTable, Touched] | None) -> DealingTable:
+    def make(version: Version, latest: DealingTable | None, touched: Touched | None) -> DealingTable:
         database = session.graph()
-        earlier, touched = latest or _from_cache(session, key, names, version) or (None, None)
+        earlier, touched = (latest, touched) if touched else _from_cache(session, key, names, version) or (None, None)
         if earlier and touched and touched.only_verdicts:
             # A verdict moves no money, but it can overrule a link, or make one.
             table = (
                 with_pairs(earlier, _read(database, names, touched.pairs), touched.pairs) if touched.pairs else earlier
             )
-            if table is earlier or (latest and version.own % _SAVED_EVERY):
+            if table is earlier or (earlier is latest and version.own % _SAVED_EVERY):
                 return table
         else:
             table = in_order(_read(database, names))

@@ -116,13 +116,13 @@ class Session:
         """Return what `make` gave for these inputs. It must not depend on the graph."""
         return self._memo.get(key, make, inputs)
 
-    def kept_up(self, key: str, make: Callable[[Version, tuple[T, Touched] | None], T]) -> T:
-        """Do as `kept`, but also pass `make` what it gave last and what has changed since, if that can be told."""
+    def kept_up(self, key: str, make: Callable[[Version, T | None, Touched | None], T]) -> T:
+        """Do as `kept`, but also pass `make` what it gave last, and what has changed since if that can be told."""
 
         def from_latest(version: Version) -> T:
             latest = self._latest.get(key)
             touched = touched_since(self.connect(), latest[0], version) if latest else None
-            made = make(version, (latest[1], touched) if latest and touched else None)
+            made = make(version, latest[1] if latest else None, touched)
             held = {name for name, *_ in self._memo.items()}
             self._latest = {name: entry for name, entry in self._latest.items() if name in held} | {
                 key: (version, made)

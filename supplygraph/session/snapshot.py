@@ -2,78 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from supplygraph.analysis.groups import Groups
 from supplygraph.domain.documents import EdgeKey, ReadClaim
-from supplygraph.domain.encoders import DEFAULT_ENCODER, EncoderId
 from supplygraph.domain.relations import OWNERSHIP_TYPES, Relation
 from supplygraph.domain.settings import Settings
-from supplygraph.domain.values import Company, KnownEdge, not_overruled
-from supplygraph.graph import bookkeeping, companies, journal, known, vectors
+from supplygraph.domain.values import KnownEdge, not_overruled
+from supplygraph.graph import journal, known
 from supplygraph.graph.database import Database
 from supplygraph.graph.journal import Touched
 from supplygraph.graph.version import Version, touched_since
 from supplygraph.scoring.array_cache import ArrayCache
-from supplygraph.scoring.arrays import Array, Pairs, Sparse, unit
+from supplygraph.scoring.arrays import Array, Pairs, Sparse
 from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.labels import COLUMNS, Labels
 from supplygraph.session import packing
-from supplygraph.session.documents import claims_and_pairs, open_claims
+from supplygraph.session.contents import Contents
+from supplygraph.session.documents import claims_and_pairs
 from supplygraph.session.patching import with_companies, with_edges
 from supplygraph.session.session import Session
 from supplygraph.support.memo import Memo
 
 _INFERRERS_KEPT = 12
-
-
-@dataclass(frozen=True)
-class Contents:
-    """The companies and known edges without the vectors, which are most of the reading and not always needed."""
-
-    database: Database
-    companies: list[Company]
-    edges: list[KnownEdge]
-    encoder: EncoderId
-    claims: Mapping[EdgeKey, ReadClaim]
-
-    @classmethod
-    def read(cls, database: Database) -> Contents:
-        encoder = bookkeeping.encoder(database) or DEFAULT_ENCODER
-        return cls(database, companies.read_all(database), known.read_all(database), encoder, open_claims(database))
-
-    def snapshot(self, cache: ArrayCache, unsaved: Iterable[tuple[Sequence[Company], Array]] = ()) -> Snapshot:
-        """Read the vectors too. `unsaved` vectors stand in for the stored ones of their companies."""
-        row_of = {company.id: row for row, company in enumerate(self.companies)}
-        ids, names = list(row_of), [company.name for company in self.companies]
-        found = self._vectors(cache, ids)
-        found[[not company.description for company in self.companies]] = 0
-        for block, fresh in unsaved:
-            found[[row_of[company.id] for company in block]] = unit(fresh)
-        snapshot = Snapshot(Catalogue.ready(self.companies, ids, names, found, self.encoder.name, cache), self.edges)
-        snapshot.claims = self.claims
-        return snapshot
-
-    def _vectors(self, cache: ArrayCache, ids: list[str]) -> Array:
-        """Return the vectors, reading only those whose fingerprints differ from the cached ones."""
-        database, dimensions, cached = self.database, self.encoder.dimensions, cache.get("catalogue", None)
-        if (
-            not cached
-            or cached["vectors"].shape[1] != dimensions
-            or (fingerprints := vectors.fingerprints(database, dimensions)) is None
-        ):
-            return unit(vectors.read(database, ids, dimensions, every=True))
-        row_of = {id_: row for row, id_ in enumerate(packing.unpack_values(cached["ids"]))}
-        rows = np.array([row_of.get(id_, -1) for id_ in ids], dtype=np.int64)
-        found = np.concatenate([cached.pop("vectors"), np.zeros((1, dimensions), np.float32)])[rows]
-        changed = np.flatnonzero(~vectors.have_fingerprints(found, [fingerprints.get(id_) for id_ in ids]))
-        found[changed] = unit(vectors.read(database, [ids[row] for row in changed], dimensions))
-        return found
 
 
 class Snapshot:
@@ -105,17 +61,32 @@ class Snapshot:
         catalogue.cache.put("catalogue", None, arrays)
 
     @classmethod
+    def of_contents(cls, contents: Contents, catalogue: Catalogue) -> Snapshot:
+        snapshot = cls(catalogue, contents.edges)
+        snapshot.claims = contents.claims
+        return snapshot
+
+    @classmethod
     def of(cls, session: Session) -> Snapshot:
         """Return the session's snapshot. An operation takes it once, so that its whole answer is from one moment."""
 
-        def read(version: Version, latest: tuple[Snapshot, Touched] | None) -> Snapshot:
+        def read(version: Version, latest: Snapshot | None, touched: Touched | None) -> Snapshot:
             database, cache = session.graph(), session.cache
-            earlier = latest or cls._from_cache(database, cache, version)
-            snapshot = earlier[0]._changed(database, earlier[1]) if earlier else Contents.read(database).snapshot(cache)
-            snapshot.version, snapshot._saved = version, earlier[0]._saved if earlier else None
-            if not earlier or earlier[1].companies:
+            if not touched:
+                latest, touched = cls._from_cache(database, cache, version) or (latest, None)
+            if latest and touched:
+                snapshot = latest._changed(database, touched)
+            else:
+                contents = Contents.read(database)
+                # With the same catalogue, all that has been worked out from it stays.
+                same = latest.catalogue if latest and contents.has_companies_of(latest.catalogue) else None
+                snapshot = cls.of_contents(contents, same or contents.catalogue(cache))
+            snapshot.version = version
+            if not latest or snapshot.catalogue is not latest.catalogue:
                 snapshot.save_catalogue()
-            if not earlier or earlier[1].companies or snapshot._is_far_from_saved(version):
+            elif touched:
+                snapshot._saved = latest._saved
+            if snapshot._is_far_from_saved(version):
                 snapshot._save_edges(version)
             return snapshot
 

@@ -23,13 +23,14 @@ from supplygraph.operations.screen.job import screen_at, stored_hits
 from supplygraph.operations.screen.result import CLEARED
 from supplygraph.session import embed
 from supplygraph.session.blocks import block_map
+from supplygraph.session.contents import Contents
 from supplygraph.session.documents import refresh_claims
 from supplygraph.session.models import Refit
 from supplygraph.session.owners import likely_owners
 from supplygraph.session.paid_for import described_by_dealings, refresh_paid_for
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
-from supplygraph.session.snapshot import Contents, Snapshot
+from supplygraph.session.snapshot import Snapshot
 from supplygraph.support.context import Context
 from supplygraph.support.wording import count, some
 
@@ -122,7 +123,8 @@ class _Expansion:
             )
             run.results |= {"outcome": runs.IDLE, "lists_of": previous.get("lists_of")}
         else:
-            self._rescore(contents.snapshot(self.session.cache), writer, run, previous.get("lists_of"))
+            snapshot = Snapshot.of_contents(contents, contents.catalogue(self.session.cache))
+            self._rescore(snapshot, writer, run, previous.get("lists_of"))
             run.results |= {"outcome": runs.DONE, "lists_of": run.id}
         run.results["fingerprint"] = staleness.fingerprint(database, inputs)
 
@@ -144,7 +146,8 @@ class _Expansion:
         contents = replace(contents, companies=described_by_dealings(self.session, contents.companies))
         stale = embed.stale(contents.companies, embedder.id)
         self.tally["embedded"] = len(stale)
-        snapshot = contents.snapshot(self.session.cache, embedder.blocks(stale, self.context.map_blocks))
+        catalogue = contents.catalogue(self.session.cache, embedder.blocks(stale, self.context.map_blocks))
+        snapshot = Snapshot.of_contents(contents, catalogue)
         self.rescoring = Rescoring(snapshot, self.settings, self._previous(running=False).get("lists_of"))
         self.rescoring.run(self.context, self.refit)
 

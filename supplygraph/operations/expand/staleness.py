@@ -26,7 +26,7 @@ from supplygraph.scoring.base import NO_GROUP, Task
 from supplygraph.scoring.evidence.signals import SIGNALS
 from supplygraph.scoring.inference import ROUTES_KEPT, Inferrer
 from supplygraph.scoring.labels import Labels
-from supplygraph.session.snapshot import Contents
+from supplygraph.session.contents import Contents
 from supplygraph.support.hashing import stable_hash
 
 DRIFT = 0.03
