@@ -81,9 +81,11 @@ class PendingWrites:
             recorded[key[0]][key] = item.to_store() if after or item.dormant != ItemRecord() else None
             if gone:
                 self._gone.add(key)
-            else:
+                self.counts["edges_removed"] += item.existed
+            elif item.existed:
                 self._count_replaced(item, properties)
-            self.counts.update(edges_added=not item.existed and not gone, edges_removed=item.existed and gone)
+            else:
+                self.counts["edges_added"] += 1
         for id_, edge_records in recorded.items():
             stored = self.state.stored.get(id_) or CompanyRecords()
             if (text := stored.edges_text_with(edge_records)) != stored.edges_text or id_ in rows:

@@ -42,6 +42,8 @@ def stated_on(edge: tuple[str, str, str], statements: Iterable[Statement]) -> li
 
 def count_once(stated: Sequence[Stated]) -> Counting:
     """Count the dealings of one claim. The result does not depend on the order in which files were loaded."""
+    if len(stated) == 1 and not (only := stated[0][1]).superseded_by:  # by far the commonest case
+        return Counting([(only, only.dealings)], [], [], set())
     paths = {statement.file.path for _, statement in stated}
     by_pair: dict[Key, list[Statement]] = defaultdict(list)
     for pair, statement in stated:

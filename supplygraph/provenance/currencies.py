@@ -13,10 +13,11 @@ from supplygraph.provenance.statements import Statement
 
 def commonest_currencies(stated: Statements) -> dict[str, str]:
     """Return for each source with amounts the currency that most of them state, or "". Earlier files come first."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    listed: dict[str, list[str]] = defaultdict(list)
     for (_, _, source, _), said in sorted(stated.edges.items(), key=lambda entry: entry[0][0].place):
         if currencies := [dealing.currency for dealing in said.dealings if dealing.amount is not None]:
-            counts[source].update(currencies)
+            listed[source] += currencies
+    counts = {source: Counter(currencies) for source, currencies in listed.items()}
     return {
         source: max(sorted(filter(None, seen)), key=seen.__getitem__, default="") for source, seen in counts.items()
     }

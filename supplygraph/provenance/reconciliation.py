@@ -42,6 +42,9 @@ def reconcile(
         was = [stated for edge in edges for stated in stated_on(edge.edge_key, edge.old_statements)]
         now = [stated for edge in edges for stated in edge.ledgers()]
         counting = count_once(now)
+        if not was and len(now) == 1 and (now[0][1].source, now[0][1].file.path) in new:  # there is nothing to compare
+            added += [value for _, dealings in counting.counted for d in dealings if (value := d.value) is not None]
+            continue
         before, after = _rows(count_once(was).counted), _rows(counting.counted)
         read = _rows((s, s.dealings) for _, s in now if (s.source, s.file.path) in new)
         added += [row.value for row in ((after - before) & read).elements()]
@@ -60,7 +63,8 @@ def reconcile(
     refused = [s for item, s in statements if not any(kept.dealings is s.dealings for kept in item.statements)]
     left_out = _sum([*unread, *(dealing.value for s in refused for dealing in s.dealings)])
     whole = _sum([*unread, *(dealing.value for _, s in statements for dealing in s.dealings)])
-    money = Reconciliation(whole, _sum(added), _sum([whole, -_sum(added), -left_out]), _sum(replaced), left_out)
+    gained = _sum(added)
+    money = Reconciliation(whole, gained, _sum([whole, -gained, -left_out]), _sum(replaced), left_out)
     notes = _notes(involved, some(sorted(differing), 3))
     if rows := sum(len(statement.dealings) for statement in refused):
         notes.append(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from supplygraph.domain.relations import POSITIVE_TYPES
 from supplygraph.domain.values import KnownEdge
 from supplygraph.loaders.resolve.companies import CompanyResolver
 from supplygraph.loaders.resolve.near_misses import near_misses
@@ -58,12 +59,11 @@ def of_companies(companies: CompanyResolver) -> Iterator[str]:
 
 
 def of_edges(keys: Collection[tuple[str, str, str]], names: Mapping[str, str]) -> Iterator[str]:
-    edges = [KnownEdge(*key) for key in sorted(keys)]
-    if loops := [names[edge.source] for edge in edges if edge.source == edge.target]:
+    if loops := [names[id_] for id_ in sorted(source for source, target, _ in keys if source == target)]:
         yield f"Kept {count(len(loops), 'edge')} from a company to itself: {some(dict.fromkeys(loops), 3)}."
-    denied = {claim for edge in edges if not edge.positive for claim in edge.claims()}
-    both = sorted({claim for edge in edges if edge.positive for claim in edge.claims()} & denied) if denied else []
-    if both:
+    denied = {claim for key in keys if key[2] not in POSITIVE_TYPES for claim in KnownEdge(*key).claims()}
+    affirmed = (claim for key in keys if key[2] in POSITIVE_TYPES for claim in KnownEdge(*key).claims())
+    if both := denied and sorted(denied.intersection(affirmed)):
         examples = some((f"{names[a]} {relation.verb} {names[b]}" for relation, a, b in both), 2, "; ")
         yield f"Kept {count(len(both), 'claim')} stated as both true and false (see `query conflicts`): {examples}."
 
