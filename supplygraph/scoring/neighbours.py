@@ -125,7 +125,7 @@ class _EarlierLists:
         """Return a function that gives each query's highest score among the members whose score has changed."""
         if isinstance(self._pool, Pool):
             return partial(self._pool.highest, rows=self._joined)
-        old = table_of(self._found)
+        old: Sparse = table_of(self._found)
         shape = old.shape[0], len(self._places) + len(self._moved)
         before = sparse.csr_array((old.data, self._moved[old.indices], old.indptr), shape=shape)
         return partial(self._pool.highest, changes=self._pool.changes_since(before))

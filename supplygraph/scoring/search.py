@@ -21,6 +21,9 @@ class Pool:
 
     @cached_property
     def vectors(self) -> Array:
+        return self._gathered()
+
+    def _gathered(self) -> Array:
         return self._every if len(self.rows) == len(self._every) else self._every[self.rows]
 
     def nearest(self, queries: Array, count: int, exclude: Array | None = None) -> Pairs:
@@ -56,10 +59,10 @@ class Pool:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.vectors)
+        return Index(self._gathered())  # which has its own copy
 
     def _cosines(self, queries: Array, at: Array, to: Array) -> Array:
-        return dots(queries, at, self.vectors, to)
+        return dots(queries, at, self._every, self.rows[to])
 
 
 class SparsePool:
@@ -114,7 +117,7 @@ class SparsePool:
     @cached_property
     def by_column(self) -> Sparse:
         kept = top_entries(self._rows[self.rows].T.tocsr(), self._MEMBERS)
-        return kept._replace(to=self.rows[kept.to]).matrix(self._rows.shape[::-1])
+        return kept._replace(to=self.rows[kept.to]).narrow().matrix(self._rows.shape[::-1])
 
 
 def _thresholds(found: Pairs, count: int, queries: int) -> Array:

@@ -28,7 +28,7 @@ class PartnerNetwork:
     @classmethod
     def of(cls, labels: Labels, relation: Relation, inverses: bool | None) -> "PartnerNetwork":
         """Return the network that all who have these labels share, such as the scorers of a relation's two ends."""
-        return labels.derived.get((cls, relation, inverses), lambda: cls(labels, relation, inverses))
+        return labels.derived.get(("network", relation, inverses), lambda: cls(labels, relation, inverses))
 
     @cached_property
     def reliability(self) -> Array:
