@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
 import sys
-import time
-from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -15,7 +12,7 @@ import numpy as np
 import supplygraph
 from benchmarks.data import real_network
 from benchmarks.report import ratio, seconds, table
-from benchmarks.stage import load, own_server
+from benchmarks.stage import command, load, own_server
 from tests.promises import release
 from tests.support import Neo4j
 
@@ -28,22 +25,6 @@ BARE_WRITE = """UNWIND $rows AS row MATCH (a:Company {id: row[0]}), (b:Company {
 EDIT = "MATCH (a:Company {id: $a}), (b:Company {id: $b}) CREATE (a)-[:SUPPLIES]->(b)"
 CLEAR = """MATCH ()-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES|DESCRIBED_LIKE|BARE]->()
            CALL (r) { DELETE r } IN TRANSACTIONS"""
-
-
-def command(home, *arguments, **options):
-    """In a process of its own: what it printed, its seconds, and its peak memory in GB."""
-    started = time.perf_counter()
-    words = [sys.executable, "-m", "supplygraph", "--home", home, *arguments]
-    job = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
-    peak, status = 0, Path(f"/proc/{job.pid}/status")
-    while True:
-        try:
-            printed = job.communicate(timeout=0.5)[0]
-            break
-        except subprocess.TimeoutExpired:  # its own high-water mark: `ru_maxrss` would inherit this process's
-            peak = max(peak, int([*status.read_text().partition("VmHWM:")[2].split(), 0][0]))
-    assert job.returncode == 0, arguments
-    return printed, time.perf_counter() - started, peak * 1024 / 1e9
 
 
 def expand(home, **options):
@@ -78,7 +59,7 @@ def released_expand(db, server):
 
 
 def after_changes(graph, db, pairs):
-    """The median seconds of a `recommend` after no change, after a verdict, and after an edit in Cypher."""
+    """The median seconds of a `recommend` after no change, a verdict, an edit in Cypher, and a new company."""
 
     def after(change, some):
         timings = []
@@ -87,10 +68,12 @@ def after_changes(graph, db, pairs):
             timings.append(seconds(graph.recommend, company))
         return median(timings)
 
+    graph.recommend(pairs[0][1])
     return {
         "unchanged": after(lambda *_: None, pairs[:9]),
-        "verdict": after(lambda a, b: graph.accept(a, b, "suppliers"), pairs[9:14]),
-        "edit": after(lambda a, b: db(EDIT, a=a, b=b), pairs[14:17]),
+        "verdict": after(lambda a, b: graph.accept(a, b, "suppliers"), pairs[9:16]),
+        "edit": after(lambda a, b: db(EDIT, a=a, b=b), pairs[16:19]),
+        "added": after(lambda a, _: graph.add(f"Brakes for {a}", TEXT), pairs[19:]),
     }
 
 
@@ -109,15 +92,16 @@ def at_size(size, beside_release):
         for name, arguments in timed.items():
             first, *later = (command(home, *arguments)[1] for _ in range(4))
             found[name] = first, median(later)
+        page = home / "map.html"
+        found["map"] = command(home, "plot", "map", "--out", page)[1], page.stat().st_size / 1e6
         first, *later = (seconds(graph.recommend, id_) for id_ in generator.choice(ids, 30).tolist())
         found["open"] = first, median(later)
-        for company in companies[size:]:
-            graph.add(company.name, company.description, id=company.id)
+        graph.load([{"id": c.id, "name": c.name, "description": c.description} for c in companies[size:]], source="new")
         pairs = generator.choice(ids, (10, 2), replace=False).tolist()
         db("UNWIND $p AS p MATCH (a:Company {id: p[0]}), (b:Company {id: p[1]}) MERGE (a)-[:SUPPLIES]->(b)", p=pairs)
         graph.close()
         found |= {"small": expand(home), "bare": bare_writing(db, found["first"]["created"])}
-        found |= after_changes(graph, db, generator.choice(ids, (17, 2), replace=False).tolist())
+        found |= after_changes(graph, db, generator.choice(ids, (22, 2), replace=False).tolist())
         print(found, file=sys.stderr)
         return found | {"release": released_expand(db, server) if beside_release else None}
 
@@ -143,6 +127,8 @@ def graph(sizes, beside_release=True):
         "`recommend`, open": lambda r: f"first {r['open'][0]:.1f} s; {ratio(r['open'][1], results[0]['open'][1])}",
         "the same after a verdict": lambda r: ratio(r["verdict"], r["unchanged"]),
         "the same after an edit in Cypher": lambda r: ratio(r["edit"], r["unchanged"]),
+        "the same after `add`": lambda r: ratio(r["added"], r["unchanged"]),
+        "`plot map`, new process": lambda r: "{:.0f} s, {:.1f} MB".format(*r["map"]),
     }
     header = ["", *(f"{size:,} companies" for size in sizes)]
     table("With Neo4j", header, [[title, *map(cell, results)] for title, cell in rows.items()])

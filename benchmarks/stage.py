@@ -1,8 +1,11 @@
-"""A throwaway server with listed companies and synthetic edges in it."""
+"""A throwaway server with listed companies and synthetic edges in it, and commands that are timed against it."""
 
 from __future__ import annotations
 
 import csv
+import subprocess
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +30,22 @@ def own_server() -> Iterator[LocalServer]:
             yield server
         finally:
             server.stop()
+
+
+def command(home, *arguments, **options):
+    """In a process of its own: what it printed, its seconds, and its peak memory in GB."""
+    started = time.perf_counter()
+    words = [sys.executable, "-m", "supplygraph", "--home", home, *arguments]
+    job = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **options)
+    peak, status = 0, Path(f"/proc/{job.pid}/status")
+    while True:
+        try:
+            printed = job.communicate(timeout=0.5)[0]
+            break
+        except subprocess.TimeoutExpired:  # its own high-water mark: `ru_maxrss` would inherit this process's
+            peak = max(peak, int([*status.read_text().partition("VmHWM:")[2].split(), 0][0]))
+    assert job.returncode == 0, arguments
+    return printed, time.perf_counter() - started, peak * 1024 / 1e9
 
 
 def write_files(folder: Path, companies, vectors, edges) -> list[Path]:
