@@ -132,7 +132,9 @@ def _failure(request: Request, error: Exception) -> Response:
 
 def _warm_up(bench: Workbench) -> None:
     """Read what the first pages will need, so that nobody waits for it."""
-    with suppress(SupplyGraphError):
+    try:
         for named in bench.run("search", {"text": "a", "top": 1}, Context()) if bench.session.exists else ():
             bench.run("spend", {"top": 1}, Context())
             bench.run("group", {"company": named.id}, Context())
+    except Exception:  # a page that meets the same trouble reports it
+        log.debug("The workbench could not read ahead.", exc_info=True)
