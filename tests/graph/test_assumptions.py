@@ -3,6 +3,7 @@
 import select
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -11,7 +12,7 @@ import pytest
 from neo4j.vector import Vector
 
 import supplygraph
-from supplygraph.graph import property_json, records
+from supplygraph.graph import companies, property_json, records
 from supplygraph.graph.merges import OtherNode, OwnEdge
 from supplygraph.provenance.item import same
 from supplygraph.provenance.merging import own_edges_back
@@ -78,3 +79,20 @@ def test_the_property_types_of_later_servers_can_be_recorded(value):
 def test_a_query_stops_at_its_time_limit(db, sample):
     endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a + b)"
     assert "stopped after 0.2 s" in db.cli("query", "--cypher", endless, "--timeout", 0.2, status=1).stderr
+
+
+def test_a_company_that_is_deleted_while_it_is_read_is_left_out(db, graph):
+    """Neo4j's reads are not isolated from commits, so a node that has been matched can have lost its properties."""
+    graph.load([{"id": "kept", "name": "Kept", "description": ""}], source="test")
+    database, ids = graph._session.graph(), [f"c{number}" for number in range(2000)]
+
+    def come_and_go():
+        for _ in range(8):
+            db("UNWIND $ids AS id CREATE (:Company {id: id, name: id})", ids=ids)
+            db("MATCH (c:Company) WHERE c.id <> 'kept' DELETE c")
+
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(come_and_go)
+        while not writing.done():
+            assert "kept" in companies.read(database, ["kept", *ids])
+        writing.result()

@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 from supplygraph.analysis.dealing_table import ROW_ARRAYS
+from supplygraph.dispatch import execute
 from supplygraph.graph import companies, known
 from supplygraph.operations.load import repeats
+from supplygraph.operations.requests.inference import RecommendRequest
 from supplygraph.scoring.array_cache import ArrayCache
 from supplygraph.session.dealings import dealing_table
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.context import Context
 
 IDS = ["hotel-1", "hotel-5", "bakery-1", "farm-1", "laundry-1"]
 RELATIONS = ["customers", "suppliers", "competitors", "owners"]
@@ -35,6 +38,13 @@ def contents(session):
     }
 
 
+def assert_as_if_read_afresh(graph, db, asked):
+    fresh = Uncached(None, db.address)
+    assert contents(graph._session) == contents(fresh)
+    assert graph.recommend(asked) == execute(fresh, RecommendRequest, {"company": asked}, Context())
+    fresh.close()
+
+
 def change(graph, db, generator, ids, write):
     a, b = generator.choice(ids, 2, replace=False).tolist()
     kind, by = generator.integers(12), str(generator.choice(["Ann", "Bob"]))
@@ -51,8 +61,10 @@ def change(graph, db, generator, ids, write):
         graph.read(
             write("note.txt", f"Our suppliers include {companies.find(graph._session.graph(), b).name}."), about=a
         )
-    else:
+    elif generator.integers(2):
         db("MATCH (c:Company {id: $id}) SET c.name = c.name + 'x'", id=a)
+    else:
+        db("MATCH (a:Company {id: $a}), (b:Company {id: $b}) MERGE (a)-[:COMPETES]->(b)", a=a, b=b)
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
@@ -63,9 +75,7 @@ def test_random_histories(db, sample, write, seed):
             change(sample, db, generator, ids, write)
         if step % 4 == 3:
             sample.close()  # so that it goes on from the cache on disk
-        fresh = Uncached(None, db.address)
-        assert contents(sample._session) == contents(fresh)
-        fresh.close()
+        assert_as_if_read_afresh(sample, db, str(generator.choice(ids)))
 
 
 def test_a_verdict_makes_nobody_read_the_whole_graph(db, sample, monkeypatch):
@@ -79,6 +89,24 @@ def test_a_verdict_makes_nobody_read_the_whole_graph(db, sample, monkeypatch):
         for graph in (sample, other):
             assert first.id not in {found.id for found in graph.recommend("hotel-5", "suppliers")}
             assert graph.spend().total == total
+
+
+@pytest.mark.parametrize(
+    ("edit", "same_companies"),
+    [
+        ("MATCH (b:Company {id: 'farm-1'}) CREATE (c)-[:SUPPLIES]->(b)", True),
+        ("SET c.rooms = true", False),
+        ("SET c.embedding = [x IN c.embedding | -x]", False),
+        ("REMOVE c.embedding", False),
+        ("DETACH DELETE c", False),
+    ],
+)
+def test_an_edit_in_cypher_keeps_the_catalogue_only_if_no_company_changes(db, sample, edit, same_companies):
+    db("MATCH (c:Company {id: 'hotel-1'}) SET c.rooms = 1")
+    before = Snapshot.of(sample._session).catalogue
+    db(f"MATCH (c:Company {{id: 'hotel-1'}}) {edit}")
+    assert (Snapshot.of(sample._session).catalogue is before) == same_companies
+    assert_as_if_read_afresh(sample, db, "hotel-5")
 
 
 def test_a_load_is_skipped_only_while_it_would_change_nothing(db, graph, write, monkeypatch):
