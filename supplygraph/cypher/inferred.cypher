@@ -5,7 +5,7 @@
 UNWIND $ids AS id
 MATCH (a:Company {id: id})
 RETURN id, [(a)-[r:<TYPE>]->(b) WHERE coalesce(r.calibration, '') <> 'read' | [
-  toIntegerOrNull(r.rank), CASE WHEN b.id IS :: STRING THEN b.id END, toFloatOrNull(r.confidence),
+  toIntegerOrNull(r.rank), CASE WHEN b:Company AND b.id IS :: STRING THEN b.id END, toFloatOrNull(r.confidence),
   toFloatOrNull(r.score), r.scorer, r.calibration, r.reason, r.route_similar, r.route_related,
   CASE WHEN r.first_seen IS :: ZONED DATETIME THEN r.first_seen.epochMillis END
 ]]
@@ -15,22 +15,24 @@ MATCH (a:Company) WHERE a.id IS :: STRING NOT NULL
 RETURN collect(a.id), collect(COUNT { (a)-[:<TYPE>]->() })
 
 // name: replace_lists
-// An edge to a target in `row.kept` is updated, which costs far less than making it again.
+// An edge that stays on its list is updated, which costs far less than making it again. `done` counts the new ones.
 // `lease.judged` holds the pairs that got a verdict after this run read the graph.
 WITH lease.judged AS judged
 UNWIND $rows AS row
 MATCH (a:Company {id: row.id})
 CALL (a, row) {
   MATCH (a)-[r:<TYPE>]->(b) WHERE coalesce(r.calibration, '') <> 'read'
-  WITH r, CASE WHEN b:Company AND b.id IS :: STRING NOT NULL THEN row.kept[b.id] END AS stays
-  FOREACH (_ IN CASE WHEN stays IS NULL THEN [1] ELSE [] END | DELETE r)
-  WITH r, stays WHERE stays IS NOT NULL
-  SET r = stays {.*, first_seen: datetime({epochMillis: stays.first_seen})}
+  WITH b, collect(r) AS old
+  WITH b, old, CASE WHEN b:Company AND b.id IS :: STRING NOT NULL THEN row.edges[b.id] END AS values
+  FOREACH (r IN CASE WHEN values IS NULL THEN old ELSE old[1..] END | DELETE r)
+  WITH b, old[0] AS r, values WHERE values IS NOT NULL
+  SET r = values {.*, first_seen: datetime({epochMillis: values.first_seen})}
+  RETURN collect(b.id) AS updated
 }
-UNWIND row.new AS edge
-MATCH (b:Company {id: edge[0]})
-WHERE judged = [] OR NOT '<TYPE>\n' + row.id + '\n' + edge[0] IN judged
-WITH a, b, edge[1] AS values
+UNWIND [target IN row.targets WHERE NOT target IN updated] AS target
+MATCH (b:Company {id: target})
+WHERE judged = [] OR NOT '<TYPE>\n' + row.id + '\n' + target IN judged
+WITH a, b, row.edges[target] AS values
 CREATE (a)-[r:<TYPE>]->(b)
 SET r = values {.*, first_seen: datetime({epochMillis: values.first_seen})}
 RETURN count(*) AS done

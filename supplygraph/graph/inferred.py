@@ -58,9 +58,7 @@ def replace_lists(
     for company, inferences in lists.items():
         seen = {edge.id: edge.first_seen for edge in before.get(company, ())}
         edges = {i.id: properties(i, run) | {"first_seen": seen.get(i.id) or now} for i in inferences}
-        has_doubles = len(seen) < len(before.get(company, ()))  # which only an edit in Cypher can leave
-        kept = {} if has_doubles else {id_: edges.pop(id_) for id_ in seen.keys() & edges.keys()}
-        rows.append({"id": company, "kept": kept, "new": list(edges.items())})
+        rows.append({"id": company, "targets": list(edges), "edges": edges})
     size = max(1, _EDGES_PER_WRITE // max([10, *map(len, lists.values())]))
     writer.run_rows(statement("inferred.replace_lists", relation.inferred), rows, size=size)
 

@@ -12,7 +12,8 @@ import pytest
 from neo4j.vector import Vector
 
 import supplygraph
-from supplygraph.graph import companies, property_json, records
+from supplygraph.graph import property_json, records
+from supplygraph.graph.companies import read as read_companies
 from supplygraph.graph.merges import OtherNode, OwnEdge
 from supplygraph.provenance.item import same
 from supplygraph.provenance.merging import own_edges_back
@@ -94,5 +95,5 @@ def test_a_company_that_is_deleted_while_it_is_read_is_left_out(db, graph):
     with ThreadPoolExecutor(1) as pool:
         writing = pool.submit(come_and_go)
         while not writing.done():
-            assert "kept" in companies.read(database, ["kept", *ids])
+            assert "kept" in read_companies(database, ["kept", *ids])
         writing.result()

@@ -51,6 +51,20 @@ def test_edits_in_cypher_count_and_only_changed_lists_are_written(db, sample):
     assert_likeness_edges_are_the_hops(db)
 
 
+def test_a_list_with_a_doubled_edge_and_one_to_a_former_company_is_mended(db, sample):
+    listed = "MATCH (:Company {id: 'hotel-1'})-[r:INFERRED_COMPETES]->(b) "
+    shown = listed + "RETURN r.rank, elementId(b) ORDER BY r.rank"
+    before = db(shown)
+    for rank, change in (
+        (1, "CREATE (a)-[copy:INFERRED_COMPETES]->(b) SET copy = properties(r)"),
+        (2, "CREATE (a)-[copy:INFERRED_COMPETES]->(:Archived {id: b.id}) SET copy = properties(r) DELETE r"),
+    ):
+        db(f"{listed} WHERE r.rank = $rank WITH startNode(r) AS a, r, b {change}", rank=rank)
+    assert db(shown) != before
+    sample.expand()
+    assert db(shown) == before
+
+
 def test_deleted_inferences_come_back_and_unsupported_ones_go(db, sample, caplog):
     before = db.dump()
     db("MATCH ({id: 'hotel-5'})-[r:INFERRED_CONSUMES|DESCRIBED_LIKE]->() DELETE r")
