@@ -17,16 +17,18 @@ from supplygraph.operations.impact.category_sets import CategorySets
 from supplygraph.operations.impact.gaps import Gaps, find_gaps
 from supplygraph.operations.impact.result import Replacement
 from supplygraph.operations.impact.trades import Trade, Trades
-from supplygraph.scoring.arrays import Array, Pairs, blocks, distinct, entries, row_entries
+from supplygraph.scoring.arrays import Array, Pairs, distinct, entries, row_entries
 from supplygraph.scoring.base import NO_GROUP
+from supplygraph.scoring.labels import degrees
 from supplygraph.scoring.trade_likeness import sample_of
 from supplygraph.session.session import Session
 from supplygraph.session.snapshot import Snapshot
+from supplygraph.support.context import check_cancelled
 
 _EACH, _OTHERS_NEEDED = 3, 3
 _LIKELY_RIVAL = 0.5
 """An inferred competitor of this confidence among a buyer's suppliers rules out a claim of a sole source."""
-_GAPS_AT_ONCE = 1000
+_PAIRS_AT_ONCE, _USUAL_CANDIDATES = 150_000, 60
 
 
 class Advice(NamedTuple):
@@ -48,7 +50,7 @@ class _Comparisons(NamedTuple):
 def advise(
     session: Session, snapshot: Snapshot, network: SupplyNetwork, buyers: Collection[str], down: set[str]
 ) -> dict[str, Advice]:
-    """Return each buyer's sole sources, and whom it could call. `down` has all that are out or affected."""
+    """Return each buyer's sole sources, and whom it could call. `down` has the buyers, and all others that are hit."""
     ids, advice = snapshot.catalogue.ids, {buyer: Advice([], []) for buyer in buyers}
     adviser, alone = _Adviser(snapshot, network, buyers, down), list[tuple[str, str]]()
     for gaps, compared in adviser.compared():
@@ -88,8 +90,7 @@ class _Adviser:
         candidates = Candidates(self._snapshot, self._categories, self._gaps, self._free)
         current = row_entries(self._current, distinct(self._gaps.buyer))
         trades, size = Trades(self._snapshot, np.concatenate([candidates.rows, current.to])), len(self._catalogue)
-        for part in blocks(np.arange(len(self._gaps.buyer)), _GAPS_AT_ONCE):
-            gaps = self._gaps.where(part)
+        for gaps in self._batches():
             found = Pairs.joined([self._worth_comparing(gaps, trades), candidates.of(gaps)])
             gap, other = np.divmod(distinct(found.at * size + found.to), size)
             sold = entries(self._current, gaps.buyer[gap], other).astype(np.int64) - 1
@@ -98,6 +99,14 @@ class _Adviser:
                 gaps.bought[gap], np.where(at_hand, sold, self._categories.main[other])
             )
             yield gaps, _Comparisons(gap, other, at_hand, *trades.compare(gaps.supplier[gap], other, category, at_hand))
+
+    def _batches(self) -> Iterator[Gaps]:
+        """Split the gaps by the pairs that they make, as one buyer may have thousands of suppliers."""
+        pairs = degrees(self._current)[self._gaps.buyer] + _USUAL_CANDIDATES
+        batch = np.cumsum(pairs) // _PAIRS_AT_ONCE
+        for part in np.split(np.arange(len(batch)), np.flatnonzero(np.diff(batch)) + 1):
+            check_cancelled()
+            yield self._gaps.where(part)
 
     def _worth_comparing(self, gaps: Gaps, trades: Trades) -> Pairs:
         """Return the buyers' other suppliers, except where labels alone settle all that is asked of a gap."""
