@@ -59,7 +59,7 @@ class Neighbours:
         self._to.flat[cells], self._value.flat[cells] = found.to, found.value
         self._length[rows], self._has_unsaved = lengths, True  # last, as readers take no lock
         if isinstance(self._pool, Pool) and self._pool.indexed and (self._length != _UNKNOWN).all():
-            self._pool = Pool(self._vectors, self._members)  # the index is as large as the vectors
+            self._pool = Pool(self._vectors, self._members)  # the index is large, and has done its work
 
     def unsaved(self) -> Arrays | None:
         """Return all the lists as arrays to save, or None if none was added since the last call."""
@@ -114,7 +114,8 @@ class _EarlierLists:
     def standing(self, rows: Array, queries: Array | Sparse) -> tuple[Array, ...]:
         """Return those of `rows` whose lists still hold, and their neighbours, cosines, thresholds and lengths."""
         size, places = len(self._places), self._places[rows]
-        to, value, threshold, length = (self._found[name][places] for name in ("to", "value", "threshold", "length"))
+        # The lengths come first, as another search may be filling these arrays, and sets them last.
+        length, to, value, threshold = (self._found[name][places] for name in ("length", "to", "value", "threshold"))
         to = self._moved[to]
         lost_one = ((to >= size) & (np.arange(to.shape[1]) < length[:, None])).any(axis=1)
         stands = (places >= 0) & (length != _UNKNOWN) & ~lost_one & (self._highest(queries) <= threshold - _ROUNDING)
