@@ -82,7 +82,7 @@ class Snapshot:
                 same = latest.catalogue if latest and contents.has_companies_of(latest.catalogue) else None
                 snapshot = cls.of_contents(contents, same or contents.catalogue(cache))
             snapshot.version = version
-            if not latest or snapshot.catalogue is not latest.catalogue:
+            if not latest or snapshot.catalogue is not latest.catalogue or not cache.saved_at("catalogue"):
                 snapshot.save_catalogue()
             elif touched:
                 snapshot._saved = latest._saved

@@ -69,7 +69,9 @@ class Rescoring:
         self.cache.put("last run", (run, self.settings), arrays)
 
     def _task(self, relation: Relation) -> Task:
-        return replace(self.snapshot.task(relation, self.settings), bulk=True)
+        """Each has its own copy of the labels, so that what is worked out from them goes once its relation is done."""
+        task = self.snapshot.task(relation, self.settings)
+        return replace(task, labels=replace(task.labels), bulk=True)
 
     def _inferrer(self, relation: Relation, context: RunContext, refit: Refit) -> Inferrer:
         model = self._model(relation, context, refit)
