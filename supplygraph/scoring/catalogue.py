@@ -143,7 +143,7 @@ class Catalogue:
 
     def has_table(self, name: str) -> bool:
         """Say whether `by_company` has this table at hand."""
-        return any(key == name for key, *_ in self._derived.items())
+        return any(key == name and table is not None for key, _, table in self._derived.items())
 
     def _updated_table(self, cached: Arrays, describe: Describe) -> Any:
         places, table = places_in(cached["checksums"], self.checksums), table_of(cached)

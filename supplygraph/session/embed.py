@@ -58,11 +58,11 @@ class Embedder:
                 advance(len(block))
 
     def refresh(
-        self, writer: Writer, every: Sequence[Company], map_blocks: BlockMap = map_here, *, only_clear: bool = False
+        self, writer: Writer, among: Sequence[Company], map_blocks: BlockMap = map_here, *, only_clear: bool = False
     ) -> int:
         """Embed the descriptions that are new or changed, saving as it goes. Return how many there were."""
-        vectors.clear(writer, [c.id for c in every if c.embedding_of is not None and not c.description])
-        wanted = stale(every, self.id)
+        vectors.clear(writer, [c.id for c in among if c.embedding_of is not None and not c.description])
+        wanted = stale(among, self.id)
         if only_clear:
             vectors.clear(writer, [company.id for company in wanted])
             return 0
@@ -166,5 +166,5 @@ def switch_encoder(writer: Writer, every: Sequence[Company], encoder: EncoderId)
     bookkeeping.save_encoder(writer, encoder)
 
 
-def stale(every: Sequence[Company], encoder: EncoderId) -> list[Company]:
-    return [c for c in every if c.description and c.embedding_of != encoder.stamp(c.description)]
+def stale(among: Sequence[Company], encoder: EncoderId) -> list[Company]:
+    return [c for c in among if c.description and c.embedding_of != encoder.stamp(c.description)]

@@ -89,9 +89,9 @@ class Embedding:
         if self._given is not None:
             self._write_given(writer, self._given)
         found = companies.read(writer.database, self._unsettled | companies.paid_for(writer.database).keys())
-        every = refresh_paid_for(self._session, writer, [found[id_] for id_ in sorted(found)])
-        if self._embedder.refresh(writer, every, only_clear=not self._can_run):
-            self.count += sum(company.derived for company in embed.stale(every, self._embedder.id))
+        unsettled = refresh_paid_for(self._session, writer, [found[id_] for id_ in sorted(found)])
+        if self._embedder.refresh(writer, unsettled, only_clear=not self._can_run):
+            self.count += sum(company.derived for company in embed.stale(unsettled, self._embedder.id))
 
     def _write_given(self, writer: Writer, given: Vectors) -> None:
         ids, new = list(self._rows), given[[row for row, _ in self._rows.values()]]

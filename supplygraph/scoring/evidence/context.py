@@ -68,7 +68,7 @@ class ScoringContext:
         true = self.labels.keep(self.labels.any_positive() & (self.labels.source != self.labels.target))
         return np.bincount(np.concatenate([true.source, true.target]), minlength=true.size) > 0
 
-    def without_edges(self, name: str, make: Callable[[], T]) -> T:
+    def kept_with_catalogue(self, name: str, make: Callable[[], T]) -> T:
         """Cache a value that no edge bears on with the catalogue, so that it outlasts a change of edges."""
         return self._shared.get(name, lambda: self.catalogue.derived(name, make, self._settings))
 

@@ -46,7 +46,7 @@ def largest_members(context: ScoringContext) -> Sparse:
         top = top_entries(every, _EACH)
         return top.where(top.value > 0).matrix(every.shape)
 
-    return context.without_edges("largest members", make)
+    return context.kept_with_catalogue("largest members", make)
 
 
 class IndustriesSignal(Signal):

@@ -73,7 +73,7 @@ class MarketsSignal(Signal):
         elif asked.relation is Relation.SUPPLIERS:
             top, members = (
                 top_entries(industries_of(asked), 2),
-                self.context.without_edges("sellers to", self._sellers_to),
+                self.context.kept_with_catalogue("sellers to", self._sellers_to),
             )
         else:
             return
