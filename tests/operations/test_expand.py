@@ -36,6 +36,8 @@ def test_with_nothing_changed_a_run_is_recorded_and_no_edge_written(db, sample):
     )
     assert (result.stderr, db("MATCH ()-[r]->() RETURN elementId(r), r.run")) == ("", before)
     assert [run["run"] == summary["run"] for run in sample.runs()] == [True, False]
+    rehearsed = sample.expand(dry_run=True)
+    assert (rehearsed.rescored, rehearsed.unchanged) == (0, summary["unchanged"])
 
 
 def test_edits_in_cypher_count_and_only_changed_lists_are_written(db, sample):

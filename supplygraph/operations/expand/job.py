@@ -116,17 +116,24 @@ class _Expansion:
         # From here on, a run writes only derived data. `overview` tells by this number whether more has been written.
         run.results["content_commits"] = content_version(database).own
         inputs, previous = staleness.inputs_digest(contents, self.settings), self._previous(running=True)
-        if previous.get("fingerprint") == staleness.fingerprint(database, inputs) and not self.tally["embedded"]:
-            scored = {relation.inferred for relation in self.settings.relations}
-            self.tally["unchanged"] = inferred.count(database, self.settings.relations) - sum(
-                kind in scored for *_, kind in contents.claims
-            )
+        if self._is_idle(inputs, previous):
+            self._count_unchanged(contents)
             run.results |= {"outcome": runs.IDLE, "lists_of": previous.get("lists_of")}
         else:
             snapshot = Snapshot.of_contents(contents, contents.catalogue(self.session.cache))
             self._rescore(snapshot, writer, run, previous.get("lists_of"))
             run.results |= {"outcome": runs.DONE, "lists_of": run.id}
         run.results["fingerprint"] = staleness.fingerprint(database, inputs)
+
+    def _is_idle(self, inputs: str, previous: dict[str, Any]) -> bool:
+        return not self.tally["embedded"] and previous.get("fingerprint") == staleness.fingerprint(
+            self.database, inputs
+        )
+
+    def _count_unchanged(self, contents: Contents) -> None:
+        scored = {relation.inferred for relation in self.settings.relations}
+        read = sum(kind in scored for *_, kind in contents.claims)
+        self.tally["unchanged"] = inferred.count(self.database, self.settings.relations) - read
 
     def _rescore(self, snapshot: Snapshot, writer: Writer, run: runs.Run, last_run: str | None) -> None:
         self.rescoring = rescoring = Rescoring(snapshot, self.settings, last_run)
@@ -146,9 +153,12 @@ class _Expansion:
         contents = replace(contents, companies=described_by_dealings(self.session, contents.companies))
         stale = embed.stale(contents.companies, embedder.id)
         self.tally["embedded"] = len(stale)
+        if self._is_idle(staleness.inputs_digest(contents, self.settings), previous := self._previous(running=False)):
+            self._count_unchanged(contents)
+            return
         catalogue = contents.catalogue(self.session.cache, embedder.blocks(stale, self.context.map_blocks))
         snapshot = Snapshot.of_contents(contents, catalogue)
-        self.rescoring = Rescoring(snapshot, self.settings, self._previous(running=False).get("lists_of"))
+        self.rescoring = Rescoring(snapshot, self.settings, previous.get("lists_of"))
         self.rescoring.run(self.context, self.refit)
 
     def _previous(self, *, running: bool) -> dict[str, Any]:
