@@ -52,7 +52,9 @@ class RoutesSignal(Signal):
         yield Term("", self.prior, vote_value(votes), target)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
-        found = top_entries(scaled(self.votes(asked), columns=self.context.allowed), self.proposals)
+        """Known partners are left out first, or a buyer with hundreds of them would get hardly any other."""
+        votes = scaled(self.votes(asked), columns=self.context.allowed)
+        found = top_entries(votes - votes.multiply(asked.partners), self.proposals)
         yield found.where(found.value > 0)
 
     def routes(self, claims: ClaimPairs) -> Iterator[RouteEdges]:
