@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from supplygraph.scoring.array_cache import ArrayCache, Arrays
+from supplygraph.scoring.arrays import Array
 from supplygraph.support.hashing import stable_hash
 
 log = logging.getLogger(__name__)
@@ -29,9 +30,9 @@ class DiskCache(ArrayCache):
     def get(self, name: str, version: object) -> Arrays | None:
         try:
             with zipfile.ZipFile(self._path(name)) as archive:
-                if archive.comment != _stamp(version):
+                if archive.comment != _stamp(version, archive.namelist()):
                     return None
-                return {part: np.lib.format.read_array(archive.open(part)) for part in archive.namelist()}
+                return {part: _read(archive, part) for part in archive.namelist()}
         except Exception as error:  # a damaged archive fails in many ways, and all of them mean the same
             log.debug("Nothing cached for %s: %r", name, error)
             return None
@@ -48,7 +49,7 @@ class DiskCache(ArrayCache):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._sweep()
             with zipfile.ZipFile(draft, "w") as archive:
-                archive.comment = _stamp(version)
+                archive.comment = _stamp(version, list(arrays))
                 for part, array in arrays.items():
                     with archive.open(part, "w", force_zip64=True) as file:
                         np.lib.format.write_array(file, array, allow_pickle=False)
@@ -70,8 +71,16 @@ class DiskCache(ArrayCache):
                     draft.unlink()
 
 
-def _stamp(version: object) -> bytes:
-    return b"%x" % stable_hash(repr((version, _code())))
+def _read(archive: zipfile.ZipFile, part: str) -> Array:
+    with archive.open(part) as file:
+        array: Array = np.lib.format.read_array(file)
+        file.read()  # the checksum is compared only at the end
+    return array
+
+
+def _stamp(version: object, parts: list[str]) -> bytes:
+    """The parts are named too, as a damaged list of contents can hide some of them."""
+    return b"%x" % stable_hash(repr((version, parts, _code())))
 
 
 @cache

@@ -79,3 +79,14 @@ def test_a_folder_that_cannot_be_written_is_no_error(write):
     cache = DiskCache(write("a file", "") / "cache")
     cache.put("name", 1, {"numbers": np.arange(3)})
     assert cache.get("name", 1) is None
+
+
+def test_an_entry_with_any_byte_spoilt_is_whole_or_missing(tmp_path):
+    cache, arrays = DiskCache(tmp_path), {"first": [1, 2, 3], "second": [4]}
+    cache.put("entry", 1, {name: np.array(values) for name, values in arrays.items()})
+    (file,) = tmp_path.iterdir()
+    whole = file.read_bytes()
+    for place in range(len(whole)):
+        file.write_bytes(whole[:place] + b"\xa5" + whole[place + 1 :])
+        found = cache.get("entry", 1)
+        assert found is None or {name: array.tolist() for name, array in found.items()} == arrays
