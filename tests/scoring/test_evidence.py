@@ -12,6 +12,8 @@ from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import KnownEdge
 from supplygraph.scoring.catalogue import Catalogue
 from supplygraph.scoring.evidence.context import ScoringContext
+from supplygraph.scoring.evidence.signals.track_record import TrackRecordSignal
+from supplygraph.scoring.evidence.text_space import TextSpace, fit_space
 from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.model import Model
 from supplygraph.scoring.registry import SCORERS
@@ -164,3 +166,16 @@ def test_on_iwsc_most_get_a_list_with_routes_and_hubs_are_few(data, relation):
     assert len({i.company for i in found}) >= 0.8 * 630
     assert np.mean([i.route_count > 0 for i in found]) >= 0.9
     assert np.sort(np.unique([i.id for i in found], return_counts=True)[1])[-10:].sum() < 0.35 * len(found)
+
+
+def test_a_buyer_that_has_all_the_best_connected_suppliers_gets_the_next_best_as_candidates():
+    base = planted(each=80)
+    buyer, *others = base.catalogue.ids[:4]
+    shared, next_best = base.catalogue.ids[-40:], base.catalogue.ids[100:400:20]
+    edges = [KnownEdge(seller, to, "SUPPLIES") for seller in shared for to in (buyer, *others)]
+    edges += [KnownEdge(seller, to, "SUPPLIES") for seller in next_best for to in others]
+    task = with_edges(edges, Relation.SUPPLIERS, base)
+    context = ScoringContext(task, TextSpace(fit_space(task.catalogue)))
+    asked = context.asking(task.catalogue.queries(np.array([0])), Relation.SUPPLIERS)
+    (proposed,) = TrackRecordSignal(context, {}).candidates(asked)
+    assert [task.catalogue.ids[row] for row in proposed.to] == next_best

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from supplygraph.domain.relations import Relation
-from supplygraph.scoring.arrays import Array, Pairs, best
+from supplygraph.scoring.arrays import Array, Pairs, best, entries, positions
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.evidence.candidates import cross_join
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch, ScoringContext
@@ -23,7 +23,7 @@ _PRIORS = {
     "unlinked": Prior(0.3, -0.3, 0.8, _ANY),
     "expected": Prior(0.6, 0.0, 0.5),
 }
-_PROPOSALS, _SHRINKAGE = 30, 3.0
+_PROPOSALS, _MOST_TRIED, _SHRINKAGE = 30, 500, 3.0
 
 
 class TrackRecordSignal(Signal):
@@ -79,14 +79,18 @@ class TrackRecordSignal(Signal):
         yield Term("both unlinked", Prior(-0.8, -0.5, 0.7, _ANY), first & second, explains=False)
 
     def candidates(self, asked: CompanyBatch) -> Iterator[Pairs]:
-        yield cross_join(asked, self._best_connected[asked.relation])
+        """Propose the best connected that are not partners already, as a large buyer has most of the first few."""
+        enough = _PROPOSALS + int(degrees(asked.partners).max(initial=0))
+        found = cross_join(asked, self._best_connected[asked.relation][:enough])
+        found = found.where(entries(asked.partners, found.at, found.to) == 0)
+        yield found.where(positions(found.at) < _PROPOSALS)
 
     @cached_property
     def _best_connected(self) -> dict[Relation, Array]:
         sizes = {r: network.in_degree + self._named[r] for r, network in self.context.networks.items()}
         allowed = self.context.allowed
         return {
-            r: best(np.where(allowed & (size > 0), size, -np.inf)[None], _PROPOSALS).to for r, size in sizes.items()
+            r: best(np.where(allowed & (size > 0), size, -np.inf)[None], _MOST_TRIED).to for r, size in sizes.items()
         }
 
     def reasons(self, claims: ClaimPairs, weight: Weight) -> list[str]:
