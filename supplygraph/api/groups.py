@@ -38,7 +38,8 @@ class GroupMethods(Connection):
     ) -> Screening:
         """Which companies are on these lists, or are owned by those that are. With none, the earlier lists are used.
 
-        `for_` keeps that company's suppliers, to `tiers` steps, and gives each hit its path and spend.
+        `for_` keeps that company's suppliers, to `tiers` steps, and gives each hit its path and spend. A list that
+        lacks most entries of the one whose place it takes needs `yes`.
         """
         return self._run(ScreenRequest, locals())
 

@@ -57,6 +57,10 @@ class Uploads:
             raise InputError("Two of the files have one name. Rename one, and send them again.")
         return found
 
+    def ids(self, places: Iterable[Path]) -> list[str]:
+        """Return the ids of the files that `places` has mapped."""
+        return [kept.parent.name for kept in places]
+
     def without_paths(self, text: str) -> str:
         return text.replace(f"{self.folder}/", "")
 

@@ -147,8 +147,12 @@ def test_another_list_in_a_file_of_the_same_name_takes_no_lists_place(graph, lis
     assert [one.name for one in graph.screen().lists] == ["EU", "OFAC", "OFAC non-SDN", "UK"]
 
     graph.screen(write("own.csv", "name\nKMS\n"))
-    with pytest.warns(supplygraph.SupplyGraphWarning, match="lacks 1 of its 1 entries"):
+    before = graph.screen().hits
+    with pytest.raises(supplygraph.InputError, match=r"lacks 1 of its 1 entries.*yes=True"):
         graph.screen(own := write("own.csv", "name\nMid\n"))
+    assert graph.screen().hits == before
+    graph.screen(own, yes=True)
+    assert graph.screen().hits != before
     graph.unload("own")
     graph.screen(own)
     assert "own" in [one.name for one in graph.screen().lists]

@@ -24,7 +24,7 @@ from supplygraph.operations.screen.result import CHECK, CLEARED, MATCHED, Hit, L
 from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
-from supplygraph.support.context import Context, spell
+from supplygraph.support.context import Context, current, spell
 from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     dated = None if request.date is None else last_day("date", request.date)
     given = read_lists(request.lists, ReadOptions(name_column=request.name_column, encoding=request.encoding), dated)
     kept = screening.lists(database)
-    _warn_of_another_list(given, kept)
+    _ask_if_another_list(given, kept)
     if not (used := given or kept):
         raise InputError("No list has been screened against yet. Name the file of one.")
     verdicts = screening.verdicts(database)
@@ -65,20 +65,20 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     return whole if buyer is None else _in_supply(session, request, buyer, whole, names)
 
 
-def _warn_of_another_list(given: list[WatchList], kept: list[WatchList]) -> None:
+def _ask_if_another_list(given: list[WatchList], kept: list[WatchList]) -> None:
     """A list takes the place of the one of its name, which is right only if it is a later edition of that."""
     earlier = {one.name: {entry.key for entry in one.entries} for one in kept}
     for one in given:
         keys = earlier.get(one.name, set())
-        if len(gone := keys - {entry.key for entry in one.entries}) > len(keys) / 2:
-            log.warning(
-                "%s takes the place of the list %r, but lacks %s of its %s entries. If it is another list, give its "
-                "file another name, and screen against both.",
-                one.files[0],
-                one.name,
-                f"{len(gone):,}",
-                f"{len(keys):,}",
-            )
+        if len(gone := keys - {entry.key for entry in one.entries}) <= len(keys) / 2:
+            continue
+        question = (
+            f"{one.files[0]} would take the place of the list {one.name!r}, but lacks {len(gone):,} of its "
+            f"{len(keys):,} entries, whose hits would go. If it is another list, give its file another name. If it "
+            "was cut short, fetch it again."
+        )
+        if not current().confirm(question):
+            raise InputError(f"{question} To replace the list, give {spell('yes', True)}. Nothing was screened.")
 
 
 def _in_supply(
@@ -98,15 +98,15 @@ def _in_supply(
     def placed(hit: Hit, found: Dependency) -> Hit:
         return replace(hit, tier=found.tier, path=(buyer, *(step.id for step in found.path)), amount=found.amount)
 
-    current, ever = suppliers(network), suppliers(SupplyNetwork(table, picked, None))
-    hits = sorted((placed(hit, current[hit.id]) for hit in whole.hits if hit.id in current), key=_gravest_first)
-    lapsed = (hit for hit in whole.hits if hit.id in ever.keys() - current.keys() and hit.status != CLEARED)
+    in_period, ever = suppliers(network), suppliers(SupplyNetwork(table, picked, None))
+    hits = sorted((placed(hit, in_period[hit.id]) for hit in whole.hits if hit.id in in_period), key=_gravest_first)
+    lapsed = (hit for hit in whole.hits if hit.id in ever.keys() - in_period.keys() and hit.status != CLEARED)
     former = [replace(placed(hit, ever[hit.id]), amount=None) for hit in lapsed]
     if any(hit.id == buyer and hit.status != CLEARED for hit in whole.hits):
         log.warning("%s is itself a hit. Screen without %s to see it.", names[buyer], spell("for_"))
     on_paths = {id_: names[id_] for hit in (*hits, *former) for id_ in hit.path or ()} | {buyer: names[buyer]}
     basis = basis_of(table, period, network.rows([buyer]), request.where_edge)
-    return Screening(whole.lists, len(current), hits, buyer, on_paths, former, **basis)
+    return Screening(whole.lists, len(in_period), hits, buyer, on_paths, former, **basis)
 
 
 def _gravest_first(hit: Hit) -> tuple[object, ...]:

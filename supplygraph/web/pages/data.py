@@ -165,7 +165,8 @@ def unmerge(visit: AVisit) -> Response:
 @router.post("/screening/lists")
 def screen(visit: AVisit) -> Response:
     ids, names = _files(visit)
-    return visit.queue(f"Screening against {some(names, 3)}", Step("screen", visit.options("screen") | {"lists": ids}))
+    given = visit.options("screen") | {"lists": ids, "yes": bool(visit.get("yes"))}
+    return visit.queue(f"Screening against {some(names, 3)}", Step("screen", given))
 
 
 @router.get("/jobs/{id_}")
