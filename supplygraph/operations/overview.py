@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from supplygraph.domain.money import Denomination
 from supplygraph.domain.relations import MANUAL
 from supplygraph.domain.results import Result
+from supplygraph.domain.settings import Settings
 from supplygraph.graph import (
     bookkeeping,
     companies,
@@ -20,11 +23,13 @@ from supplygraph.graph import (
     sources,
     verdicts,
 )
-from supplygraph.graph.version import content_version
+from supplygraph.graph.version import Version, content_version
+from supplygraph.operations.expand import staleness
 from supplygraph.operations.expand.runs import RUNS_KEPT
 from supplygraph.operations.requests.browsing import OverviewRequest
 from supplygraph.operations.screen.job import stored_hits
 from supplygraph.operations.screen.result import CHECK, MATCHED
+from supplygraph.session.contents import Contents
 from supplygraph.session.session import Session
 from supplygraph.support.context import Context
 
@@ -45,7 +50,7 @@ class Overview(Result):
     expanded: datetime | None = None
     """This is when the latest `expand` that finished began."""
     stale: bool = False
-    """This is true if a load, merge or verdict is newer than that. Edits in Cypher are not noticed."""
+    """This is true if a load, merge or verdict is newer than that, or an edit in Cypher that bears on the scores."""
     disputed: int = 0
     hits_matched: int = 0
     hits_to_check: int = 0
@@ -69,8 +74,24 @@ def overview(session: Session, request: OverviewRequest, context: Context) -> Ov
         watch_lists=screening.titles(database),
         merged={id_: merge.names[0] for id_, merge in sorted(merges.read_all(database).items())},
         expanded=run.get("started"),
-        stale=run.get("content_commits") != content_version(database).own,
+        stale=_has_changed_since(session, run),
         disputed=sum(map(log.is_disputed, log.claims())),
         hits_matched=len(matched),
         hits_to_check=len(doubtful - matched),
     )
+
+
+def _has_changed_since(session: Session, run: dict[str, Any]) -> bool:
+    database = session.connect()
+    now = content_version(database)
+    if now.own != run.get("content_commits"):
+        return True
+    if now.foreign == run.get("foreign_commits"):
+        return False
+
+    # The server has restarted or somebody has written in Cypher, and only reading the graph tells what that changed.
+    def differs(_: Version) -> bool:
+        inputs = staleness.inputs_digest(Contents.read(database), Settings.from_stored(json.loads(run["settings"])))
+        return bool(staleness.fingerprint(database, inputs) != run["fingerprint"])
+
+    return session.kept("changed since the run", differs, run["id"])

@@ -36,6 +36,21 @@ def test_a_graph_is_stale_from_a_verdict_until_the_next_expand(sample):
     assert not sample.overview().stale
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "MATCH (c:Company {id: 'hotel-5'}) SET c.description = 'Builds boats.'",
+        "MATCH (a:Company {id: 'hotel-5'}), (b:Company {id: 'farm-1'}) CREATE (a)-[:SUPPLIES]->(b)",
+    ],
+)
+def test_a_graph_is_stale_after_an_edit_in_cypher_that_bears_on_scores(db, sample, edit):
+    sample.expand(top=3, where="id!=farm-1")
+    db("CREATE (:Note {text: 'of no concern'})")
+    assert not sample.overview().stale
+    db(edit)
+    assert sample.overview().stale
+
+
 @pytest.mark.parametrize("by", [["supplier"], ["category", "month"], ["group", "buyer"]])
 def test_the_dealings_behind_each_row_add_up_to_it(graph, by):
     graph.load(sample_files()[0].with_name("ledger.csv"))

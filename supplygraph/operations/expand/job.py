@@ -113,8 +113,8 @@ class _Expansion:
         if bookkeeping.encoder(database) is None:
             bookkeeping.save_encoder(writer, embedder.id)
         self.tally["embedded"] += embedder.refresh(writer, contents.companies, self.context.map_blocks)
-        # From here on, a run writes only derived data. `overview` tells by this number whether more has been written.
-        run.results["content_commits"] = content_version(database).own
+        # From here on, a run writes only derived data. `overview` tells by these whether more has been written.
+        run.results["foreign_commits"], run.results["content_commits"] = content_version(database)
         inputs, previous = staleness.inputs_digest(contents, self.settings), self._previous(running=True)
         if self._is_idle(inputs, previous):
             self._count_unchanged(contents)
