@@ -126,7 +126,7 @@ def needs(session: Session, request: NeedsRequest, context: Context) -> Needs:
     ):
         return bought
     (spread, *others), basis = _industries(session, subject, request.industry, usable)
-    members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None), ()).tocsc()
+    members = catalogue.by_company("industries", lambda c, v: placement.chances(c, v if usable else None)).tocsc()
     # Of all plastics makers, a car maker wants those that speak of cars.
     nearness = catalogue.vectors @ subject.vector if subject else np.zeros(len(catalogue))
     partners = snapshot.labels.claims(Relation.CUSTOMERS if request.sells else Relation.SUPPLIERS)

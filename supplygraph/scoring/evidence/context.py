@@ -157,7 +157,7 @@ class CompanyBatch:
         def rest(companies: Sequence[Company], vectors: Array) -> Any:
             return describe(list(map(without, companies)) if ignored else companies, vectors)
 
-        return self.described(name, rest, (version, *sorted(ignored)))
+        return self.described(name, rest, (version, *sorted(ignored)) if ignored else version)
 
     def select(self, table: Array | Sparse) -> Any:
         """Return the batch's rows of a table that has one for every company. A text's row is empty."""
