@@ -17,6 +17,7 @@ Sparse: TypeAlias = Any
 
 BLOCK_CELLS = 6_000_000
 """At most this many scores are held in memory at once."""
+_ROWS_AT_ONCE = 8192
 
 
 class Pairs(NamedTuple):
@@ -85,6 +86,20 @@ def blocks(rows: Array, size: int) -> Iterator[Array]:
     for start in range(0, len(rows), size):
         check_cancelled()
         yield rows[start : start + size]
+
+
+def in_blocks(rows: Array, table_of: Callable[[Array], Any]) -> Any:
+    """Make a dense or sparse table a few rows at a time, as making it at once takes several times its memory."""
+    first = table_of(rows[:_ROWS_AT_ONCE])
+    if len(rows) <= _ROWS_AT_ONCE:
+        return first
+    if not isinstance(first, np.ndarray):
+        return sparse.vstack([first, *map(table_of, blocks(rows[_ROWS_AT_ONCE:], _ROWS_AT_ONCE))], format="csr")
+    table = np.empty((len(rows), *first.shape[1:]), first.dtype)
+    table[:_ROWS_AT_ONCE] = first
+    for places in blocks(np.arange(_ROWS_AT_ONCE, len(rows)), _ROWS_AT_ONCE):
+        table[places] = table_of(rows[places])
+    return table
 
 
 def unit(vectors: Array) -> Array:

@@ -85,7 +85,7 @@ class ScoringContext:
     def pairs(self, asked: CompanyBatch, at: Array, to: Array) -> ClaimPairs:
         """Build the claims to score. Many targets use the whole catalogue's cached features; a few get a new batch."""
         relation = asked.relation.inverse
-        if (self.task.bulk and not self.parent) or len(to) > len(self.catalogue) // 2:
+        if (self.task.bulk and not self.parent and len(to)) or len(to) > len(self.catalogue) // 2:
             return ClaimPairs(PairEnd(asked, at), PairEnd(self.everyone(relation), to))
         rows, places = np.unique(to, return_inverse=True)
         return ClaimPairs(PairEnd(asked, at), PairEnd(CompanyBatch(self, relation, rows), places))

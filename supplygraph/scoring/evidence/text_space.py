@@ -15,7 +15,7 @@ from supplygraph.domain.names import fold
 from supplygraph.domain.prose import sentences, stem
 from supplygraph.domain.values import Company
 from supplygraph.matching.nameless import trade_text
-from supplygraph.scoring.arrays import Array, Sparse, blocks, scaled, top_entries, unit, unit_rows
+from supplygraph.scoring.arrays import Array, Sparse, scaled, top_entries, unit, unit_rows
 from supplygraph.scoring.base import Parameters
 from supplygraph.scoring.catalogue import Catalogue
 
@@ -62,19 +62,12 @@ class TextSpace:
 
     def vectors(self, _: Sequence[Company], vectors: Array) -> Array:
         """Return the centred unit vectors. A company with no description gets zero."""
-        return self._in_blocks(vectors, len(self._mean), lambda centred: centred)
+        return _centred(vectors, self._mean)
 
     def reduced(self, _: Sequence[Company], vectors: Array) -> Array:
         """Return the centred vectors projected on the principal components, at unit length."""
         directions = self._directions.astype(np.float64)  # so that no result depends on its batch
-        return self._in_blocks(vectors, directions.shape[1], lambda centred: unit(centred @ directions))
-
-    def _in_blocks(self, vectors: Array, width: int, of_centred: Callable[[Array], Array]) -> Array:
-        """Centre and transform in blocks, as doing all at once takes several times the result's memory."""
-        table = np.empty((len(vectors), width), np.float32)
-        for rows in blocks(np.arange(len(vectors)), 10_000):
-            table[rows] = of_centred(_centred(vectors[rows], self._mean))
-        return table
+        return unit(_centred(vectors, self._mean) @ directions)
 
     def words(self, companies: Sequence[Company], _: Array) -> Sparse:
         """Return unit TF-IDF rows, [company, word], of each company's most distinctive words."""
@@ -89,18 +82,19 @@ class TextSpace:
         return self._weighted(texts, lambda text: _WORD.findall(fold(text)))
 
     def _weighted(self, items: Sequence[T], words_of: Callable[[T], list[str]]) -> Sparse:
-        column_of = {stem(word): column for column, word in enumerate(self.vocabulary)}
-        idf, parts = np.append(self._idf, np.float32(0)), []  # the last column is for all other words
-        for block in blocks(np.arange(len(items)), 5000):
-            texts = [words_of(items[row]) for row in block]
-            columns = [column_of.get(stem(word), len(column_of)) for word in chain.from_iterable(texts)]
-            cells = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.cumsum([0, *map(len, texts)])
-            counts = sparse.csr_array(cells, shape=(len(block), len(idf)))
-            counts.sum_duplicates()
-            counts.data = 1 + np.log(counts.data)
-            kept = top_entries(scaled(counts, columns=idf), _WORDS_KEPT)
-            parts.append(unit_rows(kept.where(kept.value > 0).narrow().matrix(counts.shape)))
-        return sparse.vstack(parts, format="csr")
+        column_of, texts = self._column_of, list(map(words_of, items))
+        idf = np.append(self._idf, np.float32(0))  # the last column is for all other words
+        columns = [column_of.get(stem(word), len(column_of)) for word in chain.from_iterable(texts)]
+        cells = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.cumsum([0, *map(len, texts)])
+        counts = sparse.csr_array(cells, shape=(len(items), len(idf)))
+        counts.sum_duplicates()
+        counts.data = 1 + np.log(counts.data)
+        kept = top_entries(scaled(counts, columns=idf), _WORDS_KEPT)
+        return unit_rows(kept.where(kept.value > 0).narrow().matrix(counts.shape))
+
+    @cached_property
+    def _column_of(self) -> dict[str, int]:
+        return {stem(word): column for column, word in enumerate(self.vocabulary)}
 
 
 def _centred(vectors: Array, mean: Array) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, Sparse, dots, scaled, unit
+from supplygraph.scoring.arrays import Array, dots, in_blocks, scaled, unit
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 
@@ -22,10 +22,13 @@ class ClienteleSignal(Signal):
             network, reduced = batch.network, self.context.everyone(batch.relation).reduced
             voters = np.unique(batch.lookalikes.indices)
             theirs = scaled(network.partners[voters], network.degree_discount[voters] ** 2) @ reduced
-            total: Sparse = batch.partners @ reduced + np.float32(_LOOKALIKE_WEIGHT) * (
-                batch.lookalikes[:, voters] @ theirs
-            )
-            return np.asarray(unit(total) * np.linalg.norm(total, axis=1, keepdims=True).clip(max=1))
+            lookalikes = batch.lookalikes[:, voters]
+
+            def centres(at: Array) -> Array:
+                total = batch.partners[at] @ reduced + np.float32(_LOOKALIKE_WEIGHT) * (lookalikes[at] @ theirs)
+                return np.asarray(unit(total) * np.linalg.norm(total, axis=1, keepdims=True).clip(max=1))
+
+            return np.asarray(in_blocks(np.arange(len(batch)), centres))
 
         return batch.cached(self.name, make)
 
