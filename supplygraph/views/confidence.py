@@ -7,7 +7,7 @@ from supplygraph.domain.documents import READ
 from supplygraph.domain.leads import lead
 from supplygraph.domain.values import Inference
 
-_ODDS = ((9, 10), (3, 4), (1, 2), (1, 3), (1, 5), (1, 10), (1, 20), (1, 50), (1, 100))
+_ODDS = ((9, 10), (3, 4), (1, 2), (1, 3), (1, 4), (1, 5), (1, 10), (1, 15), (1, 20), (1, 50), (1, 100))
 _LEAST = 0.007
 
 
@@ -30,10 +30,11 @@ def meaning_in_a_test(calibration: str, base_rate: float | None) -> str:
 
 
 def odds(chance: float) -> str:
-    """Return the nearest of a few round fractions, such as "about 1 in 20"."""
+    """Return the nearest of a few round fractions, such as "about 1 in 20". Each belongs to one word of `LEADS`."""
     if chance < _LEAST:
         return "under 1 in 100"
-    return "about {} in {}".format(*min(_ODDS, key=lambda odds: abs(log(odds[0] / odds[1] / chance))))
+    of_its_word = (odds for odds in _ODDS if lead(odds[0] / odds[1], "known") == lead(chance, "known"))
+    return "about {} in {}".format(*min(of_its_word, key=lambda odds: abs(log(odds[0] / odds[1] / chance))))
 
 
 def in_words(confidence: float, calibration: str) -> str:

@@ -82,4 +82,9 @@ def test_yeses_alone_are_no_sample(thin):
 
 def test_an_order_gets_no_word_and_no_number(thin):
     assert [in_words(0.34, kind) for kind in ("known", "none")] == ["strong lead, about 1 in 3", "chance not known"]
+    assert [in_words(chance, "known") for chance in (0.29, 0.1, 0.099)] == [
+        "fair lead, about 1 in 4",
+        "fair lead, about 1 in 10",
+        "weak lead, about 1 in 15",
+    ]
     assert how_sure([replace(thin[2][0], known_share=None)]) == ""
