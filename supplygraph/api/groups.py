@@ -39,7 +39,7 @@ class GroupMethods(Connection):
         """Which companies are on these lists, or are owned by those that are. With none, the earlier lists are used.
 
         `for_` keeps that company's suppliers, to `tiers` steps, and gives each hit its path and spend. A list that
-        lacks most entries of the one whose place it takes needs `yes`.
+        lacks most names of the one whose place it takes needs `yes`.
         """
         return self._run(ScreenRequest, locals())
 

@@ -148,14 +148,22 @@ def test_another_list_in_a_file_of_the_same_name_takes_no_lists_place(graph, lis
 
     graph.screen(write("own.csv", "name\nKMS\n"))
     before = graph.screen().hits
-    with pytest.raises(supplygraph.InputError, match=r"lacks 1 of its 1 entries.*yes=True"):
+    with pytest.raises(supplygraph.InputError, match=r"lacks 1 of the 1 names.*yes=True"):
         graph.screen(own := write("own.csv", "name\nMid\n"))
     assert graph.screen().hits == before
-    graph.screen(own, yes=True)
+    with pytest.warns(supplygraph.SupplyGraphWarning, match="takes that list's place"):
+        graph.screen(own, yes=True)
     assert graph.screen().hits != before
     graph.unload("own")
     graph.screen(own)
     assert "own" in [one.name for one in graph.screen().lists]
+
+
+def test_a_new_edition_names_the_hits_that_it_drops(graph, write):
+    graph.load([{"name": "Zorblax Pump Works", "description": "Makes pumps."}], source="firms")
+    assert graph.screen(write("own.csv", "name,aliases\nZPW Group,Zorblax Pump Works\nValve Shop,\n")).hits
+    with pytest.warns(supplygraph.SupplyGraphWarning, match="No longer a hit: Zorblax Pump Works"):
+        assert not graph.screen(write("own.csv", "name,aliases\nZPW Group,\nValve Shop,\n")).hits
 
 
 def test_a_list_with_no_company_clears_nobody(graph, lists, write):

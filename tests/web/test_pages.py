@@ -75,10 +75,10 @@ def test_from_an_empty_graph_to_the_dealings_behind_a_total(db, graph, page, vis
     page.get_by_role("listitem").filter(has_text="Capita plc listed").get_by_role("button", name="Clear").click()
     expect(page.get_by_role("heading", name="Cleared")).to_be_visible()
     page.locator("[type=file]").set_input_files(write("barred.csv", "name\nAnother Firm\n"))
-    expect(page.locator(".answer")).to_contain_text("lacks 1 of its 1 entries")
+    expect(page.locator(".answer")).to_contain_text("lacks 1 of the 1 names")
     assert graph.screen().hits
     page.get_by_role("button", name="Replace the list").click()
-    expect(page.get_by_role("link", name="See the 0 hits")).to_be_visible()
+    expect(page.get_by_text("There is no hit.")).to_be_visible()
 
     visit("/data")
     page.get_by_role("listitem").filter(has_text=re.compile(r"^ledger")).get_by_role("button").click()

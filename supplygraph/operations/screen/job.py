@@ -12,19 +12,20 @@ from supplygraph.analysis.paths import Paths
 from supplygraph.domain.days import asked_days, last_day
 from supplygraph.domain.names import fold
 from supplygraph.domain.results import Rows
-from supplygraph.domain.watch_lists import HitVerdict, WatchList
+from supplygraph.domain.watch_lists import HitVerdict
 from supplygraph.graph import companies, merges, screening
 from supplygraph.graph.database import Database
 from supplygraph.loaders.options import ReadOptions
 from supplygraph.loaders.watch_lists import read_lists
 from supplygraph.operations.basis import basis_of
 from supplygraph.operations.requests.groups import ResolveHitRequest, ScreenRequest
+from supplygraph.operations.screen.editions import ask_if_another_list, warn_of_lost_hits
 from supplygraph.operations.screen.hits import Decisions, ListMatcher, find_hits
 from supplygraph.operations.screen.result import CHECK, CLEARED, MATCHED, Hit, ListUsed, Screening
 from supplygraph.session.dealings import picked_dealings
 from supplygraph.session.groups import known_groups
 from supplygraph.session.session import Session
-from supplygraph.support.context import Context, current, spell
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,8 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     dated = None if request.date is None else last_day("date", request.date)
     given = read_lists(request.lists, ReadOptions(name_column=request.name_column, encoding=request.encoding), dated)
     kept = screening.lists(database)
-    _ask_if_another_list(given, kept)
+    ask_if_another_list(given, kept)
+    earlier_hits = stored_hits(database) if given else []
     if not (used := given or kept):
         raise InputError("No list has been screened against yet. Name the file of one.")
     verdicts = screening.verdicts(database)
@@ -59,26 +61,12 @@ def screen_at(session: Session, request: ScreenRequest, now: datetime) -> Screen
     asked = tuple(used), len(verdicts)
     # A list that the graph does not hold has to be stored, even if this session has screened against it before.
     names, found = session.kept("screening", run, asked) if set(used) <= set(kept) else run(None)
+    if earlier_hits:
+        warn_of_lost_hits(earlier_hits, stored_hits(database))
     hits = sorted(map(decisions.applied, found), key=_gravest_first)
     lists = [ListUsed(one.name, list(one.files), one.date, len(one.entries), one.skipped) for one in used]
     whole = Screening(lists, len(names), hits)
     return whole if buyer is None else _in_supply(session, request, buyer, whole, names)
-
-
-def _ask_if_another_list(given: list[WatchList], kept: list[WatchList]) -> None:
-    """A list takes the place of the one of its name, which is right only if it is a later edition of that."""
-    earlier = {one.name: {entry.key for entry in one.entries} for one in kept}
-    for one in given:
-        keys = earlier.get(one.name, set())
-        if len(gone := keys - {entry.key for entry in one.entries}) <= len(keys) / 2:
-            continue
-        question = (
-            f"{one.files[0]} would take the place of the list {one.name!r}, but lacks {len(gone):,} of its "
-            f"{len(keys):,} entries, whose hits would go. If it is another list, give its file another name. If it "
-            "was cut short, fetch it again."
-        )
-        if not current().confirm(question):
-            raise InputError(f"{question} To replace the list, give {spell('yes', True)}. Nothing was screened.")
 
 
 def _in_supply(
