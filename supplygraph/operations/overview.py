@@ -50,7 +50,7 @@ class Overview(Result):
     expanded: datetime | None = None
     """This is when the latest `expand` that finished began."""
     stale: bool = False
-    """This is true if a load, merge or verdict is newer than that, or an edit in Cypher that bears on the scores."""
+    """This is true if a load, merge, verdict or edit in Cypher is newer than some relation's lists."""
     disputed: int = 0
     hits_matched: int = 0
     hits_to_check: int = 0
@@ -60,7 +60,7 @@ class Overview(Result):
 def overview(session: Session, request: OverviewRequest, context: Context) -> Overview:
     if not session.exists or not schema.check(database := session.connect()) or not companies.any_exist(database):
         return Overview()
-    run = next((run for run in runs.latest(database, RUNS_KEPT) if run.get("fingerprint")), {})
+    finished = [run for run in runs.latest(database, RUNS_KEPT) if run.get("fingerprint")]
     log, hits = verdicts.read(database), stored_hits(database)
     matched, doubtful = ({hit.id for hit in hits if hit.status == status} for status in (MATCHED, CHECK))
     money = bookkeeping.denomination(database) or Denomination()
@@ -73,25 +73,34 @@ def overview(session: Session, request: OverviewRequest, context: Context) -> Ov
         sources=sorted(sources.read_all(database).keys() - {MANUAL}),
         watch_lists=screening.titles(database),
         merged={id_: merge.names[0] for id_, merge in sorted(merges.read_all(database).items())},
-        expanded=run.get("started"),
-        stale=_has_changed_since(session, run),
+        expanded=finished[0]["started"] if finished else None,
+        stale=_is_stale(session, finished),
         disputed=sum(map(log.is_disputed, log.claims())),
         hits_matched=len(matched),
         hits_to_check=len(doubtful - matched),
     )
 
 
-def _has_changed_since(session: Session, run: dict[str, Any]) -> bool:
-    database = session.connect()
+def _is_stale(session: Session, finished: list[dict[str, Any]]) -> bool:
+    """Say whether the graph has changed since any relation's latest run, as a run may leave some relations out."""
+    database, settings = session.connect(), {run["id"]: _settings_of(run) for run in finished}
+    wanted = Settings.from_stored(bookkeeping.saved_settings(database)).relations
+    latest = {r: run for run in reversed(finished) for r in settings[run["id"]].relations if r in wanted}
     now = content_version(database)
-    if now.own != run.get("content_commits"):
+    if not latest or any(run.get("content_commits") != now.own for run in latest.values()):
         return True
-    if now.foreign == run.get("foreign_commits"):
-        return False
+    doubtful = {run["id"]: run["fingerprint"] for run in latest.values() if run.get("foreign_commits") != now.foreign}
 
     # The server has restarted or somebody has written in Cypher, and only reading the graph tells what that changed.
     def differs(_: Version) -> bool:
-        inputs = staleness.inputs_digest(Contents.read(database), Settings.from_stored(json.loads(run["settings"])))
-        return bool(staleness.fingerprint(database, inputs) != run["fingerprint"])
+        contents = Contents.read(database)
+        return any(
+            not fingerprint.startswith(staleness.inputs_digest(contents, settings[id_]))
+            for id_, fingerprint in doubtful.items()
+        )
 
-    return session.kept("changed since the run", differs, run["id"])
+    return bool(doubtful) and session.kept("changed since the runs", differs, tuple(doubtful))
+
+
+def _settings_of(run: dict[str, Any]) -> Settings:
+    return Settings.from_stored(json.loads(run["settings"]))

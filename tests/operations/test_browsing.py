@@ -32,7 +32,12 @@ def test_a_graph_is_stale_from_a_verdict_until_the_next_expand(sample):
     assert not sample.overview().stale
     sample.accept("hotel-5", "laundry-1", "suppliers")
     assert sample.overview().stale
+    sample.expand(relation="competitors")
+    assert sample.overview().stale
     sample.expand()
+    assert not sample.overview().stale
+    sample.reject("hotel-5", "farm-1", "suppliers")
+    sample.expand(relation="competitors", save=True)
     assert not sample.overview().stale
 
 
@@ -43,8 +48,8 @@ def test_a_graph_is_stale_from_a_verdict_until_the_next_expand(sample):
         "MATCH (a:Company {id: 'hotel-5'}), (b:Company {id: 'farm-1'}) CREATE (a)-[:SUPPLIES]->(b)",
     ],
 )
-def test_a_graph_is_stale_after_an_edit_in_cypher_that_bears_on_scores(db, sample, edit):
-    sample.expand(top=3, where="id!=farm-1")
+def test_a_graph_is_stale_after_an_edit_in_cypher(db, sample, edit):
+    sample.expand(relation="suppliers", top=3, where="id!=farm-1")
     db("CREATE (:Note {text: 'of no concern'})")
     assert not sample.overview().stale
     db(edit)
