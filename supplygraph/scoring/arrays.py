@@ -88,7 +88,7 @@ def blocks(rows: Array, size: int) -> Iterator[Array]:
         yield rows[start : start + size]
 
 
-def in_blocks(rows: Array, table_of: Callable[[Array], Any]) -> Any:
+def stacked_blocks(rows: Array, table_of: Callable[[Array], Any]) -> Any:
     """Make a dense or sparse table a few rows at a time, as making it at once takes several times its memory."""
     first = table_of(rows[:_ROWS_AT_ONCE])
     if len(rows) <= _ROWS_AT_ONCE:

@@ -13,7 +13,7 @@ from scipy import sparse
 from supplygraph.domain.placeholders import is_placeholder
 from supplygraph.domain.values import Company
 from supplygraph.scoring.array_cache import ArrayCache, Arrays, flattened, table_of
-from supplygraph.scoring.arrays import Array, in_blocks, places_in, unit
+from supplygraph.scoring.arrays import Array, places_in, stacked_blocks, unit
 from supplygraph.scoring.neighbours import Neighbours
 from supplygraph.support.hashing import stable_hash
 from supplygraph.support.memo import Memo
@@ -135,7 +135,11 @@ class Catalogue:
             cached = self.cache.get(name, version)
             if cached and np.array_equal(cached["checksums"], self.checksums):
                 return table_of(cached)
-            table = self._updated_table(cached, describe) if cached else _table(describe, self.companies, self.vectors)
+            table = (
+                self._updated_table(cached, describe)
+                if cached
+                else _describe_all(describe, self.companies, self.vectors)
+            )
             self.cache.put(name, version, flattened(table) | {"checksums": self.checksums})
             return table
 
@@ -149,7 +153,7 @@ class Catalogue:
         places, table = places_in(cached["checksums"], self.checksums), table_of(cached)
         if len(new := np.flatnonzero(places < 0)):
             places[new] = table.shape[0] + np.arange(len(new))
-            parts = [table, _table(describe, [self.companies[row] for row in new.tolist()], self.vectors[new])]
+            parts = [table, _describe_all(describe, [self.companies[row] for row in new.tolist()], self.vectors[new])]
             table = np.concatenate(parts) if isinstance(table, np.ndarray) else sparse.vstack(parts, format="csr")
         return table[places]
 
@@ -172,6 +176,6 @@ class Catalogue:
                 self.cache.put(name, version[0], found | {"checksums": self.checksums})
 
 
-def _table(describe: Describe, companies: Sequence[Company], vectors: Array) -> Any:
+def _describe_all(describe: Describe, companies: Sequence[Company], vectors: Array) -> Any:
     unpacked = list(companies)
-    return in_blocks(np.arange(len(unpacked)), lambda rows: describe([unpacked[r] for r in rows], vectors[rows]))
+    return stacked_blocks(np.arange(len(unpacked)), lambda rows: describe([unpacked[r] for r in rows], vectors[rows]))

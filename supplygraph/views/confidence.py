@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import log
 
 from supplygraph.domain.documents import READ
-from supplygraph.domain.leads import lead
+from supplygraph.domain.leads import lead, word_for
 from supplygraph.domain.values import Inference
 
 _ODDS = ((9, 10), (3, 4), (1, 2), (1, 3), (1, 4), (1, 5), (1, 10), (1, 15), (1, 20), (1, 50), (1, 100))
@@ -33,8 +33,8 @@ def odds(chance: float) -> str:
     """Return the nearest of a few round fractions, such as "about 1 in 20". Each belongs to one word of `LEADS`."""
     if chance < _LEAST:
         return "under 1 in 100"
-    of_its_word = (odds for odds in _ODDS if lead(odds[0] / odds[1], "known") == lead(chance, "known"))
-    return "about {} in {}".format(*min(of_its_word, key=lambda odds: abs(log(odds[0] / odds[1] / chance))))
+    of_its_word = [(a, b) for a, b in _ODDS if word_for(a / b) == word_for(chance)]
+    return "about {} in {}".format(*min(of_its_word, key=lambda fraction: abs(log(fraction[0] / fraction[1] / chance))))
 
 
 def in_words(confidence: float, calibration: str) -> str:

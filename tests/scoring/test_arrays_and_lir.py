@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from supplygraph.scoring.arrays import Pairs, best, in_blocks
+from supplygraph.scoring.arrays import Pairs, best, stacked_blocks
 from supplygraph.scoring.lir import dependence, span_length
 from supplygraph.scoring.number_sets import Numbers
 
@@ -22,8 +22,8 @@ def test_numbers_tell_which_are_new_as_a_set_would(batches):
 @pytest.mark.parametrize("size", [0, 5, 8192, 20_000])
 def test_a_table_made_in_blocks_is_the_one_made_at_once(size):
     table, rows = np.random.default_rng(0).integers(0, 3, (size, 4)), np.arange(size)[::-1]
-    assert np.array_equal(in_blocks(rows, lambda some: table[some]), table[rows])
-    assert np.array_equal(in_blocks(rows, lambda some: sparse.csr_array(table[some])).toarray(), table[rows])
+    assert np.array_equal(stacked_blocks(rows, lambda some: table[some]), table[rows])
+    assert np.array_equal(stacked_blocks(rows, lambda some: sparse.csr_array(table[some])).toarray(), table[rows])
 
 
 @given(seed=st.integers(0, 999), columns=st.integers(1, 3000), count=st.integers(0, 40))

@@ -85,6 +85,7 @@ class ScoringContext:
     def pairs(self, asked: CompanyBatch, at: Array, to: Array) -> ClaimPairs:
         """Build the claims to score. Many targets use the whole catalogue's cached features; a few get a new batch."""
         relation = asked.relation.inverse
+        # Fitting asks about no pairs at all to learn the terms' names, and needs no features for that.
         if (self.task.bulk and not self.parent and len(to)) or len(to) > len(self.catalogue) // 2:
             return ClaimPairs(PairEnd(asked, at), PairEnd(self.everyone(relation), to))
         rows, places = np.unique(to, return_inverse=True)

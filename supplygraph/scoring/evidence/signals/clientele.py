@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from supplygraph.scoring.arrays import Array, dots, in_blocks, scaled, unit
+from supplygraph.scoring.arrays import Array, dots, scaled, stacked_blocks, unit
 from supplygraph.scoring.evidence.context import ClaimPairs, CompanyBatch
 from supplygraph.scoring.evidence.signals.base import Prior, Signal, Term, Weight
 
@@ -28,7 +28,7 @@ class ClienteleSignal(Signal):
                 total = batch.partners[at] @ reduced + np.float32(_LOOKALIKE_WEIGHT) * (lookalikes[at] @ theirs)
                 return np.asarray(unit(total) * np.linalg.norm(total, axis=1, keepdims=True).clip(max=1))
 
-            return np.asarray(in_blocks(np.arange(len(batch)), centres))
+            return np.asarray(stacked_blocks(np.arange(len(batch)), centres))
 
         return batch.cached(self.name, make)
 
