@@ -1,6 +1,6 @@
 """The tables of docs/performance.md: each piece of work beside its reference, in one run.
 
-Usage: `[SIZE...] [PART...]`, where a part is start, embedding, scoring, index, graph or alone.
+Usage: `[SIZE...] [PART...]`, where a part is start, embedding, scoring, index, graph, alone or changes.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.data import listed_companies, synthetic_edges
 from benchmarks.report import ratio, seconds, table
-from benchmarks.speed_in_neo4j import alone, graph
+from benchmarks.speed_in_neo4j import alone, changes, graph
 from supplygraph.domain.encoders import DEFAULT_ENCODER, INT8_ENCODER
 from supplygraph.domain.relations import Relation
 from supplygraph.domain.settings import Settings
@@ -109,4 +109,4 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (start, embedding, scoring, index, graph)}
     chosen_sizes = [int(word) for word in sys.argv[1:] if word.isdigit()] or [3600, 36000]
     for part in [word for word in sys.argv[1:] if not word.isdigit()] or parts:
-        (parts | {"alone": alone})[part](chosen_sizes)
+        (parts | {"alone": alone, "changes": changes})[part](chosen_sizes)

@@ -27,8 +27,8 @@ CLEAR = """MATCH ()-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES|DES
            CALL (r) { DELETE r } IN TRANSACTIONS"""
 
 
-def expand(home, **options):
-    printed, spent, peak = command(home, "expand", **options)
+def expand(home, *arguments, **options):
+    printed, spent, peak = command(home, "expand", *arguments, **options)
     result = json.loads(printed) | {"seconds": spent, "gigabytes": peak}
     print(f"expand: {result}", file=sys.stderr)  # the table may be an hour away
     return result
@@ -137,3 +137,18 @@ def graph(sizes, beside_release=True):
 def alone(sizes):
     """Without the release, which at 100,000 companies takes half an hour or more."""
     graph(sizes, beside_release=False)
+
+
+def changes(sizes):
+    """Only the questions after a change. The `expand` before them keeps one edge of each list, to be quicker."""
+    rows = []
+    for size in sizes:
+        companies, vectors, edges = real_network(size)
+        pairs = np.random.default_rng(0).choice([company.id for company in companies], (22, 2), replace=False).tolist()
+        with own_server() as server, Neo4j(server.address) as db, supplygraph.connect(home=server.home) as graph:
+            load(graph, server.home, companies, vectors, edges)
+            graph.close()
+            expand(server.home, "--top", "1")
+            found = after_changes(graph, db, pairs)
+        rows.append([f"{size:,}", *(ratio(spent, found["unchanged"]) for spent in found.values())])
+    table("`recommend` after a change", ["companies", *found], rows)
