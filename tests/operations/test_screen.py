@@ -133,6 +133,17 @@ def test_a_digest_has_only_the_new_hits_and_a_list_can_be_unloaded(db, graph, li
     assert db("MATCH (n:SupplyGraphList|SupplyGraphHit) RETURN n") == []
 
 
+def test_a_run_whose_list_is_refused_is_recorded_as_failed_and_keeps_its_inferences(sample, write):
+    sample.screen(write("own.csv", "name\nMillrace Bakery\n"))
+    with pytest.raises(supplygraph.InputError, match="lacks 1 of the 1 names"):
+        sample.expand(screen=write("own.csv", "name\nMid\n"), top=15)
+    run = sample.runs()[0]
+    assert (run["outcome"], "own.csv lacks" in run["error"]) == ("failed", True)
+    assert "last run" in [check.check for check in sample.doctor() if not check.ok]
+    assert {row["run"] for row in sample.query("latest-run")} == {run["run"]}
+    assert sample.expand(top=15).outcome == "nothing to do"
+
+
 @pytest.mark.parametrize("text", ["Vendor,Type\nPump Works,Security\nBolt Yard,Meals\n", "Pump Works\nBolt Yard\n"])
 def test_no_name_of_an_own_list_is_passed_over(write, text):
     (read,) = read_lists([write("barred.csv", text)], ReadOptions())

@@ -1,6 +1,6 @@
 // The inferences that the latest run added, leaving aside runs that had nothing to do.
 // $limit = 100: the most rows to return
-MATCH (run:SupplyGraphRun {outcome: 'done'})
+MATCH (run:SupplyGraphRun) WHERE run.outcome = 'done' OR run.lists_of = run.id // only its screening failed
 WITH run ORDER BY run.number DESC LIMIT 1
 MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->(b:Company)
 WHERE r.run = run.id AND r.first_seen.epochMillis >= run.started.epochMillis

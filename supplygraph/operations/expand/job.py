@@ -3,6 +3,8 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from supplygraph.analysis.likely_owners import LikelyOwner
@@ -77,16 +79,15 @@ def expand(session: Session, request: ExpandRequest, context: Context) -> Expand
                 job.perform(writer, run)
             finally:
                 run.results |= job.counts()
-    if request.screen:
-        hits = screen_at(session, ScreenRequest(lists=request.screen), run.started).hits
-        if new := [hit for hit in stored_hits(database, run.started) if hit.status != CLEARED]:
-            log.warning(
-                "Screening found %s, of %d in all: %s.",
-                count(len(new), "new hit"),
-                len(hits),
-                some(h.name for h in new),
-            )
+            if request.screen:  # within the record, so that `runs` and `doctor` tell of a list that is refused
+                _screen(session, request.screen, run.started)
     return job.result(run.id, run.results["outcome"])
+
+
+def _screen(session: Session, lists: tuple[Path, ...], started: datetime) -> None:
+    hits = screen_at(session, ScreenRequest(lists=lists), started).hits
+    if new := [hit.name for hit in stored_hits(session.connect(), started) if hit.status != CLEARED]:
+        log.warning("Screening found %s, of %d in all: %s.", count(len(new), "new hit"), len(hits), some(new))
 
 
 class _Expansion:
