@@ -76,7 +76,7 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
         tree.add(_text("No route joins them, so the scorer has nothing to say."))
     drawn = explanation.link_relation
     for inference in sorted(explanation.inferences, key=lambda i: (i.relation is not drawn, not i.rank, i.rank)):
-        _add_inference(tree, inference, company, names, most_routes)
+        _add_inference(tree, inference, explanation, company, most_routes)
     console().print(tree)
     if explanation.link and drawn:
         say(f"\nTo draw {names[explanation.other]} as a {drawn.noun}, open this in a browser, log in and press play.")
@@ -105,10 +105,13 @@ def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
     return f"{shown}; a full `expand` brings that up to date."
 
 
-def _add_inference(tree: Tree, inference: Inference, company: str, names: dict[str, str], most_routes: int) -> None:
+def _add_inference(tree: Tree, inference: Inference, explanation: Explanation, company: str, most_routes: int) -> None:
+    names = explanation.names
     place = f"rank {inference.rank}" if inference.rank else "not offered"
     heading = f"{inference.name} as a {inference.relation.noun}: {place}"
     branch = tree.add(_text(f"{heading}, {in_words(inference.confidence, inference.calibration)}", "bold"))
+    if not inference.rank:
+        branch.add(_text(f"No list offers it, because {explanation.withheld[inference.relation]}"))
     branch.add(_text(inference.reason))
     signals = branch.add(_text(f"Score {inference.score:.3f} by {inference.scorer}, confidence {inference.confidence}"))
     for value, signal in sorted(zip(inference.contributions, inference.signals, strict=True), reverse=True):

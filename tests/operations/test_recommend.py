@@ -100,6 +100,24 @@ def test_explain_shows_known_edges_signals_and_every_route(db, sample):
     assert "The text is like" in db.cli("explain", "--text", "We bake bread", "Gullrock Hotel").stdout
 
 
+def test_explain_says_why_no_list_offers_a_pair(db, sample, write):
+    def why(other, relation, **options):
+        return sample.explain("hotel-5", other, relation, **options).withheld.get(relation)
+
+    first = sample.recommend("hotel-5", "suppliers")[0].id
+    assert why(first, "suppliers") is None
+    assert "does not pass where" in why(first, "suppliers", where="town=Nowhere")
+    assert "too little evidence" in sample.explain(None, "hotel-4", text="zzzz qqq").withheld["customers"]
+    sample.reject("hotel-5", first, "suppliers")
+    assert why(first, "suppliers") == "it is known to be false"
+    sample.read(write("Saltmarsh Lodge.txt", "We buy all our laundry services from Clearwater Wash."))
+    assert "a document claims it" in why("laundry-3", "suppliers")
+    sample.load(write("owners.csv", "Owner,Owned,Stake\nHeron House,Saltmarsh Lodge,100%\n"))
+    assert why("hotel-4", "competitors") == "the two are of one group"
+    printed = db.cli("explain", "Millrace Bakery", "Gullrock Hotel", "--relation", "customers").stdout
+    assert "No list offers it, because it is already known" in printed
+
+
 @pytest.mark.slow
 def test_evaluate_puts_the_baselines_beside_the_scorer(db, sample):
     for protocol in ("cold", "warm", "paper"):

@@ -1,7 +1,7 @@
 """`explain`: all that is known or inferred for one pair."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from supplygraph.domain.documents import READ
@@ -14,12 +14,14 @@ from supplygraph.operations import advice
 from supplygraph.operations.recommend.link import picture_link
 from supplygraph.operations.recommend.subject import Subject
 from supplygraph.operations.requests.inference import ExplainRequest
+from supplygraph.scoring.catalogue import NO_ROW
+from supplygraph.scoring.inference import Inferrer
 from supplygraph.scoring.registry import scorer_named
 from supplygraph.session.inferrers import fitted_inferrer
 from supplygraph.session.session import Session
 from supplygraph.session.settings import chosen_settings
 from supplygraph.session.snapshot import Snapshot
-from supplygraph.support.context import Context
+from supplygraph.support.context import Context, spell
 from supplygraph.support.errors import InputError
 
 _MOVE_SCORES = {name: name for name in ("scorer", "l1", "l2", "inverses", "sources", "where_edge")} | {
@@ -49,6 +51,8 @@ class Explanation(Result):
     """That claim: that `other` is among these of `company`."""
     differing_options: tuple[str, ...] = ()
     """The options of this call that make it score otherwise than the graph's saved settings do."""
+    withheld: dict[Relation, str] = field(default_factory=dict)
+    """For each of `inferences` that has rank 0, this says why no list would offer it."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each of `inferences`."""
@@ -64,10 +68,15 @@ def explain(session: Session, request: ExplainRequest, context: Context) -> Expl
     if asked == target:
         raise InputError("Those are the same company. Name two different ones.")
     inferences: list[Inference] = []
+    withheld: dict[Relation, str] = {}
     for relation in settings.relations:
         inferrer = fitted_inferrer(database, snapshot, relation, settings, subject.hidden)
         catalogue = inferrer.task.catalogue
-        inferences += filter(None, [inferrer.pair(subject.query(catalogue), catalogue.row_of[target])])
+        query, row = subject.query(catalogue), catalogue.row_of[target]
+        if inference := inferrer.pair(query, row):
+            inferences.append(inference)
+            if not inference.rank:
+                withheld[relation] = _why_withheld(snapshot, inferrer, int(query.rows[0]), row)
     edges = (
         [edge for edge in known.touching(database, [asked]) if target in (edge.source, edge.target)] if asked else []
     )
@@ -78,7 +87,27 @@ def explain(session: Session, request: ExplainRequest, context: Context) -> Expl
     link = picture_link(session, asked, target, drawn) if asked and drawn else None
     names = {id_: company.name for id_, company in mentioned.items()}
     differing = _differing_options(request, settings, Settings.from_stored(bookkeeping.saved_settings(database)))
-    return Explanation(asked, target, names, edges, stored, inferences, link, drawn if link else None, differing)
+    link_relation = drawn if link else None
+    return Explanation(asked, target, names, edges, stored, inferences, link, link_relation, differing, withheld)
+
+
+def _why_withheld(snapshot: Snapshot, inferrer: Inferrer, asked: int, target: int) -> str:
+    """Say why the company in the row `target` is on no list of the one in the row `asked`."""
+    task = inferrer.task
+    if asked != NO_ROW and inferrer.settled[asked, target]:
+        if snapshot.labels.rejections(task.relation)[asked, target]:
+            return "it is known to be false"
+        if snapshot.labels.claims(task.relation)[asked, target]:
+            return "it is already known"
+        if snapshot.read_pairs(task.relation).matrix(inferrer.settled.shape)[asked, target]:
+            return "a document claims it, so it is listed apart"
+        return "the two are of one group"
+    placeholders = task.catalogue.placeholders
+    if placeholders[target] or (asked != NO_ROW and placeholders[asked]):
+        return "a placeholder is no real company"
+    if task.allowed is not None and not task.allowed[target]:
+        return f"it does not pass {spell('where')}"
+    return "too little evidence joins these two in particular"
 
 
 def _differing_options(request: ExplainRequest, used: Settings, saved: Settings) -> tuple[str, ...]:
