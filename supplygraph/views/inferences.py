@@ -72,6 +72,8 @@ def print_explanation(explanation: Explanation, most_routes: int) -> None:
         _add_quotes(
             tree.add(_text(f"In the graph: {edge_text}, {how}, confidence {stored.confidence}")), stored.properties
         )
+    for relation in explanation.disputed:
+        tree.add(_text(f"Disputed: people differ on {names[explanation.other]} as a {relation.noun} (see `verdicts`)"))
     if not explanation.inferences:
         tree.add(_text("No route joins them, so the scorer has nothing to say."))
     drawn = explanation.link_relation
@@ -94,9 +96,12 @@ def _add_quotes(branch: Tree, properties: Properties) -> None:
 
 def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
     wanted = claim(relation, str(explanation.company), explanation.other)
-    stored = {e.confidence for e in explanation.stored if claim(e.relation, e.source, e.target) == wanted}
-    if not stored:
+    edges = [edge for edge in explanation.stored if claim(edge.relation, edge.source, edge.target) == wanted]
+    if not edges:
         return "It shows what is known of that."
+    if any(edge.calibration == READ for edge in edges):
+        return "It shows the claim that was read in a document."
+    stored = {edge.confidence for edge in edges}
     if any(i.relation is relation and i.confidence in stored for i in explanation.inferences):
         return "It shows the strongest three routes."
     shown = f"It shows what the last `expand` stored, at {max(stored)}"
@@ -107,11 +112,11 @@ def _what_is_drawn(explanation: Explanation, relation: Relation) -> str:
 
 def _add_inference(tree: Tree, inference: Inference, explanation: Explanation, company: str, most_routes: int) -> None:
     names = explanation.names
-    place = f"rank {inference.rank}" if inference.rank else "not offered"
-    heading = f"{inference.name} as a {inference.relation.noun}: {place}"
-    branch = tree.add(_text(f"{heading}, {in_words(inference.confidence, inference.calibration)}", "bold"))
-    if not inference.rank:
-        branch.add(_text(f"No list offers it, because {explanation.withheld[inference.relation]}"))
+    if inference.rank:
+        standing = f"rank {inference.rank}, {in_words(inference.confidence, inference.calibration)}"
+    else:
+        standing = f"not offered, because {explanation.withheld[inference.relation]}"
+    branch = tree.add(_text(f"{inference.name} as a {inference.relation.noun}: {standing}", "bold"))
     branch.add(_text(inference.reason))
     signals = branch.add(_text(f"Score {inference.score:.3f} by {inference.scorer}, confidence {inference.confidence}"))
     for value, signal in sorted(zip(inference.contributions, inference.signals, strict=True), reverse=True):

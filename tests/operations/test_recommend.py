@@ -115,7 +115,17 @@ def test_explain_says_why_no_list_offers_a_pair(db, sample, write):
     sample.load(write("owners.csv", "Owner,Owned,Stake\nHeron House,Saltmarsh Lodge,100%\n"))
     assert why("hotel-4", "competitors") == "the two are of one group"
     printed = db.cli("explain", "Millrace Bakery", "Gullrock Hotel", "--relation", "customers").stdout
-    assert "No list offers it, because it is already known" in printed
+    assert "not offered, because it is already known" in printed
+
+
+def test_explain_tells_of_a_dispute_and_of_a_claim_that_was_read(local_sample, write, capsys):
+    local_sample.accept("hotel-5", "bakery-2", "suppliers", by="Ann")
+    local_sample.reject("hotel-5", "bakery-2", "suppliers", by="Bob")
+    local_sample.read(write("Saltmarsh Lodge.txt", "We buy all our laundry services from Clearwater Wash."))
+    for other, said in (("bakery-2", "Disputed: people differ"), ("laundry-3", "the claim that was read")):
+        print_explanation(local_sample.explain("hotel-5", other, "suppliers"), 1)
+        assert said in capsys.readouterr().out
+    assert local_sample.explain("hotel-5", "bakery-2").disputed == ("suppliers",)
 
 
 @pytest.mark.slow

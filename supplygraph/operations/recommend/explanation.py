@@ -9,7 +9,8 @@ from supplygraph.domain.relations import Relation, claim
 from supplygraph.domain.results import Result, Rows
 from supplygraph.domain.settings import Settings
 from supplygraph.domain.values import Inference, InferredEdge, KnownEdge
-from supplygraph.graph import bookkeeping, companies, inferred, known
+from supplygraph.graph import bookkeeping, companies, inferred, known, verdicts
+from supplygraph.graph.database import Database
 from supplygraph.operations import advice
 from supplygraph.operations.recommend.link import picture_link
 from supplygraph.operations.recommend.subject import Subject
@@ -53,6 +54,8 @@ class Explanation(Result):
     """The options of this call that make it score otherwise than the graph's saved settings do."""
     withheld: dict[Relation, str] = field(default_factory=dict)
     """For each of `inferences` that has rank 0, this says why no list would offer it."""
+    disputed: tuple[Relation, ...] = ()
+    """People disagree on whether `other` is among these of `company`."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each of `inferences`."""
@@ -88,7 +91,15 @@ def explain(session: Session, request: ExplainRequest, context: Context) -> Expl
     names = {id_: company.name for id_, company in mentioned.items()}
     differing = _differing_options(request, settings, Settings.from_stored(bookkeeping.saved_settings(database)))
     link_relation = drawn if link else None
-    return Explanation(asked, target, names, edges, stored, inferences, link, link_relation, differing, withheld)
+    disputed = _disputed(database, asked, target, settings.relations) if asked else ()
+    return Explanation(
+        asked, target, names, edges, stored, inferences, link, link_relation, differing, withheld, disputed
+    )
+
+
+def _disputed(database: Database, company: str, other: str, relations: Sequence[Relation]) -> tuple[Relation, ...]:
+    given = verdicts.read(database, [company, other])
+    return tuple(relation for relation in relations if given.is_disputed(claim(relation, company, other)))
 
 
 def _why_withheld(snapshot: Snapshot, inferrer: Inferrer, asked: int, target: int) -> str:
