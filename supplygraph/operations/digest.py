@@ -18,7 +18,7 @@ from supplygraph.graph import companies, history, merges, runs
 from supplygraph.graph.database import Database
 from supplygraph.graph.merges import holders
 from supplygraph.operations.claims import claims_now
-from supplygraph.operations.expand.runs import RUNS_KEPT
+from supplygraph.operations.expand.runs import RUNS_KEPT, last_failure
 from supplygraph.operations.expand.schedule import parse_interval
 from supplygraph.operations.moved_claims import Pasts, across_merges, across_unmerges
 from supplygraph.operations.requests.risk import DigestRequest
@@ -72,6 +72,10 @@ class Digest(Result):
     """These became known to be true without having stood inferred. The largest amounts come first."""
     hits: list[Hit] = field(default_factory=list)
     """A screening first found these since then, and nobody has cleared them."""
+    lost_hits: list[str] = field(default_factory=list)
+    """These are the names of companies that stopped being hits when a run screened against a changed list."""
+    last_run_failed: bool = False
+    """If this is true, the inferences or hits may be out of date."""
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each change."""
@@ -104,7 +108,17 @@ def digest(session: Session, request: DigestRequest, context: Context) -> Digest
     size = None if watched is None else len(watched)
     after = start.at + timedelta(milliseconds=1 if start.run else 0)  # a run's own screening has its date
     hits = [h for h in stored_hits(database, after) if h.status != CLEARED and (watched is None or h.id in watched)]
-    return Digest(new, dropped, confirmed, refuted, arrived, foreseen, start.at, start.run, size, unforeseen, hits)
+    lost = sorted(
+        name_of[id_] for id_ in _lost_hits(database, after) & (name_of.keys() if watched is None else watched)
+    )
+    changes, failed = (new, dropped, confirmed, refuted), last_failure(database) is not None
+    return Digest(*changes, arrived, foreseen, start.at, start.run, size, unforeseen, hits, lost, failed)
+
+
+def _lost_hits(database: Database, since: datetime) -> set[str]:
+    """Return the companies whose hits a run has dropped since then, unless they are hits again."""
+    later = (run for run in runs.latest(database, 2 * RUNS_KEPT) if run["started"] >= since)
+    return {id_ for run in later for id_ in run.get("lost_hits", ())} - {hit.id for hit in stored_hits(database)}
 
 
 def _pasts(database: Database, snapshot: Snapshot, start: history.Checkpoint) -> tuple[Claims, Pasts, dict[str, str]]:
@@ -174,7 +188,7 @@ def _start(database: Database, since: str | None) -> history.Checkpoint:
         raise InputError("This graph has no history yet. It begins with the next `expand`.")
     every = runs.latest(database, 2 * RUNS_KEPT)
     if since is None:
-        return _before_the_last_change(database, held, every)
+        return _before_failed_runs(_before_the_last_change(database, held, every), held, every)
     began = {run["id"]: run["started"] for run in every} | {checkpoint.run: checkpoint.at for checkpoint in held}
     moment = began.get(since) or moment_of(since)
     earlier = [checkpoint for checkpoint in held if checkpoint.run and checkpoint.at <= moment]
@@ -193,6 +207,16 @@ def _before_the_last_change(
         return held[first]
     steps = zip(held[first:-1], history.since(database, held[first]), strict=False)
     return next((start for start, step in reversed(list(steps)) if len(Claims.from_bytes(step).key)), held[first])
+
+
+def _before_failed_runs(
+    start: history.Checkpoint, held: list[history.Checkpoint], every: list[dict[str, Any]]
+) -> history.Checkpoint:
+    """Go back from `start` past the runs that failed, as they wrote no digest of what they changed."""
+    failed, place = {run["id"] for run in every if run["outcome"] == "failed"}, held.index(start)
+    while place > 0 and held[place].run in failed:
+        place -= 1
+    return held[place]
 
 
 def moment_of(text: str) -> datetime:

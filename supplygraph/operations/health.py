@@ -146,8 +146,8 @@ def _saved_settings(session: Session) -> str:
 
 
 def _last_run(session: Session) -> str:
+    if failed := runs.last_failure(session.connect()):
+        raise SetupError(f"Run {failed['run']}: {failed['error']} Repeat that `expand`.")
     for run in runs.history(session.connect(), 1):
-        if run["outcome"] in ("failed", "interrupted"):
-            raise SetupError(f"Run {run['run']}: {run['error']} Run `expand` again.")
         return f"{run['run']}: {run['outcome']}"
     return "none yet"

@@ -144,6 +144,23 @@ def test_a_run_whose_list_is_refused_is_recorded_as_failed_and_keeps_its_inferen
     assert sample.expand(top=15).outcome == "nothing to do"
 
 
+def test_a_digest_tells_of_failed_runs_and_of_hits_that_a_list_dropped(db, sample, write, tmp_path):
+    sample.expand(screen=write("own.csv", "name\nMillrace Bakery\nFoghorn Ales\nMid\n"))
+    first, second = (lead.id for lead in sample.recommend("hotel-5", "suppliers", top=2))
+    for lead in (first, second):
+        sample.accept("hotel-5", lead, "suppliers")
+        with pytest.raises(supplygraph.InputError, match="no such file"):
+            sample.expand(screen=tmp_path / "gone.csv")
+    assert db.cli("digest").stdout.count("The last `expand` failed") == 1
+
+    with pytest.warns(supplygraph.SupplyGraphWarning, match="No longer a hit"):
+        sample.expand(screen=write("own.csv", "name\nMillrace Bakery\nMid\n"), digest=tmp_path / "news.html")
+    news = sample.digest()
+    assert (len(news.confirmed), news.lost_hits, news.last_run_failed) == (2, ["Foghorn Ales"], False)
+    assert "No longer on a watch list: Foghorn Ales" in (tmp_path / "news.html").read_text()
+    assert sample.digest(company="hotel-5").lost_hits == []
+
+
 @pytest.mark.parametrize("text", ["Vendor,Type\nPump Works,Security\nBolt Yard,Meals\n", "Pump Works\nBolt Yard\n"])
 def test_no_name_of_an_own_list_is_passed_over(write, text):
     (read,) = read_lists([write("barred.csv", text)], ReadOptions())

@@ -1,6 +1,8 @@
 // The inferences that the latest run added, leaving aside runs that had nothing to do.
 // $limit = 100: the most rows to return
-MATCH (run:SupplyGraphRun) WHERE run.outcome = 'done' OR run.lists_of = run.id // only its screening failed
+MATCH (run:SupplyGraphRun)
+// A run that wrote all its lists has its own id in `lists_of`, even if its screening then failed.
+WHERE run.outcome = 'done' OR run.lists_of = run.id
 WITH run ORDER BY run.number DESC LIMIT 1
 MATCH (a:Company)-[r:INFERRED_SUPPLIES|INFERRED_CONSUMES|INFERRED_COMPETES]->(b:Company)
 WHERE r.run = run.id AND r.first_seen.epochMillis >= run.started.epochMillis

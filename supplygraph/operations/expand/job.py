@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from supplygraph.operations.expand.rescoring import Rescoring
 from supplygraph.operations.load.attach import refresh_attached
 from supplygraph.operations.requests.groups import ScreenRequest
 from supplygraph.operations.requests.inference import ExpandRequest
+from supplygraph.operations.screen.editions import lost_hits
 from supplygraph.operations.screen.job import screen_at, stored_hits
 from supplygraph.operations.screen.result import CLEARED
 from supplygraph.session import embed
@@ -80,13 +80,15 @@ def expand(session: Session, request: ExpandRequest, context: Context) -> Expand
             finally:
                 run.results |= job.counts()
             if request.screen:  # within the record, so that `runs` and `doctor` tell of a list that is refused
-                _screen(session, request.screen, run.started)
+                _screen(session, request.screen, run)
     return job.result(run.id, run.results["outcome"])
 
 
-def _screen(session: Session, lists: tuple[Path, ...], started: datetime) -> None:
-    hits = screen_at(session, ScreenRequest(lists=lists), started).hits
-    if new := [hit.name for hit in stored_hits(session.connect(), started) if hit.status != CLEARED]:
+def _screen(session: Session, lists: tuple[Path, ...], run: runs.Run) -> None:
+    earlier = stored_hits(database := session.connect())
+    hits = screen_at(session, ScreenRequest(lists=lists), run.started).hits
+    run.results["lost_hits"] = sorted(lost_hits(earlier, stored_hits(database))) or None
+    if new := [hit.name for hit in stored_hits(database, run.started) if hit.status != CLEARED]:
         log.warning("Screening found %s, of %d in all: %s.", count(len(new), "new hit"), len(hits), some(new))
 
 

@@ -59,6 +59,12 @@ def runs(session: Session, request: RunsRequest, context: Context) -> Rows[dict[
     return Rows(history(session.graph(), request.count))
 
 
+def last_failure(database: Database) -> dict[str, Any] | None:
+    """Return the last run that has ended, if it failed or was interrupted."""
+    ended = [run for run in history(database, 2) if run["outcome"] != "running"]
+    return ended[0] if ended and ended[0]["outcome"] in ("failed", "interrupted") else None
+
+
 def history(database: Database, count: int) -> list[dict[str, Any]]:
     fields = "started", "finished", "outcome", "created", "updated", "removed", "unchanged", "embedded", "error"
     alive = holder(database) is not None

@@ -22,7 +22,7 @@ def ask_if_another_list(given: list[WatchList], kept: list[WatchList]) -> None:
     if not shortfalls:
         return
     shortfall = " ".join(shortfalls)
-    if not current().confirm(f"{shortfall} This replaces the list, and the hits on those names go."):
+    if not current().confirm(f"{shortfall} If it replaces the list, the hits on those names go."):
         raise InputError(
             f"{shortfall} Nothing was screened. Fetch a file that was cut short again, and give another list of your "
             f"own another file name. To replace the list, give {spell('yes', True)}."
@@ -34,7 +34,12 @@ def _names(one: WatchList) -> set[str]:
     return {name for entry in one.entries for name in entry.names}
 
 
-def warn_of_lost_hits(before: list[Hit], after: list[Hit]) -> None:
+def lost_hits(before: list[Hit], after: list[Hit]) -> dict[str, str]:
+    """Return the names, by id, of the companies that had a hit which was not cleared, and now have none."""
     still_hit = {hit.id for hit in after}
-    if lost := {hit.name for hit in before if hit.status != CLEARED and hit.id not in still_hit}:
-        log.warning("No longer a hit: %s. If that is unexpected, check that the files are whole.", some(sorted(lost)))
+    return {hit.id: hit.name for hit in before if hit.status != CLEARED and hit.id not in still_hit}
+
+
+def warn_of_lost_hits(before: list[Hit], after: list[Hit]) -> None:
+    if lost := sorted(lost_hits(before, after).values()):
+        log.warning("No longer a hit: %s. If that is unexpected, check that the files are whole.", some(lost))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from supplygraph.support.context import spell
-from supplygraph.support.wording import count, when
+from supplygraph.support.wording import count, some, when
 from supplygraph.views.handover import notes
 from supplygraph.views.handover.report import Column, Report, Table
 from supplygraph.views.handover.screenings import hit_table
@@ -64,7 +64,9 @@ def _answer(result: Digest) -> str:
     numbers = {kind: len(getattr(result, kind)) for kind in _KINDS if kind != "unforeseen"}
     counts = ", ".join(f"{number:,} {kind}" for kind, number in numbers.items() if number)
     hits = when(result.hits, f"{count(len(result.hits), 'new hit')} on watch lists (see `screen`). ")
-    return f"{hits}{known}. Inferences: {counts or 'no change'}."
+    lost = when(result.lost_hits, f"No longer on a watch list: {some(result.lost_hits)}. ")
+    failed = when(result.last_run_failed, "The last `expand` failed, so news may be missing (see `runs`). ")
+    return f"{failed}{hits}{lost}{known}. Inferences: {counts or 'no change'}."
 
 
 def _shared_out(changes: Mapping[str, list[Change]], wanted: dict[str, int]) -> dict[str, int]:
