@@ -187,7 +187,7 @@ def few_edges():
 
 
 def with_documents():
-    """Recall@20 of customers when the claims read in annual reports stand before each list, as in `recommend`."""
+    """Recall@20 when the claims read in annual reports stand before each list, as in `recommend`."""
     row_of, rows = network("disclosed").catalogue.row_of, []
     ends = [(a, b)[:: 1 if kind == "customers" else -1] for a, kind, b in confident_claims() if kind in TRADE]
     sold = {(row_of[a], row_of[b]) for a, b in ends if a in row_of and b in row_of}
