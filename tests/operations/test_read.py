@@ -169,3 +169,25 @@ def test_a_cluster_reads_the_same(sample, write):
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
         assert sample.read(*files, dry_run=True, scheduler=cluster.scheduler_address) == here
     assert (len(here.claims) > 2, len(here.failed)) == (True, 2)
+
+
+def test_another_companys_document_at_the_same_path_takes_no_claims_away(db, sample, write):
+    path = write("report.txt", SAYS)
+    sample.read(path, about="hotel-5")
+    stored = sorted(db(READ))
+    path.write_text("We buy all our laundry services from Whitecap Laundry.")
+    with pytest.raises(InputError, match=r"report\.txt.* by Saltmarsh Lodge.* by Heron House.*unload 'report'"):
+        sample.read(path, about="Heron House")
+    assert sorted(db(READ)) == stored != []
+    sample.unload("report", yes=True)
+    assert [claim.company_name for claim in sample.read(path, about="Heron House").claims] == ["Heron House"]
+
+
+def test_a_documents_author_can_be_corrected_or_merged(db, sample, write):
+    path = write("report.txt", SAYS)
+    sample.read(path, about="Heron House")
+    sample.read(path, about="hotel-5")
+    assert sorted(row[:3] for row in db(READ)) == list(CLAIM)
+    sample.merge("Heron House", "hotel-5", yes=True)
+    path.write_text(f"{SAYS} That is all.")
+    assert [claim.company_name for claim in sample.read(path, about="Heron House").claims] == ["Heron House"]

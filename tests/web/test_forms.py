@@ -119,3 +119,16 @@ def test_lists_of_matches_are_one_notice_after_those_that_need_attention():
 def test_a_merge_is_asked_about_without_commands_or_needless_ids():
     asked = "This moves 2 edges and the values of A + B (id A + B) to C (id c-1). `unmerge` takes that back."
     assert merge_question(asked).startswith("This moves 2 links and the values of A + B to C (id c-1). “Part again”")
+
+
+@pytest.mark.slow
+def test_two_companies_documents_of_one_name_can_both_be_kept(db, sample, client):
+    says = "We buy all our laundry services from Clearwater Wash."
+    assert "must be by a company of the graph" in checked(client, says, "report.txt").text
+    pressed(client, checked(client, says, "report.txt", about="Heron House"), "/data/load", about="Heron House")
+    second = checked(client, f"{says} That is all.", "report.txt", about="hotel-5")
+    assert "the earlier file of this name was by Heron House" in second.text
+    assert "must be by a company of the graph" not in second.text
+    pressed(client, pressed(client, second, "/data/keep-both", about="hotel-5"), "/data/load", about="hotel-5")
+    buyers = db("MATCH (a)-[:INFERRED_CONSUMES {calibration: 'read'}]->() RETURN a.name ORDER BY a.name")
+    assert buyers == [("Heron House",), ("Saltmarsh Lodge",)]

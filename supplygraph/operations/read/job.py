@@ -47,8 +47,8 @@ def read(session: Session, request: ReadRequest, context: Context) -> ReadResult
     with block_map(request.scheduler) as map_blocks, progress("Reading", len(files), "documents") as advance:
         for start in range(0, len(files), _SAVED_AT_ONCE):
             batch = []
-            for found in map(_checked, reader.read(files[start : start + _SAVED_AT_ONCE], map_blocks)):
-                if isinstance(found, Document):
+            for outcome in reader.read(files[start : start + _SAVED_AT_ONCE], map_blocks):
+                if isinstance(found := _checked(database, outcome, stored), Document):
                     batch.append(found)
                 else:
                     failed.append(found)
@@ -64,9 +64,22 @@ def read(session: Session, request: ReadRequest, context: Context) -> ReadResult
     return ReadResult(len(done), _claims(database, done), unknown, reader.unchanged, failed, request.dry_run)
 
 
-def _checked(found: Document | str) -> Document | str:
-    if isinstance(found, Document) and found.source in (REVIEW, MANUAL):
+def _checked(database: Database, found: Document | str, stored: dict[str, Document]) -> Document | str:
+    """Return the document, or why it may not be stored."""
+    if isinstance(found, str):
+        return found
+    if found.source in (REVIEW, MANUAL):
         return f"{found.path}: the source name {found.source!r} is reserved. Give {spell('source')}."
+    earlier = stored.get(found.path)
+    # The same file with another author is a correction. Other contents and another author make another document.
+    if earlier and earlier.findings and earlier.fingerprint != found.fingerprint and earlier.author != found.author:
+        earlier_author = merged_into(database).get(earlier.author, earlier.author)
+        if len(authors := companies.read(database, [earlier_author, found.author])) == 2:
+            return (
+                f"{found.path}: the earlier file of this name was by {authors[earlier_author].name}, and its claims "
+                f"would be lost, as this one is by {authors[found.author].name}. Give this one another name, or first "
+                f"unload {earlier.source!r}."
+            )
     return found
 
 
