@@ -120,3 +120,14 @@ def test_stopping_the_server_finishes_a_load_and_a_proxy_names_people(db, sample
         server.process.wait(120)
     assert sample.spend("Us").total == 14.5
     assert db("MATCH (lease:SupplyGraphLease) RETURN lease.holder") == [(None,)]
+
+
+@pytest.mark.slow
+def test_an_unrelated_ledger_under_a_used_name_takes_no_money_away_unasked(graph, client):
+    def load(text):
+        return finished(client, client.post("/api/load", json={"files": [upload(client, "ledger.csv", text)]}))
+
+    assert load(LEDGER)["state"] == "done"
+    other = load("Date,Buyer,Supplier,Category,Amount\n2025-01-02,Us,Roofer,Roofs,7\n2025-02-09,Us,Glazier,Glass,9\n")
+    assert "was loaded before, with mostly other rows" in other["error"]
+    assert graph.spend().total == 14.5
