@@ -58,9 +58,10 @@ def change(graph, db, generator, ids, write):
         edge = {"source": a, "type": str(generator.choice(["supplies", "unrelated"])), "target": b}
         graph.load([edge], source=by)
     elif kind < 11:
-        graph.read(
-            write("note.txt", f"Our suppliers include {companies.find(graph._session.graph(), b).name}."), about=a
-        )
+        # The author's note is read twice, so that the second version takes back the claim of the first.
+        for supplier in (ids[0], b):
+            name = companies.find(graph._session.graph(), supplier).name
+            graph.read(write(f"note of {a}.txt", f"Our suppliers include {name}."), about=a)
     elif generator.integers(2):
         db("MATCH (c:Company {id: $id}) SET c.name = c.name + 'x'", id=a)
     else:
